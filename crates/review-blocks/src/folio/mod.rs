@@ -1,0 +1,232 @@
+//! A folio: a tree of TypeScript manifests, each naming one block, with its prose beside it.
+
+mod builders;
+mod compare;
+mod manifest;
+mod mask;
+mod sections;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use builders::Builders;
+use indexmap::IndexMap;
+use manifest::{BlockManifest, Manifest};
+use review_git::{File, GitError, ObjectId, Tree, path};
+use review_model::tag::VerdictTag;
+use review_model::{Block, Blocks, Hash, Label, Location, Place};
+
+use crate::{Remark, sha256};
+
+/// One version of a folio. Its manifests are read; its prose is read when a hash is needed.
+pub struct Folio {
+    tree: Tree,
+    entries: IndexMap<Label, Entry>,
+    remarks: Vec<Remark>,
+}
+
+struct Entry {
+    manifest: Arc<BlockManifest>,
+    /// The manifest's path from the folio's root.
+    file: String,
+    prose: Option<File>,
+    /// The section's key, and the block's position in it.
+    section: Option<(Arc<str>, usize)>,
+}
+
+/// Reads versions of a folio. A manifest that several commits share is parsed once.
+pub struct FolioReader {
+    builders: Builders,
+    parsed: HashMap<ObjectId, Manifest>,
+}
+
+impl FolioReader {
+    /// A reader that takes the manifests made with `builders` for blocks.
+    pub fn new(builders: Builders) -> Self {
+        Self { builders, parsed: HashMap::new() }
+    }
+
+    /// The folio in the directory `root` of `tree`, or nothing if there is no such directory.
+    ///
+    /// No block is looked for in the directories `without_content`, given from the tree's root.
+    pub fn read(
+        &mut self,
+        tree: &Tree,
+        root: &str,
+        without_content: &[&str],
+    ) -> Result<Option<Folio>, GitError> {
+        let Some(listing) = tree.list(root, &is_read)? else { return Ok(None) };
+        let mut folio = Folio::empty(tree.clone());
+        let describe = |file: &str| tree.describe(&path::join(root, file));
+        let dangling = listing.dangling.iter().map(|file| Remark {
+            file: describe(file),
+            message: "this link leads to no file here, so it is passed over".to_owned(),
+        });
+        folio.remarks.extend(dangling);
+
+        let (sources, prose): (Vec<File>, Vec<File>) =
+            listing.files.into_iter().partition(|file| file.path.ends_with(".ts"));
+        let manifests = self.parse(tree, &sources)?;
+        let mut sections =
+            sections::place(sources.iter().map(|file| file.path.as_str()).zip(&manifests));
+        let prose: HashMap<&str, &File> =
+            prose.iter().map(|file| (stem(&file.path), file)).collect();
+        let skipped: Vec<&str> =
+            without_content.iter().filter_map(|directory| path::within(root, directory)).collect();
+
+        folio.entries.reserve(sources.len());
+        for (source, manifest) in sources
+            .into_iter()
+            .zip(manifests)
+            .filter(|(file, _)| may_be_block(&file.path, &skipped))
+        {
+            let mut doubts = manifest.doubts.to_vec();
+            if let Some(manifest) = manifest.block {
+                let prose = prose.get(stem(&source.path)).copied().cloned();
+                let section = sections.remove(&source.path);
+                doubts.extend(folio.add(Entry {
+                    manifest,
+                    file: source.path.clone(),
+                    prose,
+                    section,
+                }));
+            }
+            folio.remarks.extend(
+                doubts.into_iter().map(|message| Remark { file: describe(&source.path), message }),
+            );
+        }
+        Ok(Some(folio))
+    }
+
+    fn parse(&mut self, tree: &Tree, sources: &[File]) -> Result<Vec<Manifest>, GitError> {
+        let known: Vec<Option<Manifest>> =
+            sources.iter().map(|file| self.parsed.get(&file.object()?).cloned()).collect();
+        let new: Vec<&File> = sources
+            .iter()
+            .zip(&known)
+            .filter(|(_, known)| known.is_none())
+            .map(|(file, _)| file)
+            .collect();
+        let builders = &self.builders;
+        let parsed = tree.read_each(&new, |_, bytes| match bytes {
+            Ok(bytes) => Ok(Manifest::parse(&String::from_utf8_lossy(bytes), builders)),
+            Err(GitError::Unreadable { cause, .. }) => Ok(Manifest::unreadable(&cause)),
+            Err(error) => Err(error),
+        })?;
+        let parsed: Vec<Manifest> = parsed.into_iter().collect::<Result<_, _>>()?;
+        self.parsed.extend(
+            new.iter()
+                .zip(&parsed)
+                .filter_map(|(file, manifest)| Some((file.object()?, manifest.clone()))),
+        );
+        let mut parsed = parsed.into_iter();
+        Ok(known.into_iter().filter_map(|known| known.or_else(|| parsed.next())).collect())
+    }
+}
+
+fn is_read(path: &str, is_directory: bool) -> bool {
+    let name = path::split(path).1;
+    !name.starts_with('.')
+        && name != "node_modules"
+        && (is_directory || name.ends_with(".ts") || name.ends_with(".md"))
+}
+
+fn may_be_block(path: &str, skipped: &[&str]) -> bool {
+    !path.split('/').any(|name| name == "lean")
+        && !skipped
+            .iter()
+            .any(|directory| !directory.is_empty() && path::within(directory, path).is_some())
+}
+
+/// A `.ts` or `.md` path without that ending.
+fn stem(path: &str) -> &str {
+    &path[..path.len() - ".ts".len()]
+}
+
+impl Folio {
+    /// A folio with no blocks, as in a version from before it was started.
+    pub fn empty(tree: Tree) -> Self {
+        Self { tree, entries: IndexMap::new(), remarks: Vec::new() }
+    }
+
+    /// Adds a block, and says what is doubtful about its label.
+    fn add(&mut self, entry: Entry) -> Option<String> {
+        let label = entry
+            .manifest
+            .label
+            .clone()
+            .or_else(|| stem(path::split(&entry.file).1).parse().ok())?;
+        match self.entries.insert(label.clone(), entry) {
+            Some(hidden) => Some(format!(
+                "{} is labelled `{label}` too, and is hidden by this block: give each its own label",
+                hidden.file
+            )),
+            None if VerdictTag::can_name(&label) => None,
+            None => Some(format!(
+                "no verdict can name the label `{label}`: take out its spaces and commas"
+            )),
+        }
+    }
+
+    /// What was doubtful about its files.
+    pub fn remarks(&self) -> &[Remark] {
+        &self.remarks
+    }
+
+    /// Whether it has no blocks.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Its blocks, with just the keys of the folio platform's `blocks.json`.
+    pub fn blocks(&self) -> Result<Blocks, GitError> {
+        self.blocks_with(|block, _| block)
+    }
+
+    /// Its blocks, each with its manifest's file and lines.
+    pub fn located_blocks(&self) -> Result<Blocks, GitError> {
+        self.blocks_with(|block, entry| {
+            block.with_location(Location::new(&entry.file, [1, entry.manifest.lines]))
+        })
+    }
+
+    fn blocks_with(&self, finish: impl Fn(Block, &Entry) -> Block) -> Result<Blocks, GitError> {
+        let prose = self.prose_hashes(self.entries.values())?;
+        let blocks = self.entries.iter().zip(prose).map(|((label, entry), prose)| {
+            let block = Block::new(prose.unwrap_or_else(|| entry.manifest.hash.clone()))
+                .with_renamed_from(entry.manifest.renamed_from.clone())
+                .with_section(entry.section_key().map(str::to_owned));
+            (label.clone(), finish(block, entry))
+        });
+        Ok(blocks.collect())
+    }
+
+    /// The hash of each entry's prose, if it has any.
+    fn prose_hashes<'a>(
+        &self,
+        entries: impl Iterator<Item = &'a Entry> + Clone,
+    ) -> Result<Vec<Option<Hash>>, GitError> {
+        let files: Vec<&File> = entries.clone().filter_map(|entry| entry.prose.as_ref()).collect();
+        let hashes = self
+            .tree
+            .read_each(&files, |_, bytes| Ok(sha256(String::from_utf8_lossy(bytes?).as_bytes())))?;
+        let mut hashes = hashes.into_iter();
+        entries.map(|entry| entry.prose.as_ref().and_then(|_| hashes.next()).transpose()).collect()
+    }
+}
+
+impl Entry {
+    fn section_key(&self) -> Option<&str> {
+        self.section.as_ref().map(|(key, _)| &**key)
+    }
+
+    fn index(&self) -> Option<usize> {
+        self.section.as_ref().map(|(_, index)| *index)
+    }
+
+    fn place(&self) -> Place {
+        let mut place = Place::new(&self.file, &*self.manifest.kind);
+        (place.section, place.index) = (self.section_key().map(str::to_owned), self.index());
+        place
+    }
+}

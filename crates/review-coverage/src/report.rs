@@ -1,0 +1,154 @@
+//! The result of judging a review, which every face shows.
+
+use std::collections::HashSet;
+
+use review_model::{
+    Label, Malformed, PullNumber, Records, Repo, ReviewComment, ReviewCommentId, Revision,
+    VerdictId,
+};
+use serde::Serialize;
+
+use crate::pages::Pages;
+use crate::{BlockReport, Facts};
+
+/// The status of a pull request's review: what is read, what is not, and what holds the gate.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    #[serde(rename = "$schema")]
+    pub(crate) format: &'static str,
+    /// The gate's answer.
+    pub(crate) covered: bool,
+    pub(crate) repo: Repo,
+    pub(crate) pr: PullNumber,
+    pub(crate) base: Revision,
+    pub(crate) head: Revision,
+    pub(crate) facts: AllFacts,
+    /// The changed blocks that need a verdict.
+    pub(crate) blocks: Vec<BlockReport>,
+    /// The review comments that hold the gate.
+    pub(crate) holding: Vec<ReviewCommentId>,
+    /// The verdicts that are on an earlier version.
+    pub(crate) stale: Vec<VerdictId>,
+    #[serde(flatten)]
+    pub(crate) pages: Pages,
+    #[serde(flatten)]
+    pub(crate) records: Records,
+    pub(crate) malformed: Vec<Malformed>,
+    /// How many comments are plain conversation.
+    pub(crate) untagged: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct AllFacts {
+    #[serde(flatten)]
+    pub(crate) folio: Facts,
+    pub(crate) changes_requested: usize,
+    pub(crate) unresolved_threads: usize,
+}
+
+/// What `folio-review-coverage --out` writes, in the format `folio-review-coverage/v1`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct FolioCoverage<'a> {
+    #[serde(rename = "$schema")]
+    format: &'static str,
+    uncovered_blocks: usize,
+    open_defects: usize,
+    changed: Vec<&'a Label>,
+    uncovered: Vec<&'a Label>,
+    stale: &'a [VerdictId],
+    #[serde(flatten)]
+    pages: &'a Pages,
+    facts: Facts,
+}
+
+impl Report {
+    pub(crate) const FORMAT: &str = "revpin-status/v1";
+
+    /// The gate's answer.
+    pub fn is_covered(&self) -> bool {
+        self.covered
+    }
+
+    /// The seven facts.
+    pub fn facts(&self) -> Facts {
+        self.facts.folio
+    }
+
+    /// The version that the change starts from.
+    pub fn base(&self) -> &Revision {
+        &self.base
+    }
+
+    /// The version that was judged.
+    pub fn head(&self) -> &Revision {
+        &self.head
+    }
+
+    /// The changed blocks that need a verdict.
+    pub fn blocks(&self) -> &[BlockReport] {
+        &self.blocks
+    }
+
+    /// Every review comment and verdict.
+    pub fn records(&self) -> &Records {
+        &self.records
+    }
+
+    /// The review comments that are not closed: those that hold the gate, and the others.
+    pub fn open_comments(&self) -> (Vec<&ReviewComment>, Vec<&ReviewComment>) {
+        let holding: HashSet<_> = self.holding.iter().collect();
+        let open = self.records.comments().iter().filter(|comment| !comment.status().is_final());
+        open.partition(|comment| holding.contains(&comment.id()))
+    }
+
+    /// The verdicts that are on an earlier version.
+    pub fn stale(&self) -> &[VerdictId] {
+        &self.stale
+    }
+
+    /// The predicted pages that nobody has reviewed.
+    pub fn unreviewed_pages(&self) -> &[Label] {
+        &self.pages.unreviewed_pages
+    }
+
+    /// The inputs that no renderer placed and nobody has reviewed.
+    pub fn undetermined_inputs(&self) -> &[Label] {
+        &self.pages.undetermined_inputs
+    }
+
+    /// The pages that the prediction missed and nobody has reviewed.
+    pub fn missed_pages(&self) -> &[Label] {
+        &self.pages.missed_pages
+    }
+
+    /// The tags that could not be read or applied.
+    pub fn malformed(&self) -> &[Malformed] {
+        &self.malformed
+    }
+
+    /// The same result, in the folio platform's format.
+    pub fn folio_coverage(&self) -> FolioCoverage<'_> {
+        let facts = self.facts();
+        FolioCoverage {
+            format: "folio-review-coverage/v1",
+            uncovered_blocks: facts.uncovered_blocks,
+            open_defects: facts.open_defects,
+            changed: self.blocks.iter().map(BlockReport::label).collect(),
+            uncovered: self
+                .blocks
+                .iter()
+                .filter(|block| block.is_uncovered())
+                .map(BlockReport::label)
+                .collect(),
+            stale: &self.stale,
+            pages: &self.pages,
+            facts,
+        }
+    }
+}

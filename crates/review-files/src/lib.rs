@@ -1,0 +1,68 @@
+//! One of revpin's own parts: JSON files as people save them, and writes that are whole or absent.
+//!
+//! Every error names the file, and the position where there is one.
+
+mod read;
+mod write;
+
+use std::io;
+
+pub use read::{decode, parse_json, read, read_json, read_json_if_present};
+pub use write::Staged;
+
+/// A file that could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}{problem}")]
+pub struct FileError {
+    file: String,
+    problem: Problem,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Problem {
+    #[error(" does not exist: check the path")]
+    Missing,
+    #[error(" cannot be read: {0}; check the path and its permissions")]
+    Unreadable(io::Error),
+    #[error(" is empty: check the command that should have written it")]
+    Empty,
+    #[error(":{line}: not UTF-8, nor UTF-16 with a byte-order mark: save it as UTF-8")]
+    Encoding { line: usize },
+    #[error("{}: {message}", if *line == 0 { String::new() } else { format!(":{line}:{column}") })]
+    At { line: usize, column: usize, message: String },
+    #[error(" cannot be written: {0}; check the path, its permissions and the free space")]
+    Unwritable(io::Error),
+}
+
+impl FileError {
+    fn new(file: impl ToString, problem: Problem) -> Self {
+        Self { file: file.to_string(), problem }
+    }
+
+    /// What is wrong with the JSON in `file`.
+    pub fn json(file: &str, error: &serde_json::Error) -> Self {
+        let (line, column) = (error.line(), error.column());
+        let whole = error.to_string();
+        let cause =
+            whole.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&whole);
+        let message = match error.classify() {
+            serde_json::error::Category::Data => cause.to_owned(),
+            serde_json::error::Category::Eof => {
+                format!("the JSON is cut short ({cause}): write the file again")
+            }
+            _ => format!("not valid JSON ({cause}): mend it there, or write the file again"),
+        };
+        Self::new(file, Problem::At { line, column: column.max(1), message })
+    }
+
+    /// Names the format that the file claims, which may be why it could not be read.
+    #[must_use]
+    pub fn in_format(mut self, format: &str) -> Self {
+        if let Problem::At { message, .. } = &mut self.problem
+            && !message.contains(format)
+        {
+            message.push_str(&format!(" (its format is `{format}`): restore the file from git, or upgrade if the format is newer"));
+        }
+        self
+    }
+}

@@ -1,0 +1,51 @@
+//! From bytes on disk to typed values.
+
+use std::borrow::Cow;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::{FileError, Problem};
+
+/// The bytes of the file at `path`.
+pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
+    std::fs::read(path).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => FileError::new(path.display(), Problem::Missing),
+        _ => FileError::new(path.display(), Problem::Unreadable(error)),
+    })
+}
+
+/// The text of `file`: UTF-8, or the UTF-16 that a byte-order mark announces.
+pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, FileError> {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if let Some(at) = is_damaged.then(|| text.find('\u{fffd}')).flatten() {
+        return Err(FileError::new(
+            file,
+            Problem::Encoding { line: text[..at].split('\n').count() },
+        ));
+    }
+    if text.trim_start().is_empty() {
+        return Err(FileError::new(file, Problem::Empty));
+    }
+    Ok(text)
+}
+
+/// The JSON value in `bytes`, which came from `file`.
+pub fn parse_json<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T, FileError> {
+    review_model::json::from_str(&decode(file, bytes)?)
+        .map_err(|error| FileError::json(file, &error))
+}
+
+/// The JSON value in the file at `path`.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
+    parse_json(&path.to_string_lossy(), &read(path)?)
+}
+
+/// As [`read_json`], but a file that does not exist is no error.
+pub fn read_json_if_present<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, FileError> {
+    match read_json(path) {
+        Err(FileError { problem: Problem::Missing, .. }) => Ok(None),
+        result => result.map(Some),
+    }
+}

@@ -1,0 +1,135 @@
+//! Writing aside, then renaming.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use tempfile::TempPath;
+
+use crate::{FileError, Problem};
+
+/// New content for a file, written beside it. Dropping this leaves the file as it was.
+///
+/// Stage every file of a job before putting any in place, and a failure changes none of them.
+#[must_use]
+pub struct Staged {
+    path: PathBuf,
+    /// Absent for a pipe or a device, which was written directly.
+    aside: Option<TempPath>,
+}
+
+impl Staged {
+    /// Stages `value` for a path that the user named, which may be a link, a pipe or a device.
+    pub fn output(path: &Path, value: &impl Serialize) -> Result<Self, FileError> {
+        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+            let written = File::create(path).and_then(|file| write_json(&file, value));
+            return written
+                .map(|()| Self { path: path.to_owned(), aside: None })
+                .map_err(unwritable(path));
+        }
+        let target = if path.is_symlink() {
+            fs::canonicalize(path).map_err(unwritable(path))?
+        } else {
+            path.to_owned()
+        };
+        Self::write(&target, |file| write_json(file, value))
+    }
+
+    /// Stages `value` as a record: a link at `path` is replaced, and the bytes survive a power cut.
+    pub fn record(path: &Path, value: &impl Serialize) -> Result<Self, FileError> {
+        Self::write(path, |file| write_json(file, value).and_then(|()| file.sync_data()))
+    }
+
+    /// Stages `bytes` for `path`.
+    pub fn bytes(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
+        Self::write(path, |mut file| file.write_all(bytes))
+    }
+
+    fn write(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> Result<Self, FileError> {
+        let stage = || {
+            let directory = path
+                .parent()
+                .filter(|parent| !parent.as_os_str().is_empty())
+                .unwrap_or(Path::new("."));
+            fs::create_dir_all(directory)?;
+            // Created like any other file, so that the umask decides its mode.
+            let aside = tempfile::Builder::new()
+                .prefix(".revpin-")
+                .make_in(directory, |aside| File::create_new(aside))?;
+            if let Some(old) = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file) {
+                aside.as_file().set_permissions(old.permissions())?;
+            }
+            fill(aside.as_file())?;
+            Ok(aside.into_temp_path())
+        };
+        stage()
+            .map(|aside| Self { path: path.to_owned(), aside: Some(aside) })
+            .map_err(unwritable(path))
+    }
+
+    /// Puts the new content in place, in one step.
+    pub fn put_in_place(self) -> Result<(), FileError> {
+        let Some(aside) = self.aside else { return Ok(()) };
+        aside.persist(&self.path).map_err(|error| unwritable(&self.path)(error.error))
+    }
+}
+
+/// Two-space indent and one final newline, as the folio formats have it.
+fn write_json(file: &File, value: &impl Serialize) -> io::Result<()> {
+    let mut buffered = BufWriter::with_capacity(1 << 16, file);
+    serde_json::to_writer_pretty(&mut buffered, value)?;
+    buffered.write_all(b"\n")?;
+    buffered.flush()
+}
+
+fn unwritable(path: &Path) -> impl Fn(io::Error) -> FileError {
+    move |error| FileError::new(path.display(), Problem::Unwritable(error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_changes_until_the_file_is_put_in_place() {
+        let directory = tempfile::tempdir().unwrap();
+        let path = directory.path().join("out.json");
+        fs::write(&path, "old").unwrap();
+
+        drop(Staged::output(&path, &[1]).unwrap());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 1);
+
+        Staged::output(&path, &[1]).unwrap().put_in_place().unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "[\n  1\n]\n");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn an_output_follows_a_link_and_a_record_does_not() {
+        let directory = tempfile::tempdir().unwrap();
+        let (link, target) = (directory.path().join("link"), directory.path().join("target"));
+        fs::write(&target, "old").unwrap();
+        std::os::unix::fs::symlink(&target, &link).unwrap();
+
+        Staged::output(&link, &1).unwrap().put_in_place().unwrap();
+        Staged::record(&link, &2).unwrap().put_in_place().unwrap();
+
+        assert_eq!(fs::read_to_string(&target).unwrap(), "1\n");
+        assert_eq!(fs::read_to_string(&link).unwrap(), "2\n");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_new_file_has_the_usual_mode() {
+        let directory = tempfile::tempdir().unwrap();
+        let (ours, usual) = (directory.path().join("ours"), directory.path().join("usual"));
+        fs::write(&usual, "").unwrap();
+        Staged::record(&ours, &1).unwrap().put_in_place().unwrap();
+        assert_eq!(
+            fs::metadata(ours).unwrap().permissions(),
+            fs::metadata(usual).unwrap().permissions()
+        );
+    }
+}

@@ -1,0 +1,237 @@
+//! From a conversation to `review-comments.json`.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use review_files::Staged;
+use review_git::{Repository, Tree, path};
+use review_kg::{Declaration, Graph, KgError, Shelf};
+use review_model::{
+    Blocks, Commit, Conversation, Ingest, Ledger, PullRequest, Records, Snapshot, Timestamp,
+};
+
+use super::load_records;
+use crate::scope::{FolioHistory, note_doubts};
+use crate::workspace::to_commit;
+use crate::{ConversationSource, FlowError, RenderedFiles, Scope, Warnings, Workspace};
+
+/// Where the head's blocks come from.
+pub enum BlockSource {
+    /// A folio on disk.
+    Folio {
+        /// The folio.
+        scope: Scope,
+        /// Where to write its `blocks.json`.
+        out: Option<PathBuf>,
+    },
+    /// The `blocks.json` of an earlier run.
+    File(PathBuf),
+}
+
+/// How an ingestion uses the todos graph.
+pub enum Store {
+    /// Not at all.
+    None,
+    /// It reads the graph in this directory.
+    Read(PathBuf),
+    /// It also writes each newly decided comment there.
+    WriteDecided(PathBuf),
+}
+
+/// Ingests a conversation, and writes the ledger.
+pub struct IngestJob {
+    /// The pull request.
+    pub pull: PullRequest,
+    /// Its head; by default the workspace's.
+    pub commit: Option<Commit>,
+    /// The head's blocks.
+    pub blocks: BlockSource,
+    /// An earlier run's ledger, which need not exist.
+    pub existing: Option<PathBuf>,
+    /// The todos graph.
+    pub store: Store,
+    /// The head's pages and inputs.
+    pub rendered: RenderedFiles,
+    /// Where to write the ledger.
+    pub out: PathBuf,
+    /// The time.
+    pub now: Timestamp,
+}
+
+/// What an [`IngestJob`] wrote.
+pub struct Ingested {
+    /// The ledger.
+    pub ledger: Ledger,
+    /// How many decided comments were written, and to which directory.
+    pub decided: Option<(usize, PathBuf)>,
+}
+
+impl IngestJob {
+    /// Reads everything, then writes.
+    pub async fn run(
+        self,
+        source: ConversationSource,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Ingested, FlowError> {
+        let fetched = source.fetch().await?;
+        let (existing, (blocks, saved)) = rayon::join(
+            || self.existing.as_deref().map(review_files::read_json_if_present).transpose(),
+            || rayon::join(|| self.read_blocks(warnings), || fetched.parse()),
+        );
+        let ((blocks, history), existing, conversation) =
+            (blocks?, existing?.flatten(), saved?.conversation);
+        let commit = self
+            .commit
+            .clone()
+            .or_else(|| workspace.repository().ok()?.resolve("HEAD").ok().map(to_commit));
+        let head = Snapshot::new(commit.unwrap_or_else(Commit::unknown), blocks);
+
+        let locked = match &self.store {
+            Store::WriteDecided(root) => Some(review_kg::Store::lock(root)?),
+            Store::None | Store::Read(_) => None,
+        };
+        let stored = self.read_store(warnings)?;
+        let stored_decisions: HashMap<_, _> = stored
+            .comments()
+            .iter()
+            .map(|comment| (comment.id(), comment.decisions().to_vec()))
+            .collect();
+        let ledger = self.ingest(&head, history, existing, stored, &conversation, warnings)?;
+        self.write(&ledger, head.blocks())?;
+
+        let Some(store) = locked else { return Ok(Ingested { ledger, decided: None }) };
+        let decided = ledger.records().comments().iter().filter(|comment| {
+            !comment.decisions().is_empty()
+                && stored_decisions
+                    .get(&comment.id())
+                    .is_none_or(|stored| stored != comment.decisions())
+        });
+        let decided: Vec<_> = decided.cloned().collect();
+        Ok(Ingested {
+            decided: Some((decided.len(), store.write_comments(decided, &self.now)?)),
+            ledger,
+        })
+    }
+
+    fn read_blocks(
+        &self,
+        warnings: &mut Warnings,
+    ) -> Result<(Blocks, Option<FolioHistory>), FlowError> {
+        let scope = match &self.blocks {
+            BlockSource::File(path) => return Ok((review_files::read_json(path)?, None)),
+            BlockSource::Folio { scope, .. } => scope,
+        };
+        let name = scope.folio.display().to_string();
+        let real = scope
+            .folio
+            .canonicalize()
+            .ok()
+            .filter(|real| real.is_dir())
+            .ok_or_else(|| FlowError::NoFolio(name.clone()))?;
+        let place = Repository::discover(&real)
+            .ok()
+            .and_then(|repository| Some((repository.clone(), repository.locate(&real)?)));
+        let without_content = without_content(&real, place.as_ref())?;
+        let without_content: Vec<&str> = without_content.iter().map(String::as_str).collect();
+
+        let mut reader = scope.reader();
+        let folio = reader.read(&Tree::of_directory(&scope.folio), "", &without_content)?;
+        let folio = folio.ok_or_else(|| FlowError::NoFolio(name.clone()))?;
+        note_doubts(&folio, &name, warnings);
+        Ok((folio.blocks()?, Some(FolioHistory::new(place, reader))))
+    }
+
+    fn read_store(&self, warnings: &mut Warnings) -> Result<Records, FlowError> {
+        let (Store::Read(root) | Store::WriteDecided(root)) = &self.store else {
+            return Ok(Records::default());
+        };
+        let graph = match Graph::open(Tree::of_directory(root), "") {
+            Err(error @ KgError::NoGraph(_)) => {
+                warnings.add(error);
+                return Ok(Records::default());
+            }
+            graph => graph?,
+        };
+        warnings.add_all(
+            [Shelf::Feedback, Shelf::Verdicts]
+                .into_iter()
+                .filter_map(|shelf| graph.directory(shelf).err()),
+        );
+        load_records(&graph, self.pull.number(), warnings)
+    }
+
+    fn ingest(
+        &self,
+        head: &Snapshot,
+        history: Option<FolioHistory>,
+        existing: Option<Ledger>,
+        stored: Records,
+        conversation: &Conversation,
+        warnings: &mut Warnings,
+    ) -> Result<Ledger, FlowError> {
+        let rendered = self.rendered.read_present(warnings)?;
+        let earlier_pull = existing.as_ref().map(|ledger| ledger.pull().clone());
+        let mut ingest = Ingest::new(self.pull.clone(), head, self.now.clone())
+            .existing(existing)
+            .stored(stored);
+        if let Some(history) = &history {
+            ingest = ingest.history(history);
+        }
+        let ingested = ingest.rendered(rendered.as_ref()).run(conversation);
+
+        if let (Some(file), Some(found), 1..) = (&self.existing, earlier_pull, ingested.left_out) {
+            if found != self.pull && is_same_file(file, &self.out) {
+                return Err(FlowError::OtherPull {
+                    file: file.clone(),
+                    found,
+                    wanted: self.pull.clone(),
+                });
+            }
+            warnings.add(format!(
+                "{} record(s) in {} are not of {}, and are left out",
+                ingested.left_out,
+                file.display(),
+                self.pull
+            ));
+        }
+        warnings.add_about_tags(&ingested.warnings);
+        Ok(ingested.ledger)
+    }
+
+    fn write(&self, ledger: &Ledger, blocks: &Blocks) -> Result<(), FlowError> {
+        let blocks_out = match &self.blocks {
+            BlockSource::Folio { out, .. } => out.as_deref(),
+            BlockSource::File(_) => None,
+        };
+        let (ledger, blocks) = rayon::join(
+            || Staged::output(&self.out, ledger),
+            || blocks_out.map(|out| Staged::output(out, blocks)).transpose(),
+        );
+        let (ledger, blocks) = (ledger?, blocks?);
+        Ok(blocks.into_iter().chain([ledger]).try_for_each(Staged::put_in_place)?)
+    }
+}
+
+/// The directories of the folio at `real` that hold no blocks, from the folio's root.
+///
+/// Its declaration is looked for up to the repository's root, or outside one in the directory above.
+fn without_content(
+    real: &Path,
+    place: Option<&(Repository, String)>,
+) -> Result<Vec<String>, FlowError> {
+    let name = real.file_name().unwrap_or_default().to_string_lossy();
+    let in_repository =
+        place.and_then(|(repository, root)| Some((repository.workdir()?, root.as_str())));
+    let (top, root) = in_repository.unwrap_or((real.parent().unwrap_or(real), &name));
+    let declaration = Declaration::nearest(&Tree::of_directory(top), root)?;
+    Ok(declaration
+        .without_content()
+        .filter_map(|directory| path::within(root, directory))
+        .map(str::to_owned)
+        .collect())
+}
+
+fn is_same_file(left: &Path, right: &Path) -> bool {
+    left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
+}

@@ -1,0 +1,49 @@
+//! One of revpin's own parts: the use cases of the review record.
+//!
+//! Each is a job: a value that holds settled options, with a `run` method. Jobs leave the terminal,
+//! the environment and the clock to their callers, and check every input before they write.
+
+mod conversation;
+mod error;
+pub mod folio;
+mod rendered;
+mod scope;
+mod status;
+mod workspace;
+
+use std::fmt::Display;
+
+pub use conversation::ConversationSource;
+pub use error::FlowError;
+pub use rendered::RenderedFiles;
+pub use review_files::Staged;
+pub use review_github::{Access, Client, GitHubError, Host, Patience, PullAddress, RepoAddress};
+pub use scope::{BlocksJob, ChangesJob, Scope};
+pub use status::StatusJob;
+pub use workspace::{WORKTREE, Workspace};
+
+/// Things that the user should know, and that did not stop the job. Each is said once.
+#[derive(Debug, Default)]
+pub struct Warnings(indexmap::IndexSet<String>);
+
+impl Warnings {
+    fn add(&mut self, warning: impl Display) {
+        self.0.insert(warning.to_string());
+    }
+
+    fn add_all(&mut self, warnings: impl IntoIterator<Item = impl Display>) {
+        warnings.into_iter().for_each(|warning| self.add(warning));
+    }
+
+    /// Adds those of an ingestion, each with its comment's address.
+    fn add_about_tags(&mut self, warnings: &[review_model::Warning]) {
+        self.add_all(
+            warnings.iter().map(|warning| format!("{}: {}", warning.url(), warning.message())),
+        );
+    }
+
+    /// The warnings, in the order in which they arose.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+}

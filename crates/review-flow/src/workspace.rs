@@ -1,0 +1,135 @@
+//! The directory that a command runs in, and the versions that can be named from there.
+
+use std::path::{Path, PathBuf};
+
+use review_git::{GitError, ObjectId, Repository, Tree, path};
+use review_github::RepoAddress;
+use review_model::{Commit, Revision};
+
+use crate::FlowError;
+
+/// The name of the files on disk, where a revision is expected.
+pub const WORKTREE: &str = "worktree";
+
+/// A directory, and the repository around it if there is one.
+pub struct Workspace {
+    directory: PathBuf,
+    repository: Option<Repository>,
+}
+
+/// A commit, the working tree or a directory.
+#[derive(Clone)]
+pub(crate) struct Version {
+    pub(crate) name: String,
+    pub(crate) tree: Tree,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Commit(ObjectId),
+    Worktree,
+    Directory,
+}
+
+impl Workspace {
+    /// The workspace at `directory`. A repository that cannot be opened matters only once it is needed.
+    pub fn at(directory: impl Into<PathBuf>) -> Self {
+        let directory = directory.into();
+        Self { repository: Repository::discover(&directory).ok(), directory }
+    }
+
+    pub(crate) fn directory(&self) -> &Path {
+        &self.directory
+    }
+
+    pub(crate) fn repository(&self) -> Result<Repository, GitError> {
+        self.repository.clone().map_or_else(|| Repository::discover(&self.directory), Ok)
+    }
+
+    /// The repository on GitHub that this clone's pull requests go to.
+    pub fn remote(&self) -> Option<RepoAddress> {
+        let repository = self.repository.as_ref()?;
+        let address =
+            |name| repository.setting(&format!("remote.{name}.url"))?.parse::<RepoAddress>().ok();
+        ["upstream", "github", "origin"]
+            .into_iter()
+            .filter_map(address)
+            .find(|address| address.host.is_some())
+    }
+
+    /// The version that the user calls `name`. A revision wins over a directory of the same name.
+    pub(crate) fn version(&self, name: &str) -> Result<Version, FlowError> {
+        let on_disk = |root: &Path, origin| Version {
+            name: name.to_owned(),
+            tree: Tree::of_directory(root),
+            origin,
+        };
+        let directory =
+            if self.directory == Path::new(".") { name.into() } else { self.directory.join(name) };
+        match self.repository().and_then(|repository| repository.resolve(name)) {
+            Ok(commit) => self.commit(name, commit),
+            Err(GitError::NotARepository(_)) if name == WORKTREE => {
+                Ok(on_disk(&self.directory, Origin::Directory))
+            }
+            Err(_) if name == WORKTREE => Ok(on_disk(
+                self.repository()?.workdir().ok_or(FlowError::NoWorktree)?,
+                Origin::Worktree,
+            )),
+            Err(_) if directory.is_dir() => Ok(on_disk(&directory, Origin::Directory)),
+            Err(GitError::NotARepository(place)) => {
+                Err(FlowError::NoVersion { name: name.to_owned(), place })
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    pub(crate) fn commit(&self, name: &str, commit: ObjectId) -> Result<Version, FlowError> {
+        Ok(Version {
+            name: name.to_owned(),
+            tree: self.repository()?.tree(commit)?,
+            origin: Origin::Commit(commit),
+        })
+    }
+
+    /// Where `head` branched off `base`. A directory has no history, so then it is `base` itself.
+    pub(crate) fn fork_point(&self, base: &Version, head: &Version) -> Result<Version, FlowError> {
+        let (tip, repository) = match (base.origin, head.origin) {
+            (Origin::Commit(tip), Origin::Commit(_) | Origin::Worktree) => {
+                (tip, self.repository()?)
+            }
+            _ => return Ok(base.clone()),
+        };
+        let head = head.commit_id().map_or_else(|| repository.resolve("HEAD"), Ok)?;
+        self.commit(&base.name, repository.merge_base(tip, head)?)
+    }
+
+    /// Where the user's `typed` path is in `version`. As in git, it starts from the current directory.
+    pub(crate) fn path_in(&self, version: &Version, typed: &Path) -> Option<String> {
+        match (version.origin, path::from_native(typed)) {
+            (Origin::Directory, relative) => path::resolve("", &relative?),
+            (_, Some(relative)) => path::resolve(
+                &self.repository.as_ref()?.locate(&self.directory).unwrap_or_default(),
+                &relative,
+            ),
+            (_, None) => self.repository.as_ref()?.locate(typed),
+        }
+    }
+}
+
+impl Version {
+    pub(crate) fn commit_id(&self) -> Option<ObjectId> {
+        match self.origin {
+            Origin::Commit(commit) => Some(commit),
+            Origin::Worktree | Origin::Directory => None,
+        }
+    }
+
+    pub(crate) fn revision(&self) -> Revision {
+        Revision::new(&self.name, self.commit_id().map(to_commit))
+    }
+}
+
+pub(crate) fn to_commit(id: ObjectId) -> Commit {
+    id.to_string().parse().expect("a git id is not empty")
+}

@@ -1,0 +1,59 @@
+//! Committing on the branch that is checked out.
+
+use std::path::{Path, PathBuf};
+
+use crate::{GitError, Repository, program};
+
+/// Proof that a branch other than the base is checked out.
+pub struct FeatureBranch {
+    repository: Repository,
+    workdir: PathBuf,
+    name: String,
+}
+
+impl FeatureBranch {
+    /// The branch checked out where `directory` is. It refuses `base` and a detached HEAD.
+    pub fn current(directory: &Path, base: &str) -> Result<Self, GitError> {
+        let repository = Repository::discover(directory)?;
+        let workdir = repository
+            .workdir()
+            .ok_or_else(|| GitError::NotARepository(directory.to_owned()))?
+            .to_owned();
+        let target =
+            repository.lock().find_reference("HEAD")?.symbolic_target_bytes().map(<[u8]>::to_vec);
+        let target = String::from_utf8_lossy(&target.ok_or(GitError::Detached)?).into_owned();
+        let name = target.strip_prefix("refs/heads/").unwrap_or(&target).to_owned();
+        if [&name, &target, &format!("origin/{name}")].iter().any(|spelling| *spelling == base) {
+            return Err(GitError::OnBase(name));
+        }
+        Ok(Self { repository, workdir, name })
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The repository that it is in.
+    pub fn repository(&self) -> &Repository {
+        &self.repository
+    }
+
+    /// Commits the files at `paths`, from the repository's root, and nothing else that is staged.
+    ///
+    /// If git refuses, they are left unstaged.
+    pub fn commit(&self, paths: &[String], message: &str) -> Result<(), GitError> {
+        let pathspecs: String = paths.iter().map(|path| format!(":(literal){path}\0")).collect();
+        let git = |arguments: &[&str]| {
+            let arguments =
+                [arguments, &["--pathspec-from-file=-", "--pathspec-file-nul"]].concat();
+            program::run(&self.workdir, &arguments, pathspecs.as_bytes()).map(drop)
+        };
+        git(&["add"])
+            .and_then(|()| git(&["commit", "--quiet", "--only", "--message", message]))
+            .inspect_err(|_| {
+                // The first failure is the one worth reporting.
+                let _ = git(&["reset", "--quiet"]);
+            })
+    }
+}

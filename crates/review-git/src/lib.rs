@@ -1,0 +1,17 @@
+//! One of revpin's own parts: trees, revisions and commits.
+//!
+//! It reads with git2, and commits with the `git` program, so that hooks and signing work. A
+//! [`Tree`] is a commit's files or a directory's, read the same way. Nothing is ever checked out.
+
+mod branch;
+mod error;
+mod links;
+pub mod path;
+mod program;
+mod repository;
+mod tree;
+
+pub use branch::FeatureBranch;
+pub use error::GitError;
+pub use repository::{ObjectId, Repository};
+pub use tree::{File, Listing, Tree};

@@ -1,0 +1,45 @@
+//! Running the `git` program.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::GitError;
+
+/// Runs `git` in `directory` with `input` on its standard input, and returns its standard output.
+///
+/// Git's own output never reaches the caller's terminal; on failure it is in the error.
+pub(crate) fn run(directory: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, GitError> {
+    let mut child = Command::new("git")
+        .current_dir(directory)
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(GitError::NoProgram)?;
+    let stdin = child.stdin.take();
+    let output = std::thread::scope(|scope| {
+        // If git stops reading, its exit status says why.
+        scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
+        child.wait_with_output().map_err(GitError::NoProgram)
+    })?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let said = String::from_utf8_lossy(if output.stderr.is_empty() {
+        &output.stdout
+    } else {
+        &output.stderr
+    });
+    let said: Vec<&str> = said.split_whitespace().collect();
+    let output = if said.is_empty() {
+        format!("{}; a hook may have refused", output.status)
+    } else {
+        said.join(" ")
+    };
+    Err(GitError::Program {
+        command: arguments.first().copied().unwrap_or_default().to_owned(),
+        output,
+    })
+}

@@ -1,0 +1,211 @@
+//! The files of a commit or of a directory, read the same way.
+
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use git2::{ErrorCode, Oid};
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use crate::links::Walk;
+use crate::{GitError, ObjectId, Repository, path};
+
+/// One version of a set of files.
+#[derive(Clone)]
+pub struct Tree(pub(crate) Backing);
+
+#[derive(Clone)]
+pub(crate) enum Backing {
+    Directory(PathBuf),
+    Commit { repository: Repository, commit: ObjectId, root: Oid },
+}
+
+/// A file of a [`Tree`].
+#[derive(Clone, Debug)]
+pub struct File {
+    /// From the directory that was listed.
+    pub path: String,
+    pub(crate) content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Content {
+    Disk(PathBuf),
+    Blob(Oid),
+}
+
+impl File {
+    /// Git's id of the content, where it is known without reading it.
+    pub fn object(&self) -> Option<ObjectId> {
+        match self.content {
+            Content::Disk(_) => None,
+            Content::Blob(id) => Some(ObjectId(id)),
+        }
+    }
+}
+
+/// What [`Tree::list`] found.
+#[derive(Debug, Default)]
+pub struct Listing {
+    /// The files, depth first and by name.
+    pub files: Vec<File>,
+    /// Symbolic links that lead to nothing in the tree.
+    pub dangling: Vec<String>,
+}
+
+impl Tree {
+    /// The files on disk under `root`.
+    pub fn of_directory(root: impl Into<PathBuf>) -> Self {
+        Self(Backing::Directory(root.into()))
+    }
+
+    pub(crate) fn of_commit(repository: Repository, commit: ObjectId, root: Oid) -> Self {
+        Self(Backing::Commit { repository, commit, root })
+    }
+
+    /// `path` as a message should name it.
+    pub fn describe(&self, path: &str) -> String {
+        match &self.0 {
+            Backing::Directory(root) if path.is_empty() => root.display().to_string(),
+            Backing::Directory(root) => root.join(path).display().to_string(),
+            Backing::Commit { commit, .. } => format!("{}:{path}", commit.short()),
+        }
+    }
+
+    /// The files under `directory`, following symbolic links. Nothing if there is no such directory.
+    ///
+    /// `keep` is asked about each path from `directory`, and whether it is a directory.
+    pub fn list(
+        &self,
+        directory: &str,
+        keep: &dyn Fn(&str, bool) -> bool,
+    ) -> Result<Option<Listing>, GitError> {
+        match &self.0 {
+            Backing::Directory(root) => list_on_disk(&root.join(directory), keep),
+            Backing::Commit { repository, root, .. } => {
+                Walk::new(self, &repository.lock(), *root).list(directory, keep)
+            }
+        }
+    }
+
+    /// The files directly in `directory` whose name `keep` takes.
+    pub fn files_in(
+        &self,
+        directory: &str,
+        keep: impl Fn(&str) -> bool,
+    ) -> Result<Vec<File>, GitError> {
+        let listing = self.list(directory, &|name, is_directory| !is_directory && keep(name))?;
+        Ok(listing.unwrap_or_default().files)
+    }
+
+    /// Hands the content of each of `files` to `digest`, on all cores, and returns the results in order.
+    pub fn read_each<T: Send>(
+        &self,
+        files: &[&File],
+        digest: impl Fn(&File, Result<&[u8], GitError>) -> T + Sync,
+    ) -> Result<Vec<T>, GitError> {
+        const SMALLEST_SHARE: usize = 64;
+        let share = files.len().div_ceil(4 * rayon::current_num_threads()).max(SMALLEST_SHARE);
+        if files.len() <= share {
+            return self.read_share(files, &digest);
+        }
+        let shares = files.par_chunks(share).map(|files| self.read_share(files, &digest));
+        Ok(shares.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    fn read_share<T>(
+        &self,
+        files: &[&File],
+        digest: &impl Fn(&File, Result<&[u8], GitError>) -> T,
+    ) -> Result<Vec<T>, GitError> {
+        let repository = match &self.0 {
+            Backing::Commit { repository, .. } if !files.is_empty() => Some(repository.reopen()?),
+            _ => None,
+        };
+        let objects = repository.as_ref().map(git2::Repository::odb).transpose()?;
+        let mut buffer = Vec::new();
+        let read = |file: &&File| match (&file.content, &objects) {
+            (Content::Disk(path), _) => {
+                digest(file, read_into(path, &mut buffer).map_err(unreadable(path)))
+            }
+            (Content::Blob(id), Some(objects)) => match objects.read(*id) {
+                Ok(object) => digest(file, Ok(object.data())),
+                Err(error) => digest(file, Err(self.object_error(&file.path, error))),
+            },
+            (Content::Blob(_), None) => {
+                digest(file, Err(GitError::MissingObject(file.path.clone())))
+            }
+        };
+        Ok(files.iter().map(read).collect())
+    }
+
+    pub(crate) fn object_error(&self, path: &str, error: git2::Error) -> GitError {
+        if error.code() == ErrorCode::NotFound {
+            GitError::MissingObject(self.describe(path))
+        } else {
+            error.into()
+        }
+    }
+}
+
+fn read_into<'a>(path: &Path, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+    buffer.clear();
+    // Through `take`, which spares the two system calls that ask for the file's size.
+    std::fs::File::open(path)?.take(u64::MAX).read_to_end(buffer)?;
+    Ok(buffer)
+}
+
+pub(crate) fn unreadable(path: &Path) -> impl Fn(io::Error) -> GitError {
+    move |cause| GitError::Unreadable { path: path.display().to_string(), cause }
+}
+
+fn list_on_disk(
+    root: &Path,
+    keep: &dyn Fn(&str, bool) -> bool,
+) -> Result<Option<Listing>, GitError> {
+    if !root.is_dir() {
+        return Ok(None);
+    }
+    let relative =
+        |path: &Path| path.strip_prefix(root).ok().and_then(path::from_native).unwrap_or_default();
+    let mut listing = Listing::default();
+    let mut entries =
+        WalkDir::new(root).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
+    while let Some(entry) = entries.next() {
+        match entry {
+            Ok(entry) => {
+                let (path, kind) = (relative(entry.path()), entry.file_type());
+                if kind.is_dir() && !keep(&path, true) {
+                    entries.skip_current_dir();
+                } else if kind.is_file() && keep(&path, false) {
+                    listing.files.push(File { path, content: Content::Disk(entry.into_path()) });
+                }
+            }
+            Err(error) => {
+                note_failure(&relative(error.path().unwrap_or(root)), error, keep, &mut listing)?
+            }
+        }
+    }
+    Ok(Some(listing))
+}
+
+/// Fails on an entry that cannot be followed, unless it is unwanted or merely dangles.
+fn note_failure(
+    path: &str,
+    error: walkdir::Error,
+    keep: &dyn Fn(&str, bool) -> bool,
+    listing: &mut Listing,
+) -> Result<(), GitError> {
+    let full = error.path().unwrap_or(Path::new(path)).to_owned();
+    match error.into_io_error() {
+        Some(cause) if cause.kind() == ErrorKind::NotFound => {
+            listing.dangling.extend(keep(path, false).then(|| path.to_owned()));
+            Ok(())
+        }
+        Some(cause) if path.is_empty() || keep(path, true) || keep(path, false) => {
+            Err(unreadable(&full)(cause))
+        }
+        None if keep(path, true) => Err(GitError::LinkLoop(full.display().to_string())),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,141 @@
+//! Where the API is and which token goes there, by the rules of the `gh` program.
+
+use std::process::{Command, Stdio};
+
+use secrecy::{ExposeSecret, SecretString};
+use url::Url;
+
+use crate::{GitHubError, Host};
+
+/// The API's address, and the token for it.
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub(crate) rest: Url,
+    pub(crate) token: Option<Token>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Token {
+    pub(crate) secret: SecretString,
+    /// Where it came from, for messages.
+    pub(crate) source: &'static str,
+}
+
+impl Token {
+    fn new(text: &str, source: &'static str) -> Option<Self> {
+        (!text.trim().is_empty()).then(|| Self { secret: text.trim().into(), source })
+    }
+}
+
+impl Access {
+    /// The access to `host` that the environment gives. `variable` looks one up by name.
+    pub fn new(
+        host: Option<Host>,
+        variable: impl Fn(&str) -> Option<String>,
+    ) -> Result<Self, GitHubError> {
+        const CLOUD: [&str; 2] = ["GH_TOKEN", "GITHUB_TOKEN"];
+        const SERVER: [&str; 2] = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
+
+        let variable = |name| variable(name).filter(|value| !value.trim().is_empty());
+        let host =
+            host.or_else(|| variable("GH_HOST").map(|name| Host::new(&name))).unwrap_or_default();
+        let (setting, address, names) = match variable("GITHUB_API_URL") {
+            // Actions sets it, and there GITHUB_TOKEN belongs to that address on any kind of site.
+            Some(address) if Host::new(&address).is_enterprise_server() => {
+                ("GITHUB_API_URL", address, [SERVER, CLOUD].concat())
+            }
+            Some(address) => ("GITHUB_API_URL", address, CLOUD.to_vec()),
+            None => (
+                "GH_HOST",
+                host.rest_address(),
+                if host.is_enterprise_server() { SERVER } else { CLOUD }.to_vec(),
+            ),
+        };
+        let rest =
+            Url::parse(address.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let token = names.into_iter().find_map(|name| Token::new(&variable(name)?, name));
+        Ok(Self { rest: rest.ok_or(GitHubError::BadAddress(setting))?, token })
+    }
+
+    /// If there is no token yet, takes the one that `gh` has stored for the API's site, if any.
+    #[must_use]
+    pub fn or_stored_login(self) -> Self {
+        let stored = || {
+            let arguments = ["auth", "token", "--hostname", &Host::of(&self.rest).to_string()];
+            let output = Command::new("gh").args(arguments).stdin(Stdio::null()).output().ok()?;
+            output
+                .status
+                .success()
+                .then(|| Token::new(&String::from_utf8_lossy(&output.stdout), "`gh auth token`"))?
+        };
+        Self { token: self.token.clone().or_else(stored), ..self }
+    }
+
+    /// The address of `path`, which starts with a slash and may have a query.
+    pub(crate) fn url(&self, path: &str) -> Url {
+        let (path, query) =
+            path.split_once('?').map_or((path, None), |(path, query)| (path, Some(query)));
+        let mut url = self.rest.clone();
+        url.set_path(&format!("{}{path}", self.rest.path().trim_end_matches('/')));
+        url.set_query(query);
+        url
+    }
+
+    /// Text from outside, made fit for a message: a server or a proxy may echo the token.
+    pub(crate) fn scrub(&self, text: &str) -> String {
+        let text = self
+            .token
+            .as_ref()
+            .map_or(text.to_owned(), |token| text.replace(token.secret.expose_secret(), "[token]"));
+        text.chars().take(300).collect()
+    }
+
+    /// An address for a message, without any credentials or query.
+    pub(crate) fn show(&self, url: &Url) -> String {
+        self.scrub(&format!("{}{}", url.origin().ascii_serialization(), url.path()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(host: Option<&str>, variables: &[&str], api: &str, source: Option<&str>) {
+        let value = |name: &str| {
+            variables
+                .iter()
+                .find_map(|pair| Some(pair.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
+        };
+        let access = Access::new(host.map(Host::new), value).unwrap();
+        assert_eq!(
+            (access.url("/x").as_str(), access.token.map(|token| token.source)),
+            (api, source)
+        );
+    }
+
+    #[test]
+    fn each_site_gets_only_its_own_token() {
+        let all = ["GITHUB_TOKEN=a", "GH_TOKEN=b", "GH_ENTERPRISE_TOKEN=c"];
+        check(None, &all, "https://api.github.com/x", Some("GH_TOKEN"));
+        check(Some("acme.ghe.com"), &all, "https://api.acme.ghe.com/x", Some("GH_TOKEN"));
+        check(
+            Some("git.example.org"),
+            &all,
+            "https://git.example.org/api/v3/x",
+            Some("GH_ENTERPRISE_TOKEN"),
+        );
+        check(
+            None,
+            &["GH_HOST=git.example.org", "GH_TOKEN=b"],
+            "https://git.example.org/api/v3/x",
+            None,
+        );
+        check(None, &["GH_ENTERPRISE_TOKEN=c", "GH_TOKEN= "], "https://api.github.com/x", None);
+    }
+
+    #[test]
+    fn in_actions_the_job_token_goes_to_the_given_address() {
+        let variables = ["GITHUB_API_URL=https://git.example.org/api/v3/", "GITHUB_TOKEN=a"];
+        check(None, &variables, "https://git.example.org/api/v3/x", Some("GITHUB_TOKEN"));
+    }
+}

@@ -1,0 +1,240 @@
+//! Sending requests: one at a time, to one origin, with bounded retries.
+
+use std::collections::HashSet;
+
+use reqwest::header::{self, HeaderMap, HeaderValue};
+use reqwest::{StatusCode, redirect};
+use secrecy::ExposeSecret;
+use serde::de::DeserializeOwned;
+use url::Url;
+
+use crate::{Access, GitHubError, Patience, Wait, link, wire};
+
+const MOST_REDIRECTS: usize = 5;
+/// A quarter of a million items, at a hundred a page.
+const MOST_PAGES: usize = 2_500;
+
+/// A connection to one GitHub site.
+pub struct Client {
+    http: reqwest::Client,
+    pub(crate) access: Access,
+    patience: Patience,
+    on_wait: Box<dyn Fn(Wait) + Send + Sync>,
+}
+
+/// An answer that was received whole.
+struct Answer {
+    url: Url,
+    status: StatusCode,
+    headers: HeaderMap,
+    body: Vec<u8>,
+}
+
+/// Why one try failed, and the wait after which another may succeed.
+struct Setback {
+    error: GitHubError,
+    wait: Option<Wait>,
+}
+
+impl From<GitHubError> for Setback {
+    fn from(error: GitHubError) -> Self {
+        Self { error, wait: None }
+    }
+}
+
+impl Client {
+    /// A client that calls `on_wait` before each pause, so that the user can be told.
+    pub fn new(
+        access: Access,
+        patience: Patience,
+        on_wait: impl Fn(Wait) + Send + Sync + 'static,
+    ) -> Result<Self, GitHubError> {
+        let mut headers = HeaderMap::new();
+        headers.insert(header::ACCEPT, HeaderValue::from_static("application/vnd.github+json"));
+        headers.insert("x-github-api-version", HeaderValue::from_static("2022-11-28"));
+        if let Some(token) = &access.token {
+            let bearer = HeaderValue::from_str(&format!("Bearer {}", token.secret.expose_secret()));
+            let mut bearer = bearer.map_err(|_| GitHubError::BadToken(token.source))?;
+            bearer.set_sensitive(true);
+            headers.insert(header::AUTHORIZATION, bearer);
+        }
+        let http = reqwest::Client::builder()
+            .user_agent(concat!("revpin/", env!("CARGO_PKG_VERSION")))
+            .default_headers(headers)
+            .redirect(redirect::Policy::none())
+            .timeout(patience.timeout)
+            .build()
+            .map_err(|error| GitHubError::NoClient(root_cause(&error)))?;
+        Ok(Self { http, access, patience, on_wait: Box::new(on_wait) })
+    }
+
+    /// The value at `path`. `what` names it if it is not there.
+    pub(crate) async fn get<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        what: &str,
+    ) -> Result<T, GitHubError> {
+        Ok(self.fetch(&self.access.url(path), what).await?.0)
+    }
+
+    /// Every item of the listing at `path`, following its pages to the last.
+    pub(crate) async fn list<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        what: &str,
+    ) -> Result<Vec<T>, GitHubError> {
+        let (mut items, mut seen) = (Vec::new(), HashSet::new());
+        let mut next = Some(self.access.url(path));
+        while let Some(url) = next {
+            if !seen.insert(url.clone()) || seen.len() > MOST_PAGES {
+                return Err(GitHubError::Endless(self.access.show(&url)));
+            }
+            let (page, answer): (Vec<T>, _) = self.fetch(&url, what).await?;
+            items.extend(page);
+            let mut links = answer
+                .headers
+                .get_all(header::LINK)
+                .iter()
+                .map(|link| String::from_utf8_lossy(link.as_bytes()));
+            let target = links.find_map(|header| link::next(&header).map(str::to_owned));
+            next = target.map(|target| self.own_url(&answer.url, &target)).transpose()?;
+        }
+        Ok(items)
+    }
+
+    async fn fetch<T: DeserializeOwned>(
+        &self,
+        url: &Url,
+        what: &str,
+    ) -> Result<(T, Answer), GitHubError> {
+        let mut tried = 0;
+        loop {
+            tried += 1;
+            let Setback { error, wait } = match self.try_once(url, what, tried).await {
+                Ok(found) => return Ok(found),
+                Err(setback) => setback,
+            };
+            let is_worthwhile = |wait: &Wait| {
+                tried < self.patience.tries && wait.duration <= self.patience.longest_wait
+            };
+            let wait = wait.filter(is_worthwhile).ok_or(error)?;
+            (self.on_wait)(wait);
+            tokio::time::sleep(wait.duration).await;
+        }
+    }
+
+    async fn try_once<T: DeserializeOwned>(
+        &self,
+        url: &Url,
+        what: &str,
+        tried: u32,
+    ) -> Result<(T, Answer), Setback> {
+        let answer = self.exchange(url, tried).await?;
+        if !answer.status.is_success() {
+            return Err(self.explain(&answer, what, tried));
+        }
+        match review_model::json::from_str(&String::from_utf8_lossy(&answer.body)) {
+            Ok(value) => Ok((value, answer)),
+            Err(error) => Err(Setback {
+                wait: error.is_eof().then(|| self.patience.after_failure(tried)),
+                error: GitHubError::Unreadable {
+                    url: self.access.show(url),
+                    cause: self.access.scrub(&error.to_string()),
+                },
+            }),
+        }
+    }
+
+    /// Follows redirects, which is how GitHub points to a renamed repository.
+    async fn exchange(&self, url: &Url, tried: u32) -> Result<Answer, Setback> {
+        let mut url = url.clone();
+        for _ in 0..=MOST_REDIRECTS {
+            let answer = self.send(&url).await.map_err(|error| {
+                let cause = if error.is_timeout() {
+                    "it timed out".to_owned()
+                } else {
+                    self.access.scrub(&root_cause(&error))
+                };
+                let error =
+                    GitHubError::Unreachable { url: self.access.show(&url), tries: tried, cause };
+                Setback { error, wait: Some(self.patience.after_failure(tried)) }
+            })?;
+            match answer.headers.get(header::LOCATION).filter(|_| answer.status.is_redirection()) {
+                Some(location) => {
+                    url = self.own_url(&url, &String::from_utf8_lossy(location.as_bytes()))?
+                }
+                None => return Ok(answer),
+            }
+        }
+        Err(GitHubError::Endless(self.access.show(&url)).into())
+    }
+
+    async fn send(&self, url: &Url) -> reqwest::Result<Answer> {
+        let response = self.http.get(url.clone()).send().await?;
+        let (status, headers) = (response.status(), response.headers().clone());
+        Ok(Answer { url: url.clone(), status, headers, body: response.bytes().await?.into() })
+    }
+
+    /// `target`, as the answer from `from` gave it, provided that it is on the API's origin.
+    fn own_url(&self, from: &Url, target: &str) -> Result<Url, GitHubError> {
+        match from.join(target) {
+            Ok(url) if url.origin() == self.access.rest.origin() => Ok(url),
+            Ok(url) => Err(GitHubError::OtherOrigin(
+                self.access.scrub(&url.origin().ascii_serialization()),
+            )),
+            Err(error) => Err(GitHubError::Unreadable {
+                url: self.access.show(from),
+                cause: error.to_string(),
+            }),
+        }
+    }
+
+    fn explain(&self, answer: &Answer, what: &str, tried: u32) -> Setback {
+        let (url, status, has_token) =
+            (self.access.show(&answer.url), answer.status, self.access.token.is_some());
+        let message = self.access.scrub(
+            &serde_json::from_slice::<wire::Failure>(&answer.body).unwrap_or_default().message,
+        );
+        if let Some(wait) = self.patience.after_limit(tried, status, &answer.headers, &message) {
+            return Setback {
+                error: GitHubError::RateLimited { seconds: wait.duration.as_secs(), has_token },
+                wait: Some(wait),
+            };
+        }
+        let error = match (status, &self.access.token) {
+            _ if status.is_server_error() => {
+                GitHubError::Failing { url, tries: tried, status: status.to_string() }
+            }
+            (StatusCode::UNAUTHORIZED, Some(token)) => GitHubError::TokenRefused(token.source),
+            (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, None) => {
+                GitHubError::TokenNeeded(url)
+            }
+            (StatusCode::FORBIDDEN, _) => {
+                let named = answer
+                    .headers
+                    .get("x-accepted-github-permissions")
+                    .and_then(|value| value.to_str().ok());
+                let needs = named.map_or("access to this repository".to_owned(), |named| {
+                    format!("the permission `{named}`")
+                });
+                GitHubError::Forbidden { url, message, needs: self.access.scrub(&needs) }
+            }
+            (StatusCode::NOT_FOUND, _) => {
+                GitHubError::NotFound { what: what.to_owned(), has_token }
+            }
+            _ => GitHubError::Refused { url, status: status.to_string(), message },
+        };
+        Setback {
+            error,
+            wait: status.is_server_error().then(|| self.patience.after_failure(tried)),
+        }
+    }
+}
+
+/// reqwest's own message only repeats the address.
+fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| error.source())
+        .last()
+        .map(ToString::to_string)
+        .unwrap_or_default()
+}

@@ -1,0 +1,21 @@
+//! One of revpin's own parts: GitHub's API, with paging, limits and retries.
+//!
+//! GitHub's JSON shapes stay in here; callers get `review-model`'s types. A listing is whole or an
+//! error. The token goes to the API's own origin only, and into no message.
+
+mod access;
+mod address;
+mod client;
+mod conversation;
+mod error;
+mod link;
+mod retry;
+mod saved;
+mod wire;
+
+pub use access::Access;
+pub use address::{Host, PullAddress, RepoAddress};
+pub use client::Client;
+pub use error::GitHubError;
+pub use retry::{Patience, Wait};
+pub use saved::Saved;

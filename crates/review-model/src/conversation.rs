@@ -1,0 +1,134 @@
+//! A pull request's conversation, in no particular host's shape.
+
+use std::collections::HashMap;
+
+use crate::{CommentId, Login, Timestamp};
+
+/// How GitHub says that a comment's author is related to the repository.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Association {
+    /// Owns the repository.
+    Owner,
+    /// Belongs to the organisation that owns it.
+    Member,
+    /// Was invited to it.
+    Collaborator,
+    /// Anyone else.
+    Outsider,
+    /// The source did not say.
+    #[default]
+    Unknown,
+}
+
+impl Association {
+    /// Whether this is an owner, a member or a collaborator.
+    pub fn is_insider(self) -> bool {
+        matches!(self, Self::Owner | Self::Member | Self::Collaborator)
+    }
+}
+
+/// One conversation comment, as it reads now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Comment {
+    id: CommentId,
+    url: String,
+    created_at: Timestamp,
+    body: String,
+    author: Login,
+    association: Association,
+}
+
+impl Comment {
+    /// A comment whose author's account is gone, until [`by`](Self::by) names one.
+    pub fn new(
+        id: CommentId,
+        url: impl Into<String>,
+        created_at: Timestamp,
+        body: impl Into<String>,
+    ) -> Self {
+        let (author, association) = (Login::ghost(), Association::Outsider);
+        Self { id, url: url.into(), created_at, body: body.into(), author, association }
+    }
+
+    /// Names the author. A deleted account stays an outsider, whatever it once was.
+    #[must_use]
+    pub fn by(self, author: Login, association: Association) -> Self {
+        let association = if author.is_ghost() { Association::Outsider } else { association };
+        Self { author, association, ..self }
+    }
+
+    /// GitHub's id.
+    pub fn id(&self) -> CommentId {
+        self.id
+    }
+
+    /// Where a person can read it.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// When it was first posted.
+    pub fn created_at(&self) -> &Timestamp {
+        &self.created_at
+    }
+
+    /// Its whole text, tag included.
+    pub fn body(&self) -> &str {
+        &self.body
+    }
+
+    /// Who wrote it.
+    pub fn author(&self) -> &Login {
+        &self.author
+    }
+
+    /// How its author is related to the repository.
+    pub fn association(&self) -> Association {
+        self.association
+    }
+}
+
+/// All the comments of one pull request, each once, in the order given.
+///
+/// Collect it from comments. Where an id repeats, as when pages overlap, the later copy is kept.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Conversation {
+    comments: Vec<Comment>,
+    positions: HashMap<CommentId, usize>,
+}
+
+impl Conversation {
+    /// The comments.
+    pub fn comments(&self) -> &[Comment] {
+        &self.comments
+    }
+
+    /// The comment with this id, unless it was deleted.
+    pub fn get(&self, id: CommentId) -> Option<&Comment> {
+        self.position(id).map(|position| &self.comments[position])
+    }
+
+    pub(crate) fn position(&self, id: CommentId) -> Option<usize> {
+        self.positions.get(&id).copied()
+    }
+}
+
+impl FromIterator<Comment> for Conversation {
+    fn from_iter<I: IntoIterator<Item = Comment>>(comments: I) -> Self {
+        let comments = comments.into_iter();
+        let expected = comments.size_hint().0;
+        let mut all = Self {
+            comments: Vec::with_capacity(expected),
+            positions: HashMap::with_capacity(expected),
+        };
+        for comment in comments {
+            let position = *all.positions.entry(comment.id).or_insert(all.comments.len());
+            match all.comments.get_mut(position) {
+                Some(earlier) => *earlier = comment,
+                None => all.comments.push(comment),
+            }
+        }
+        all
+    }
+}

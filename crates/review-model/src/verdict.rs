@@ -1,0 +1,227 @@
+//! The verdict: "I read this version".
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::tag::VerdictTag;
+use crate::{
+    Comment, CommentId, Commit, Hash, Label, Login, OtherKeys, PullNumber, PullRequest, Repo, Role,
+    Timestamp, VerdictId,
+};
+
+words! {
+    /// What a reviewer made of what they read.
+    #[non_exhaustive]
+    pub Judgement, "a verdict", {
+        /// No objection.
+        Ok = "ok",
+        /// It needs changing.
+        Changes = "changes",
+        /// It needs no review, for a stated reason.
+        Waived = "waived",
+    }
+}
+
+words! {
+    /// The kind of thing that a verdict is on.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub Target, "a verdict's target", {
+        /// A block.
+        #[default]
+        Block = "block",
+        /// A rendered page that no block reaches.
+        Page = "page",
+        /// An input that no renderer could place.
+        Input = "input",
+    }
+}
+
+format_name!(VerdictFormat, "folio-review-verdict/v1");
+
+/// The commit at which a verdict was made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+pub struct Pin {
+    commit: Commit,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+impl Pin {
+    pub(crate) fn new(commit: Commit) -> Self {
+        Self { commit, other: OtherKeys::new() }
+    }
+
+    /// The commit that the reviewer read.
+    pub fn commit(&self) -> &Commit {
+        &self.commit
+    }
+}
+
+/// One person's reading of one version of one thing, in the format `folio-review-verdict/v1`.
+///
+/// It never changes. Whether it still counts is worked out from its hash.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(transparent)]
+pub struct Verdict(Box<Fields>);
+
+/// One person's reading of one version of a block, page or input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(rename = "Verdict"))]
+#[serde(rename_all = "camelCase", expecting = "a verdict")]
+struct Fields {
+    #[serde(rename = "$schema")]
+    format: VerdictFormat,
+    id: VerdictId,
+    target_label: Label,
+    #[serde(default)]
+    target: Target,
+    verdict: Judgement,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    /// The hash of the version that was read.
+    block_hash: Hash,
+    reviewer: Login,
+    role: Role,
+    repo: Repo,
+    pr: PullNumber,
+    comment_id: CommentId,
+    comment_url: String,
+    /// The commit of the run that recorded it.
+    commit: Commit,
+    /// When the comment was posted.
+    at: Timestamp,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pin: Option<Pin>,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+impl<'de> Deserialize<'de> for Verdict {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let fields = Box::<Fields>::deserialize(deserializer)?;
+        if fields.verdict == Judgement::Waived && fields.reason.as_deref().is_none_or(str::is_empty)
+        {
+            return Err(serde::de::Error::custom(format!(
+                "{} is waived, but has no `reason`",
+                fields.id
+            )));
+        }
+        Ok(Self(fields))
+    }
+}
+
+/// What the verdicts of one tag share.
+pub(crate) struct Signing<'a> {
+    pub(crate) pull: &'a PullRequest,
+    pub(crate) run_commit: &'a Commit,
+    pub(crate) comment: &'a Comment,
+    pub(crate) tag: &'a VerdictTag,
+}
+
+impl Signing<'_> {
+    pub(crate) fn sign(
+        &self,
+        target: Target,
+        label: &Label,
+        hash: Hash,
+        pin: Option<Pin>,
+    ) -> Verdict {
+        let (pr, comment_id) = (self.pull.number(), self.comment.id());
+        let id = match target {
+            Target::Block => format!("verdict-pr{pr}-c{comment_id}-{label}"),
+            _ => format!("verdict-pr{pr}-c{comment_id}-{target}:{label}"),
+        };
+        Verdict(Box::new(Fields {
+            format: VerdictFormat,
+            id: VerdictId(id.into()),
+            target_label: label.clone(),
+            target,
+            verdict: self.tag.judgement(),
+            reason: self.tag.reason().map(str::to_owned),
+            block_hash: hash,
+            reviewer: self.comment.author().clone(),
+            role: self.tag.role().clone(),
+            repo: self.pull.repo().clone(),
+            pr,
+            comment_id,
+            comment_url: self.comment.url().to_owned(),
+            commit: self.run_commit.clone(),
+            at: self.comment.created_at().clone(),
+            pin,
+            other: OtherKeys::new(),
+        }))
+    }
+}
+
+impl Verdict {
+    /// Its id.
+    pub fn id(&self) -> &VerdictId {
+        &self.0.id
+    }
+
+    /// The kind of thing that it is on.
+    pub fn target(&self) -> Target {
+        self.0.target
+    }
+
+    /// The block's label, or the page's or input's path, when it was read.
+    pub fn label(&self) -> &Label {
+        &self.0.target_label
+    }
+
+    /// What the reviewer made of it.
+    pub fn judgement(&self) -> Judgement {
+        self.0.verdict
+    }
+
+    /// Why it was waived.
+    pub fn reason(&self) -> Option<&str> {
+        self.0.reason.as_deref()
+    }
+
+    /// The hash of the version that was read.
+    pub fn block_hash(&self) -> &Hash {
+        &self.0.block_hash
+    }
+
+    /// The commit that it was made at, where that is known.
+    pub fn pin(&self) -> Option<&Pin> {
+        self.0.pin.as_ref()
+    }
+
+    /// Who read.
+    pub fn reviewer(&self) -> &Login {
+        &self.0.reviewer
+    }
+
+    /// In what capacity.
+    pub fn role(&self) -> &Role {
+        &self.0.role
+    }
+
+    /// When they said so.
+    pub fn created_at(&self) -> &Timestamp {
+        &self.0.at
+    }
+
+    /// The conversation comment that holds the tag.
+    pub fn comment_id(&self) -> CommentId {
+        self.0.comment_id
+    }
+
+    /// That comment's address.
+    pub fn url(&self) -> &str {
+        &self.0.comment_url
+    }
+
+    /// The pull request that it was given on.
+    pub fn pull(&self) -> PullRequest {
+        PullRequest::new(self.0.repo.clone(), self.0.pr)
+    }
+
+    pub(crate) fn set_repo(&mut self, repo: &Repo) {
+        self.0.repo = repo.clone();
+    }
+}

@@ -1,0 +1,22 @@
+//! What revpin's tests share: a fake GitHub with state, scratch repositories, and seeded property tests.
+//!
+//! A failure to set something up is a failed test, so these helpers panic.
+
+#![allow(clippy::unwrap_used, reason = "test support")]
+
+mod github;
+mod scratch;
+
+pub use github::{FakeGitHub, Fault, Request};
+use proptest::test_runner::{Config, RngSeed};
+pub use scratch::{Ran, Run, Scratch};
+
+/// Settings under which a property test tries the same `cases` on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(0x7265_7670_696e),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}

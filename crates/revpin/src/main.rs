@@ -1,0 +1,31 @@
+//! The `revpin` program: it parses arguments, calls one use case, and prints.
+
+mod arguments;
+mod commands;
+mod show;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use review_terminal::Note;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// How a command that did its job ends.
+enum Answer {
+    Yes,
+    /// An honest no, such as a shut gate under `--check`.
+    No,
+}
+
+fn main() -> ExitCode {
+    match commands::run(arguments::Arguments::parse()) {
+        Ok(Answer::Yes) => ExitCode::SUCCESS,
+        Ok(Answer::No) => ExitCode::FAILURE,
+        Err(error) => {
+            Note::Failure.say(format_args!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
