@@ -80,7 +80,7 @@ impl<'de> Visitor<'de> for Found {
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {
         Ok(match wire::Object::deserialize(MapAccessDeserializer::new(map))? {
-            wire::Object { comments: Some(comments), url, .. } => {
+            wire::Object { comments: Some(comments), url, format: None, .. } => {
                 Self { comments: comments.into_iter().map(|comment| comment.0).collect(), url }
             }
             object => Self {

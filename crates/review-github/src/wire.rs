@@ -42,7 +42,7 @@ pub(crate) struct Object {
     pub(crate) comments: Option<Vec<Comment>>,
     // These give away a file of another kind.
     #[serde(rename = "$schema")]
-    format: Option<String>,
+    pub(crate) format: Option<String>,
     message: Option<String>,
     pull_request_url: Option<IgnoredAny>,
 }

@@ -1,0 +1,15 @@
+//! End-to-end scenarios, linked as one program. `cargo test --workspace` builds the bins that they run.
+
+#![allow(clippy::unwrap_used, reason = "test support")]
+
+mod bad_input;
+mod comment_files;
+mod folio_coverage;
+mod folio_ingest;
+mod folio_move;
+mod folio_reading;
+mod folio_status;
+mod github;
+mod manual;
+mod shared_data;
+mod support;

@@ -1,0 +1,107 @@
+//! Checks on third-party data, which is not in this repository. `.ci/run` runs them where it is at hand.
+
+use std::fs;
+use std::path::PathBuf;
+
+use review_testkit::{FakeGitHub, Scratch};
+use serde_json::{Value, json};
+
+use crate::support::{Folio, Programs, bin_directory, each, project_root};
+
+fn shared(path: &str) -> PathBuf {
+    project_root().join("../shared").join(path)
+}
+
+fn load(path: &str) -> Value {
+    serde_json::from_slice(&fs::read(shared(path)).unwrap()).unwrap()
+}
+
+fn copy(scratch: &Scratch, from: &str, to: &str) {
+    let files = scratch.files(shared(from).to_str().unwrap());
+    assert!(!files.is_empty(), "{from} is empty");
+    files
+        .iter()
+        .for_each(|(path, bytes)| scratch.write(&format!("{to}/{}", path.display()), bytes));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_folio_bins_give_the_results_of_the_platforms_scripts() {
+    let status = std::process::Command::new(shared("tools/check-folio"))
+        .arg(bin_directory())
+        .status()
+        .unwrap();
+    assert!(status.success());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_real_folio_gives_the_files_that_were_published_for_it() {
+    let scratch = Scratch::repository();
+    scratch.commit("empty");
+    scratch.write("../none.json", "[]");
+    for (files, pull) in [("folio", "first-pr"), ("edit-overlay", "edit-pr")] {
+        copy(&scratch, &format!("data/folio-published/folio-test/{files}"), "handbook/folio");
+        scratch.commit(pull);
+        let published = |name| load(&format!("data/folio-published/folio-test/{pull}/{name}.json"));
+
+        let ingest = "--repo a/b --pr 1 --folio handbook/folio --comments ../none.json --blocks-out ../blocks.json --out ../out.json";
+        scratch.bin("folio-review-comments", ingest).ok();
+        assert_eq!(scratch.json("../blocks.json"), published("blocks"));
+
+        let changeset =
+            scratch.revpin("changes --folio handbook/folio --base HEAD~ --json").ok().json();
+        for key in ["$schema", "folio", "head", "summary", "changes"] {
+            assert_eq!(changeset[key], published("changeset")[key], "{pull}: {key}");
+        }
+        let status = scratch
+            .revpin("status --folio handbook/folio --base HEAD~ --comments ../none.json --json")
+            .ok()
+            .json();
+        assert_eq!(each(&status["blocks"], "/state"), json!(["unreviewed", "unreviewed"]));
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_other_published_files_load() {
+    let scratch = Scratch::empty();
+    copy(&scratch, "data/folio-published", ".");
+    let coverage = |site: &str, more: &str| {
+        let files = format!(
+            "--changeset {site}/changeset.json --blocks folio-test/edit-pr/blocks.json --comments {site}/review-comments.json"
+        );
+        scratch.bin("folio-review-coverage", &format!("{files} {more}"))
+    };
+    assert_eq!(coverage("dth-hrh", "--todos dth-hrh/todos").ok().json()["uncoveredBlocks"], 0);
+    assert_eq!(
+        coverage("folio-test/edit-pr", "--todos folio-test/todos-graphKinds").ok().json()["uncoveredBlocks"],
+        2
+    );
+}
+
+#[tokio::test]
+#[ignore = "needs ../shared"]
+async fn recorded_conversations_are_read_from_a_file_and_over_http() {
+    let (github, folio) = (FakeGitHub::start().await, Folio::new());
+    let recorded = |name| load(&format!("data/github-recorded/{name}.json"));
+    let pages = each(&recorded("pygithub/issue1136.paged.http"), "/body");
+    let single = ["pygithub/issue3372.issue_comments", "cpp-linter/pr22.issue_comments"]
+        .map(|name| json!([recorded(name)]));
+    for pages in single.into_iter().chain([pages]) {
+        let comments: Vec<Value> = pages
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|page| page.as_array().unwrap().clone())
+            .collect();
+        folio.write("out/comments.json", pages.to_string());
+        github.set_comments(comments.clone());
+        for run in
+            [folio.ingest(""), folio.ingest_from_github("").env("GITHUB_API_URL", github.api_url())]
+        {
+            run.ok();
+            assert_eq!(folio.ledger()["untagged"], comments.len());
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The release build beside baselines. Times are only ever compared within one run.
+
+mod folio;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+
+use crate::{cargo, root, succeed};
+
+const ROUNDS: usize = 15;
+
+/// A program and its arguments.
+type Line = Vec<OsString>;
+
+struct Job {
+    name: &'static str,
+    ours: Line,
+    baseline: Line,
+    /// The highest ratio of our time to the baseline's that we aim for.
+    target: f64,
+}
+
+/// Jobs on one set of generated files.
+struct Suite {
+    name: &'static str,
+    prepare: fn(&Path) -> anyhow::Result<Vec<Job>>,
+}
+
+const SUITES: &[Suite] = &[Suite { name: "folio", prepare: folio::prepare }];
+
+pub(crate) fn run(filter: &str) -> anyhow::Result<()> {
+    succeed(&mut cargo("build --release --locked"))?;
+    println!(
+        "| Job | revpin | Baseline | Ratio | Target | Peak memory |\n|---|---|---|---|---|---|"
+    );
+    for suite in SUITES.iter().filter(|suite| suite.name.contains(filter)) {
+        let directory = tempfile::tempdir()?;
+        (suite.prepare)(directory.path())?
+            .iter()
+            .try_for_each(|job| measure(job, directory.path()))?;
+    }
+    Ok(())
+}
+
+/// The two take turns, so that a change in the machine's load falls on both.
+fn measure(job: &Job, directory: &Path) -> anyhow::Result<()> {
+    let memory = peak_memory(&job.ours, directory)?;
+    let (mut ours, mut baseline) = (Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        ours.push(time(&job.ours, directory)?);
+        baseline.push(time(&job.baseline, directory)?);
+    }
+    let (ours, baseline) = (median(ours), median(baseline));
+    let ratio = ours.div_duration_f64(baseline);
+    let missed = if ratio > job.target { " (missed)" } else { "" };
+    let Job { name, target, .. } = job;
+    println!(
+        "| {name} | {} ms | {} ms | {ratio:.2}{missed} | {target} | {memory} MiB |",
+        ours.as_millis(),
+        baseline.as_millis()
+    );
+    Ok(())
+}
+
+fn time(line: &[OsString], directory: &Path) -> anyhow::Result<Duration> {
+    let mut command = Command::new(&line[0]);
+    command.args(&line[1..]).current_dir(directory).stdout(Stdio::null()).stderr(Stdio::null());
+    let start = Instant::now();
+    succeed(&mut command)?;
+    Ok(start.elapsed())
+}
+
+/// In MiB.
+fn peak_memory(line: &[OsString], directory: &Path) -> anyhow::Result<u64> {
+    time(&[words("time", "--format %M --output memory.txt"), line.to_vec()].concat(), directory)
+        .context("GNU time is needed")?;
+    Ok(fs::read_to_string(directory.join("memory.txt"))?.trim().parse::<u64>()?.div_ceil(1024))
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
+}
+
+fn words(program: impl Into<OsString>, arguments: &str) -> Line {
+    [program.into()].into_iter().chain(arguments.split_whitespace().map(OsString::from)).collect()
+}
+
+fn built(name: &str) -> PathBuf {
+    let target =
+        std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| "target".into(), PathBuf::from);
+    root().join(target).join("release").join(name)
+}
+
+/// Runs git in `directory`, apart from the user's settings.
+fn git(directory: &Path, arguments: &str) -> anyhow::Result<()> {
+    let settings =
+        "-c user.name=bench -c user.email=bench@example.org -c gc.auto=0 -c maintenance.auto=false";
+    let mut command = Command::new("git");
+    command.current_dir(directory).env("GIT_CONFIG_GLOBAL", "/dev/null");
+    succeed(command.args(settings.split(' ')).args(arguments.split(' ')))
+}
+
+fn commit_all(directory: &Path) -> anyhow::Result<()> {
+    git(directory, "add --all")?;
+    git(directory, "commit --quiet --message version")
+}
+
+/// Made-up prose, the same for the same seed.
+fn sentence(random: &mut fastrand::Rng) -> String {
+    const WORDS: &str = "pump valve gauge filter tank meter crew shift log alarm check test open close drain \
+        refill weekly daily before after during must may never always the a of and to on by";
+    let all: Vec<&str> = WORDS.split_whitespace().collect();
+    (0..random.usize(8..=20)).map(|_| all[random.usize(..all.len())]).collect::<Vec<_>>().join(" ")
+        + "."
+}

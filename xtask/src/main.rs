@@ -1,0 +1,69 @@
+//! The project's chores. Run them with `cargo xtask`.
+
+#![allow(clippy::print_stdout, reason = "a program for developers")]
+
+mod bench;
+mod generated;
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Check the formatting, the lints, the API documentation and the generated files
+    Check,
+    /// Rewrite the JSON Schemas and the generated tables of the manual
+    Generate,
+    /// Measure the release build against baselines, as ratios in one run
+    Bench {
+        /// Run only the jobs whose name holds this
+        filter: Option<String>,
+    },
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Check => check(),
+        Task::Generate => generated::write(),
+        Task::Bench { filter } => bench::run(filter.as_deref().unwrap_or_default()),
+    }
+}
+
+fn check() -> anyhow::Result<()> {
+    succeed(&mut cargo("fmt --all --check"))?;
+    succeed(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
+    succeed(cargo("doc --workspace --no-deps --locked").env("RUSTDOCFLAGS", "--deny warnings"))?;
+    generated::check()
+}
+
+/// The workspace's directory.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
+
+fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(root()).args(arguments.split(' '));
+    // What `cargo run` sets for this program would make build scripts think that they are out of date.
+    for (name, _) in
+        std::env::vars_os().filter(|(name, _)| is_set_by_cargo_run(&name.to_string_lossy()))
+    {
+        command.env_remove(name);
+    }
+    command
+}
+
+fn is_set_by_cargo_run(name: &str) -> bool {
+    name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+}
+
+fn succeed(command: &mut Command) -> anyhow::Result<()> {
+    let name = format!("{:?} {:?}", command.get_program(), command.get_args().collect::<Vec<_>>());
+    let status = command.status().with_context(|| format!("{name} cannot be run"))?;
+    ensure!(status.success(), "{name} failed");
+    Ok(())
+}
