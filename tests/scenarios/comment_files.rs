@@ -72,6 +72,7 @@ fn a_file_that_is_no_conversation_is_never_taken_for_an_empty_one() {
     for (bytes, cause) in [
         (b" \r\n".to_vec(), "out/comments.json is empty"),
         (b"{}".into(), "this comment has no `url`"),
+        (br#"[{"id": 1, "url": "u", "text": "block: a"}]"#.into(), "this comment has no `body`"),
         (b"null".into(), "expected a list of comments"),
         (br#"[{"id": 1,"#.into(), "out/comments.json:1:10: the JSON is cut short"),
         (b"[]\n[oops]".into(), "out/comments.json:2:2: not valid JSON"),

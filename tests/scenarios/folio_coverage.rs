@@ -57,6 +57,24 @@ fn the_later_of_the_stored_and_the_published_status_counts() {
 }
 
 #[test]
+fn a_stored_move_counts_after_the_repository_is_renamed() {
+    let folio = Folio::new();
+    folio.say(&["block: prose:dose\nkind: defect"]);
+    folio.ingest("").ok();
+    folio
+        .move_comment(
+            1,
+            "--to withdrawn --process Process_ContentChangeReview --task Task_WithdrawComment",
+        )
+        .ok();
+    folio.write(
+        "out/ledger.json",
+        folio.read("out/ledger.json").replace("\"acme/guide\"", "\"acme/manual\""),
+    );
+    assert_eq!(folio.coverage("--todos todos").ok().json()["openDefects"], 0);
+}
+
+#[test]
 fn every_verdict_is_committed_once_under_a_name_of_its_own() {
     let folio = Folio::new();
     let labels = ["prose:水", "prose:火", "a:b", "a_b", "../../up", &"x".repeat(300)];

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{ADDRESS, Folio, Programs, assert_fits, each};
+use crate::support::{ADDRESS, Folio, Programs, assert_fits, conversation, each};
 
 const DEFECT: &str = "block: prose:dose\nkind: defect\n\nToo much.";
 
@@ -43,21 +43,28 @@ fn a_second_run_writes_nothing_to_the_store() {
 
 #[test]
 fn a_refused_tag_stays_refused_after_a_move_by_command() {
-    let folio = Folio::new();
     let said = [
         DEFECT,
         "resolve: review-pr7-c1\ndecision: addressed",
         "resolve: review-pr7-c1\ndecision: reopened",
     ];
-    folio.say(&said);
-    folio.ingest("--todos todos --write-decided").ok();
-    folio.say(&[&said[..], &["resolve: review-pr7-c1\ndecision: resolved"]].concat());
-    folio.ingest("--todos todos --write-decided").ok();
+    // The refusal is kept in the ledger, or else in the store.
+    for (flags, keeps_ledger) in [("--todos todos", true), ("--todos todos --write-decided", false)]
+    {
+        let folio = Folio::new();
+        folio.say(&said);
+        folio.ingest("--todos todos --write-decided").ok();
+        folio.say(&[&said[..], &["resolve: review-pr7-c1\ndecision: resolved"]].concat());
+        folio.ingest(flags).ok();
 
-    folio.move_comment(1, ADDRESS).ok();
-    folio.ingest("--todos todos").ok().says(&["it is open, so it cannot be resolved"]);
+        folio.move_comment(1, ADDRESS).ok();
+        if !keeps_ledger {
+            folio.remove("out/ledger.json");
+        }
+        folio.ingest(flags).ok().says(&["it is open, so it cannot be resolved"]);
 
-    assert_eq!(folio.ledger()["comments"][0]["status"], "addressed");
+        assert_eq!(folio.ledger()["comments"][0]["status"], "addressed");
+    }
 }
 
 #[test]
@@ -197,6 +204,8 @@ fn flags_keep_the_manners_of_the_scripts() {
         .says(&["`--pr` is given twice", "`--verbose` is not an argument"]);
     assert_eq!((&folio.ledger()["pr"], &folio.ledger()["commit"]), (&json!(7), &json!("abc")));
 
+    folio.write("out/comments.json", conversation(&["Hello."]).replace("pull/7", "pull/8"));
+    folio.ingest("").ok().says(&["those of acme/guide#8, not of acme/guide#7"]);
     folio.ingest("--rendered absent.json").ok().says(&["absent.json does not exist"]);
     folio.ingest("--blocks out/blocks.json").exits(2);
     folio.ingest("--write-decided").exits(2).says(&["--todos"]);

@@ -6,7 +6,7 @@ use review_files::FileError;
 use review_github::{Client, Saved};
 use review_model::PullRequest;
 
-use crate::FlowError;
+use crate::{FlowError, Warnings};
 
 /// A conversation that is still to be read.
 pub enum ConversationSource {
@@ -37,6 +37,15 @@ impl ConversationSource {
                 pull: Some(pull),
             }),
         })
+    }
+}
+
+/// A repository's name may have changed, but a pull request's number has not.
+pub(crate) fn note_other_pull(saved: &Saved, pull: &PullRequest, warnings: &mut Warnings) {
+    if let Some(found) = saved.pull.as_ref().filter(|found| found.number() != pull.number()) {
+        warnings.add(format!(
+            "the conversation's addresses are those of {found}, not of {pull}: check `--comments`"
+        ));
     }
 }
 

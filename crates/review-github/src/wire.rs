@@ -28,6 +28,7 @@ pub(crate) struct Comment(pub(crate) review_model::Comment);
 #[serde(expecting = "a comment")]
 pub(crate) struct Object {
     id: Option<Id>,
+    #[serde(default, deserialize_with = "null_as_empty")]
     body: Option<String>,
     #[serde(alias = "author")]
     user: Option<Author>,
@@ -57,6 +58,10 @@ impl TryFrom<Object> for Comment {
                 "this comment has no `{key}`: each needs `id`, `url`, `createdAt`, `user` and `body`"
             )
         };
+        // GitHub itself may leave it out. Elsewhere its absence means a misspelt key, and a lost tag.
+        if object.body.is_none() && object.html_url.is_none() && object.url.is_some() {
+            return Err(missing("body"));
+        }
         let url = object
             .html_url
             .or(object.url)
@@ -88,6 +93,10 @@ impl Object {
             _ => Ok(()),
         }
     }
+}
+
+fn null_as_empty<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Some(Option::deserialize(deserializer)?.unwrap_or_default()))
 }
 
 pub(crate) fn not_a_conversation(format: &str) -> String {

@@ -265,6 +265,20 @@ impl ReviewComment {
         &self.0.review.history
     }
 
+    /// Whether a store that holds `stored` lacks something that later runs need of this copy.
+    ///
+    /// That is a decision, or a refusal that could otherwise be applied after some later move.
+    pub fn has_news_for(&self, stored: Option<&Self>) -> bool {
+        let Some(stored) = stored else { return !self.decisions().is_empty() };
+        let could_return = |refusal: &&Refusal| {
+            !self.status().is_final() && self.decisions().last() < Some(&refusal.comment_id)
+        };
+        let is_unstored =
+            |refusal: &Refusal| stored.refusal_of(refusal.comment_id, refusal.decision).is_none();
+        self.decisions() != stored.decisions()
+            || self.0.review.refused.iter().filter(could_return).any(is_unstored)
+    }
+
     /// Whether this copy is `earlier` with more decisions applied.
     pub(crate) fn continues(&self, earlier: &Self) -> bool {
         !earlier.status().is_final()

@@ -149,10 +149,8 @@ impl Ledger {
     /// Takes in what a store holds, and drops the records of other pull requests.
     ///
     /// The stored copy of a record wins, unless the ledger's is that copy with later decisions.
-    pub fn catch_up(&mut self, mut stored: Records) {
-        self.records.keep_only(&self.pull);
-        stored.keep_only(&self.pull);
-        self.records.catch_up(stored);
+    pub fn catch_up(&mut self, stored: Records) {
+        self.records.catch_up(&self.pull, stored);
     }
 
     /// Takes the records out.

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Conversation, PullRequest, ReviewComment, ReviewCommentId, Verdict};
+use crate::{CommentId, PullRequest, ReviewComment, ReviewCommentId, Verdict};
 
 /// Review comments and verdicts, each in the order in which they were first recorded.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ impl Records {
     }
 
     /// Drops the records of every other pull request, and says how many those were.
-    pub fn keep_only(&mut self, pull: &PullRequest) -> usize {
+    pub(crate) fn keep_only(&mut self, pull: &PullRequest) -> usize {
         let before = self.comments.len() + self.verdicts.len();
         self.comments.retain(|comment| comment.pull() == *pull);
         self.verdicts.retain(|verdict| verdict.pull() == *pull);
@@ -46,8 +46,12 @@ impl Records {
 
     /// Claims for `pull` the records made before its repository was renamed or transferred.
     ///
-    /// The proof of a former name is a recorded comment that is in `conversation` at a new address.
-    pub fn follow_rename(&mut self, pull: &PullRequest, conversation: &Conversation) {
+    /// The proof of a former name is a recorded comment that `address_now` has at a new address.
+    pub(crate) fn follow_rename<'a>(
+        &mut self,
+        pull: &PullRequest,
+        address_now: impl Fn(CommentId) -> Option<&'a str>,
+    ) {
         let comments =
             self.comments.iter().map(|record| (record.pull(), record.id().comment(), record.url()));
         let verdicts =
@@ -55,9 +59,7 @@ impl Records {
         let former = comments
             .chain(verdicts)
             .filter(|(theirs, ..)| theirs != pull && theirs.number() == pull.number())
-            .find(|(_, id, url)| {
-                conversation.get(*id).is_some_and(|comment| comment.url() != *url)
-            });
+            .find(|(_, id, url)| address_now(*id).is_some_and(|address| address != *url));
         let Some((former, ..)) = former else { return };
         for comment in self.comments.iter_mut().filter(|comment| comment.pull() == former) {
             comment.set_repo(pull.repo());
@@ -73,7 +75,21 @@ impl Records {
     }
 
     /// Adds `stored`, whose copy of a record wins unless ours is that copy with later decisions.
-    pub(crate) fn catch_up(&mut self, stored: Self) {
+    ///
+    /// Only those of `pull` are kept.
+    pub(crate) fn catch_up(&mut self, pull: &PullRequest, mut stored: Self) {
+        self.keep_only(pull);
+        // A record that ingestion claimed after a rename is still stored under the former name.
+        let ours: HashMap<_, _> =
+            self.comments.iter().map(|comment| (comment.id(), comment.url())).collect();
+        for comment in stored
+            .comments
+            .iter_mut()
+            .filter(|comment| ours.get(&comment.id()) == Some(&comment.url()))
+        {
+            comment.set_repo(pull.repo());
+        }
+        stored.keep_only(pull);
         self.join(stored, ReviewComment::continues);
     }
 
@@ -93,7 +109,7 @@ impl Records {
     }
 
     /// The ids of the conversation comments that raised the review comments.
-    pub(crate) fn raised_by(&self) -> HashSet<crate::CommentId> {
+    pub(crate) fn raised_by(&self) -> HashSet<CommentId> {
         self.comments.iter().map(|comment| comment.id().comment()).collect()
     }
 }

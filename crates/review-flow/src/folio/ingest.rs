@@ -11,6 +11,7 @@ use review_model::{
 };
 
 use super::load_records;
+use crate::conversation::note_other_pull;
 use crate::scope::{FolioHistory, note_doubts};
 use crate::workspace::to_commit;
 use crate::{ConversationSource, FlowError, RenderedFiles, Scope, Warnings, Workspace};
@@ -79,8 +80,8 @@ impl IngestJob {
             || self.existing.as_deref().map(review_files::read_json_if_present).transpose(),
             || rayon::join(|| self.read_blocks(warnings), || fetched.parse()),
         );
-        let ((blocks, history), existing, conversation) =
-            (blocks?, existing?.flatten(), saved?.conversation);
+        let ((blocks, history), existing, saved) = (blocks?, existing?.flatten(), saved?);
+        note_other_pull(&saved, &self.pull, warnings);
         let commit = self
             .commit
             .clone()
@@ -92,21 +93,18 @@ impl IngestJob {
             Store::None | Store::Read(_) => None,
         };
         let stored = self.read_store(warnings)?;
-        let stored_decisions: HashMap<_, _> = stored
-            .comments()
-            .iter()
-            .map(|comment| (comment.id(), comment.decisions().to_vec()))
-            .collect();
-        let ledger = self.ingest(&head, history, existing, stored, &conversation, warnings)?;
+        let as_stored: HashMap<_, _> =
+            stored.comments().iter().map(|comment| (comment.id(), comment.clone())).collect();
+        let ledger =
+            self.ingest(&head, history, existing, stored, &saved.conversation, warnings)?;
         self.write(&ledger, head.blocks())?;
 
         let Some(store) = locked else { return Ok(Ingested { ledger, decided: None }) };
-        let decided = ledger.records().comments().iter().filter(|comment| {
-            !comment.decisions().is_empty()
-                && stored_decisions
-                    .get(&comment.id())
-                    .is_none_or(|stored| stored != comment.decisions())
-        });
+        let decided = ledger
+            .records()
+            .comments()
+            .iter()
+            .filter(|comment| comment.has_news_for(as_stored.get(&comment.id())));
         let decided: Vec<_> = decided.cloned().collect();
         Ok(Ingested {
             decided: Some((decided.len(), store.write_comments(decided, &self.now)?)),

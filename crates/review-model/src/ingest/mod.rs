@@ -114,7 +114,7 @@ impl<'a> Ingest<'a> {
             |ledger| (ledger.records, ledger.other),
         );
         let [left_out, _] = [&mut records, &mut stored].map(|records| {
-            records.follow_rename(&pull, conversation);
+            records.follow_rename(&pull, |id| conversation.get(id).map(Comment::url));
             records.keep_only(&pull)
         });
         records.overlay(stored);

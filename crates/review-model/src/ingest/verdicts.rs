@@ -1,6 +1,6 @@
 //! Recording verdicts, each against the version that its author read.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Run;
 use crate::id::excerpt;
@@ -18,8 +18,20 @@ struct Pending<'a> {
 impl Run<'_> {
     pub(super) fn add_verdicts(&mut self, tags: &[(&Comment, VerdictTag)]) {
         let known = self.records.verdicts.len();
+        let said: HashMap<_, _> = self
+            .records
+            .verdicts
+            .iter()
+            .map(|verdict| (verdict.comment_id(), verdict.judgement()))
+            .collect();
+        let (edited, tags): (Vec<_>, Vec<_>) = tags.iter().partition(|(comment, tag)| {
+            said.get(&comment.id()).is_some_and(|&said| said != tag.judgement())
+        });
+        for (comment, _) in edited {
+            self.report(comment, "its verdict was recorded, and then edited, which does not change it: post a new comment");
+        }
         // Grouped by commit, so that each is looked up once and only one is in memory at a time.
-        for (at, pending) in self.pending_by_commit(tags) {
+        for (at, pending) in self.pending_by_commit(&tags) {
             match at.map(|at| self.look_up(at)).transpose() {
                 Ok(earlier) => {
                     pending.iter().for_each(|pending| self.record(pending, earlier.as_ref()))
@@ -36,7 +48,7 @@ impl Run<'_> {
     /// The key is the earlier commit that a tag names, or nothing for the head.
     fn pending_by_commit<'t>(
         &self,
-        tags: &'t [(&Comment, VerdictTag)],
+        tags: &[&'t (&Comment, VerdictTag)],
     ) -> BTreeMap<Option<&'t CommitPrefix>, Vec<Pending<'t>>> {
         let recorded: HashSet<_> = self
             .records

@@ -58,7 +58,13 @@ impl<'a> Header<'a> {
     pub(super) fn of(body: &'a str) -> Self {
         let first = Line::first_of(body.trim_start_matches(is_whitespace))
             .filter(|line| line.key.is_some());
-        Self(std::iter::successors(first, |line| Line::first_of(line.below)).collect())
+        let mut lines: Vec<Line<'a>> =
+            std::iter::successors(first, |line| Line::first_of(line.below)).collect();
+        // Below a line that is no key, "Verdict: must be fixed" is prose, and "kind: defect" is not.
+        for line in lines.iter_mut().skip_while(|line| line.key.is_some()) {
+            line.key = line.key.filter(|&key| super::near_miss::suits(key, line.value));
+        }
+        Self(lines)
     }
 
     pub(super) fn has(&self, key: Key) -> bool {

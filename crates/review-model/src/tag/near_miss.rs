@@ -53,7 +53,8 @@ fn field(line: &str) -> Option<(&str, &str)> {
     (1..=LONGEST_WORD).contains(&word.len()).then(|| (word, value.trim_matches(is_emphasis)))
 }
 
-fn suits(key: Key, value: &str) -> bool {
+/// Whether `value` is likely to be meant for `key`.
+pub(super) fn suits(key: Key, value: &str) -> bool {
     let word = value.trim_matches('`').to_ascii_lowercase();
     let is_one_item = items(value).count() == 1;
     match key {

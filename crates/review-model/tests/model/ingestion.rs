@@ -87,6 +87,14 @@ fn a_record_keeps_its_first_reading_whatever_happens_to_its_comment() {
 }
 
 #[test]
+fn a_verdict_that_is_edited_into_another_is_reported_and_not_applied() {
+    let ledger = first_run(&[("ana", "block: a\nverdict: changes")]);
+    let edited = conversation(&[("ana", "block: a b\nverdict: ok")]);
+    let again = ingest(&head(&[("a", "1", &[]), ("b", "2", &[])]), Some(&ledger), &edited);
+    assert_eq!((again.records(), refused(&again)), (ledger.records(), vec![1]));
+}
+
+#[test]
 fn a_comment_follows_renames_and_is_orphaned_until_its_block_returns() {
     let (said, mut ledger) = (conversation(&[DEFECT]), None);
     for (head, label, is_orphaned) in [

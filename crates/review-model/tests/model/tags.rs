@@ -65,6 +65,14 @@ fn spelling_and_order_are_free() {
             "block: a\nkind: question\n\nAt: line 5 it is wrong",
         ),
         (
+            "block: a\nProblem: the dose\nVerdict: not yet",
+            "block: a\nkind: question\n\nProblem: the dose\nVerdict: not yet",
+        ),
+        (
+            "block: a\nNote: see below\nRole: of the nurse",
+            "block: a\nkind: question\n\nNote: see below\nRole: of the nurse",
+        ),
+        (
             "block: a\nhttps://example.org/why",
             "block: a\nkind: question\n\nhttps://example.org/why",
         ),
