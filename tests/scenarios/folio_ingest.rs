@@ -205,7 +205,7 @@ fn flags_keep_the_manners_of_the_scripts() {
     assert_eq!((&folio.ledger()["pr"], &folio.ledger()["commit"]), (&json!(7), &json!("abc")));
 
     folio.write("out/comments.json", conversation(&["Hello."]).replace("pull/7", "pull/8"));
-    folio.ingest("").ok().says(&["those of acme/guide#8, not of acme/guide#7"]);
+    folio.ingest("").ok().says(&["those of pull request 8, not of acme/guide#7"]);
     folio.ingest("--rendered absent.json").ok().says(&["absent.json does not exist"]);
     folio.ingest("--blocks out/blocks.json").exits(2);
     folio.ingest("--write-decided").exits(2).says(&["--todos"]);

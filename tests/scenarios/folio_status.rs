@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folio, assert_fits, each};
+use crate::support::{Folio, Programs, assert_fits, each};
 
 /// The tags in what `status` printed, as a user would copy them.
 fn printed_tags(stdout: &str) -> Vec<&str> {
@@ -47,6 +47,29 @@ fn a_request_for_changes_shows_until_its_reviewer_says_ok() {
             json!([state, "unreviewed"])
         );
     }
+}
+
+#[test]
+fn a_verdict_covers_the_manifest_and_follows_a_rename() {
+    let folio = Folio::new();
+    folio.say(&[&format!(
+        "block: prose:dose prose:storage\nverdict: ok\nat: {}",
+        folio.git("rev-parse HEAD")
+    )]);
+    folio.edit("folio/ch/dose.ts", "\"T\"", "\"Another caption\"");
+    folio.rename("storage", "prose:keeping");
+    folio.commit("a caption and a rename");
+    assert_eq!(
+        each(&folio.status("--json").ok().json()["blocks"], "/state"),
+        json!(["stale", "reviewed"])
+    );
+}
+
+#[test]
+fn a_directory_with_no_blocks_is_no_folio() {
+    Folio::new()
+        .revpin("status --folio todos --base main --comments out/comments.json")
+        .fails(2, &["there is no folio at"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The programs, reading a conversation from GitHub.
+//! `folio-review-comments`, reading a conversation from GitHub.
 
 use review_testkit::{FakeGitHub, Fault};
 use serde_json::json;
@@ -9,33 +9,15 @@ use crate::support::{Folio, Programs, each};
 const TOKEN: &str = "ghp_not_a_real_token";
 
 #[tokio::test]
-async fn status_reads_a_pull_request_however_it_is_named() {
-    let (github, folio) = (FakeGitHub::start().await, Folio::new());
-    github.require_token(TOKEN);
-    github.comment("ana", "block: prose:dose prose:storage\nverdict: ok");
-    let status = |pull: &str| {
-        let arguments = format!("status {pull} --folio folio --base main --check");
-        folio.revpin(&arguments).env("GITHUB_API_URL", github.api_url()).env("GH_TOKEN", TOKEN)
-    };
-
-    status("7").fails(2, &["pass `--repo OWNER/NAME`"]);
-    status("7 --repo acme/guide").ok();
-    status("https://github.com/acme/guide/pull/7/files").ok();
-    folio.git("remote add origin git@github.com:acme/guide.git");
-    status("7").ok();
-    status("8").fails(2, &["GitHub has no pull request acme/guide#8"]);
-}
-
-#[tokio::test]
 async fn a_deleted_account_is_nobody_and_large_ids_keep_their_digits() {
     let (github, folio) = (FakeGitHub::start().await, Folio::new());
-    let raised = github.comment_as(None, "MEMBER", "block: prose:dose\nkind: defect");
-    github.comment_as(
+    let raised = github.state().comment(None, "MEMBER", "block: prose:dose\nkind: defect");
+    github.state().comment(
         None,
         "OWNER",
         &format!("resolve: review-pr7-c{raised}\ndecision: withdrawn"),
     );
-    github.comment_as(
+    github.state().comment(
         Some("ghost"),
         "NONE",
         &format!("resolve: review-pr7-c{raised}\ndecision: withdrawn"),
@@ -66,8 +48,8 @@ async fn records_outlive_a_deleted_comment_and_a_renamed_repository() {
     github.comment("ana", "block: prose:dose\nverdict: ok");
     folio.ingest_from_github("").env("GITHUB_API_URL", github.api_url()).ok();
     let before = folio.ledger();
-    github.delete_comment(defect);
-    github.rename("acme/manual");
+    github.state().delete_comment(defect);
+    github.state().rename("acme/manual");
     folio.block("dose", "Take 100 mg.\n");
 
     let arguments =
@@ -107,7 +89,7 @@ async fn a_failed_page_leaves_the_ledger_as_it_was_and_the_token_unsaid() {
 #[tokio::test]
 async fn without_a_variable_the_token_is_the_one_that_gh_has_for_that_site() {
     let (github, folio) = (FakeGitHub::start().await, Folio::new());
-    github.require_token(TOKEN);
+    github.state().token = Some(TOKEN.to_owned());
     folio.write(
         "out/bin/gh",
         format!(

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "test support")]
 
+mod any_repository;
 mod bad_input;
 mod comment_files;
 mod folio_coverage;
@@ -11,5 +12,11 @@ mod folio_reading;
 mod folio_status;
 mod github;
 mod manual;
+mod posting;
+mod pull_loading;
+mod pull_threads;
+mod pull_trust;
+mod pull_verdicts;
 mod shared_data;
 mod support;
+mod world;

@@ -36,6 +36,15 @@ fn the_folio_bins_give_the_results_of_the_platforms_scripts() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn sections_are_followed_through_real_revisions() {
+    let checker = std::process::Command::new(shared("tools/check-following"))
+        .arg(bin_directory().join("revpin"))
+        .status();
+    assert!(checker.unwrap().success());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn a_real_folio_gives_the_files_that_were_published_for_it() {
     let scratch = Scratch::repository();
     scratch.commit("empty");
@@ -96,7 +105,7 @@ async fn recorded_conversations_are_read_from_a_file_and_over_http() {
             .flat_map(|page| page.as_array().unwrap().clone())
             .collect();
         folio.write("out/comments.json", pages.to_string());
-        github.set_comments(comments.clone());
+        github.state().comments = comments.clone();
         for run in
             [folio.ingest(""), folio.ingest_from_github("").env("GITHUB_API_URL", github.api_url())]
         {

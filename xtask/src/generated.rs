@@ -34,6 +34,7 @@ fn files() -> anyhow::Result<Vec<(String, String)>> {
         schema::<FolioCoverage<'_>>("coverage")?,
         schema::<Ledger>("review-comments")?,
         schema::<ReviewComment>("review-comment")?,
+        schema::<Vec<review_flow::Posted>>("posted")?,
         schema::<Report>("status")?,
         schema::<Verdict>("verdict")?,
         with_section("docs/tags.md", "transitions", &transitions())?,

@@ -1,15 +1,30 @@
 //! One of revpin's own parts: files to blocks, and two versions to a changeset.
 //!
-//! Files are read as text. Nothing is executed.
+//! A [`Reader`] takes any repository: Markdown by section, source by symbol, folios by their own
+//! labels, and every other file whole. A [`FolioReader`] takes one folio, exactly as the folio
+//! platform does. Files are read as text; nothing is executed.
 
+mod changes;
 mod folio;
+mod follow;
+mod label;
+mod markdown;
 mod order;
+mod part;
+mod reader;
+#[cfg(feature = "source")]
+mod source;
+mod text;
 
+use std::collections::HashSet;
 use std::fmt;
 
 pub use folio::{Builders, Folio, FolioReader};
-use review_model::{Change, Hash};
+pub use label::{label_of, path_of};
+pub use reader::Reader;
+use review_model::{Blocks, Change, Hash, Label};
 use sha2::{Digest, Sha256};
+pub use text::Text;
 
 /// How two versions differ.
 #[derive(Debug, Default)]
@@ -18,6 +33,11 @@ pub struct Comparison {
     pub changes: Vec<Change>,
     /// How many were compared and are the same.
     pub unchanged: usize,
+    /// The head's blocks that were read, changed or not.
+    pub blocks: Blocks,
+    /// Blocks, by their base labels, whose surroundings changed in a way that their hashes do not
+    /// show, and that a verdict given in the base must therefore not outlive.
+    pub unsettled: HashSet<Label>,
 }
 
 /// A file that was read, though perhaps not as its author meant.
@@ -35,6 +55,16 @@ impl fmt::Display for Remark {
 
 fn sha256(bytes: impl AsRef<[u8]>) -> Hash {
     Hash::from_digest(Sha256::digest(bytes).into())
+}
+
+/// A hash of several things, none of which can pass for part of another.
+///
+/// It is the complement of a SHA-256, so that no file can be made whose bytes have this hash.
+fn sha256_of_all(things: &[&[u8]]) -> Hash {
+    let digest = things
+        .iter()
+        .fold(Sha256::new(), |digest, thing| digest.chain_update(Sha256::digest(thing)));
+    Hash::from_digest(<[u8; 32]>::from(digest.finalize()).map(|byte| !byte))
 }
 
 /// How many lines `text` has. An empty file has one.

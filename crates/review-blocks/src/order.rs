@@ -30,6 +30,20 @@ pub(crate) fn kept_in_order(positions: &[usize]) -> Vec<bool> {
     kept
 }
 
+/// For the same items: whether each is now on the other side of any other.
+pub(crate) fn out_of_order(positions: &[usize]) -> Vec<bool> {
+    let (mut out, mut highest, mut lowest) = (vec![false; positions.len()], 0, usize::MAX);
+    for (item, &position) in positions.iter().enumerate() {
+        out[item] = position < highest;
+        highest = highest.max(position);
+    }
+    for (item, &position) in positions.iter().enumerate().rev() {
+        out[item] |= position > lowest;
+        lowest = lowest.min(position);
+    }
+    out
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

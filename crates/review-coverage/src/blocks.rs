@@ -1,9 +1,12 @@
 //! The state of each changed block.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use review_model::{Blocks, Change, Commit, Judgement, Label, Login, Target, Verdict, VerdictId};
+use review_model::{Change, Commit, Judgement, Label, Login, Role, VerdictId};
 use serde::Serialize;
+
+use crate::signoff::Signoff;
+use crate::{Past, Policy, Standing};
 
 /// How far the review of a changed block has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -11,9 +14,9 @@ use serde::Serialize;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum BlockState {
-    /// A verdict covers this version.
+    /// The verdicts that it needs cover this version.
     Reviewed,
-    /// Nobody has read any version.
+    /// It lacks a verdict that it never had.
     Unreviewed,
     /// A verdict that counted no longer stands.
     Stale,
@@ -21,22 +24,43 @@ pub enum BlockState {
     ChangesRequested,
 }
 
-/// A verdict, as it bears on one block.
+/// A verdict or an approval, as it bears on one block.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct VerdictOnBlock {
-    /// The record.
-    pub id: VerdictId,
+    /// The record. An approval has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<VerdictId>,
     /// Who gave it.
     pub reviewer: Login,
     /// What they said.
     pub verdict: Judgement,
+    /// Where.
+    pub url: String,
     /// The commit that they read, as far as it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<Commit>,
     /// Whether it is on the block as it is now.
-    pub current: bool,
+    pub standing: Standing,
+    /// Whether the policy counts its author.
+    pub counts: bool,
+    /// What changed since, as the hunks of a unified diff. Only on a reviewer's last word on a stale block.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<String>,
+}
+
+/// A `[[require]]` that a block does not meet yet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Shortfall {
+    /// The role.
+    pub role: Role,
+    /// How many more of its members must read the block.
+    pub missing: usize,
+    /// The members who have not.
+    pub members: Vec<Login>,
 }
 
 /// A changed block and its verdicts.
@@ -46,11 +70,74 @@ pub struct BlockReport {
     #[serde(flatten)]
     change: Change,
     state: BlockState,
+    /// Whether the gate waits for a verdict on it.
+    uncovered: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    needs: Vec<Shortfall>,
     /// Oldest first.
     verdicts: Vec<VerdictOnBlock>,
 }
 
 impl BlockReport {
+    /// `given` is oldest first.
+    pub(crate) fn new(
+        change: &Change,
+        given: &[(&Signoff<'_>, Standing)],
+        policy: &Policy,
+        past: Option<&dyn Past>,
+    ) -> Self {
+        let tally = Tally::of(given, policy);
+        let needs = shortfalls(change, &tally.covering, policy);
+        let is_missed = |signoff: &Signoff<'_>| {
+            needs.is_empty()
+                || needs.iter().any(|need| {
+                    need.members.iter().any(|member| member.is_same_person(signoff.reviewer))
+                })
+        };
+        let state = match () {
+            () if tally.is_held => BlockState::ChangesRequested,
+            () if needs.is_empty() && !tally.covering.is_empty() => BlockState::Reviewed,
+            () if given.iter().any(|(signoff, standing)| {
+                signoff.counts && !standing.stands() && is_missed(signoff)
+            }) =>
+            {
+                BlockState::Stale
+            }
+            () => BlockState::Unreviewed,
+        };
+        let uncovered = matches!(state, BlockState::Unreviewed | BlockState::Stale)
+            && (policy.gate.verdicts || !needs.is_empty());
+
+        let last_words: HashMap<&Login, usize> =
+            given.iter().map(|(signoff, _)| signoff.reviewer).zip(0..).collect();
+        let on_block = |(index, &(signoff, standing)): (usize, &(&Signoff<'_>, Standing))| {
+            let commit = signoff.pin.as_ref().map(|pin| pin.commit().clone());
+            let is_worth_diff = state == BlockState::Stale
+                && standing == Standing::Earlier
+                && last_words[signoff.reviewer] == index;
+            VerdictOnBlock {
+                id: signoff.id.cloned(),
+                reviewer: signoff.reviewer.clone(),
+                verdict: signoff.judgement,
+                url: signoff.url.to_owned(),
+                since: past
+                    .zip(commit.as_ref())
+                    .filter(|_| is_worth_diff)
+                    .and_then(|(past, commit)| past.diff(commit, &signoff.label, change)),
+                commit,
+                standing,
+                counts: signoff.counts,
+            }
+        };
+        Self {
+            change: change.clone(),
+            state,
+            uncovered,
+            verdicts: given.iter().enumerate().map(on_block).collect(),
+            needs,
+        }
+    }
+
     /// Its label.
     pub fn label(&self) -> &Label {
         self.change.label()
@@ -71,75 +158,66 @@ impl BlockReport {
         &self.verdicts
     }
 
-    /// Whether it still needs a verdict.
+    /// The roles whose members must still read it.
+    pub fn needs(&self) -> &[Shortfall] {
+        &self.needs
+    }
+
+    /// Whether the gate waits for a verdict on it.
     pub fn is_uncovered(&self) -> bool {
-        matches!(self.state, BlockState::Unreviewed | BlockState::Stale)
+        self.uncovered
     }
 }
 
-/// The verdicts on blocks, by the label that each was given under.
-pub(crate) struct BlockVerdicts<'a> {
-    blocks: &'a Blocks,
-    by_label: HashMap<&'a Label, Vec<&'a Verdict>>,
+/// What the standing verdicts on one thing add up to.
+pub(crate) struct Tally<'a> {
+    pub(crate) covering: Vec<&'a Login>,
+    /// Whether a `changes` verdict stands.
+    pub(crate) is_held: bool,
 }
 
-impl<'a> BlockVerdicts<'a> {
-    pub(crate) fn new(blocks: &'a Blocks, verdicts: &'a [Verdict]) -> Self {
-        let mut by_label: HashMap<_, Vec<_>> = HashMap::new();
-        for verdict in verdicts.iter().filter(|verdict| verdict.target() == Target::Block) {
-            by_label.entry(verdict.label()).or_default().push(verdict);
+impl<'a> Tally<'a> {
+    /// Each reviewer's latest word stands. A waiver also lifts the requests for changes before it.
+    pub(crate) fn of(given: &[(&Signoff<'a>, Standing)], policy: &Policy) -> Self {
+        let mut latest: Vec<(&Login, Judgement)> = Vec::new();
+        for (signoff, _) in
+            given.iter().filter(|(signoff, standing)| signoff.counts && standing.stands())
+        {
+            let is_lifted =
+                |said| signoff.judgement == Judgement::Waived && said == Judgement::Changes;
+            latest.retain(|&(reviewer, said)| {
+                !reviewer.is_same_person(signoff.reviewer) && !is_lifted(said)
+            });
+            latest.push((signoff.reviewer, signoff.judgement));
         }
-        Self { blocks, by_label }
-    }
-
-    pub(crate) fn is_current(&self, verdict: &Verdict) -> bool {
-        self.blocks
-            .get(verdict.label().as_str())
-            .is_some_and(|block| block.hash() == verdict.block_hash())
-    }
-
-    /// Whether a verdict covers the block `label`, changed or not.
-    pub(crate) fn covers(&self, label: &Label) -> bool {
-        self.by_label
-            .get(label)
-            .is_some_and(|verdicts| verdicts.iter().any(|verdict| self.is_current(verdict)))
-    }
-
-    pub(crate) fn report(&self, change: &Change) -> BlockReport {
-        let earlier = self
-            .blocks
-            .get(change.label().as_str())
-            .into_iter()
-            .flat_map(|block| block.renamed_from());
-        let labels = earlier
-            .filter(|label| self.blocks.get(label.as_str()).is_none())
-            .chain([change.label()]);
-        let mut given: Vec<&Verdict> =
-            labels.filter_map(|label| self.by_label.get(label)).flatten().copied().collect();
-        given.sort_by_key(|verdict| (verdict.created_at(), verdict.comment_id()));
-        let on_block = |verdict: &Verdict| VerdictOnBlock {
-            id: verdict.id().clone(),
-            reviewer: verdict.reviewer().clone(),
-            verdict: verdict.judgement(),
-            commit: verdict.pin().map(|pin| pin.commit().clone()),
-            current: self.is_current(verdict),
-        };
-        let verdicts: Vec<_> = given.into_iter().map(on_block).collect();
-        BlockReport { change: change.clone(), state: state_of(&verdicts), verdicts }
+        let covering =
+            latest.iter().filter(|(_, said)| policy.is_folio || *said != Judgement::Changes);
+        Self {
+            covering: covering.map(|(reviewer, _)| *reviewer).collect(),
+            is_held: latest.iter().any(|(_, said)| *said == Judgement::Changes),
+        }
     }
 }
 
-fn state_of(verdicts: &[VerdictOnBlock]) -> BlockState {
-    let current = verdicts.iter().filter(|verdict| verdict.current);
-    let latest: HashMap<String, Judgement> = current
-        .map(|verdict| (verdict.reviewer.as_str().to_ascii_lowercase(), verdict.verdict))
-        .collect();
-    match (latest.is_empty(), verdicts.is_empty()) {
-        (false, _) if latest.values().any(|&judgement| judgement == Judgement::Changes) => {
-            BlockState::ChangesRequested
-        }
-        (false, _) => BlockState::Reviewed,
-        (true, false) => BlockState::Stale,
-        (true, true) => BlockState::Unreviewed,
-    }
+/// The rules of both paths apply, so that moving a file does not get round them.
+fn shortfalls(change: &Change, covering: &[&Login], policy: &Policy) -> Vec<Shortfall> {
+    let files = [change.base(), change.head()].into_iter().flatten().map(|place| &place.file);
+    let applying: BTreeSet<usize> = files.flat_map(|file| policy.requirements_on(file)).collect();
+    let shortfall = |index: usize| {
+        let requirement = &policy.requirements[index];
+        let have = covering
+            .iter()
+            .filter(|reviewer| policy.is_member(&requirement.role, reviewer))
+            .count();
+        let members = policy.roles[&requirement.role]
+            .iter()
+            .filter(|member| !covering.iter().any(|done| done.is_same_person(member)));
+        let missing = requirement.count.saturating_sub(have);
+        (missing > 0).then(|| Shortfall {
+            role: requirement.role.clone(),
+            missing,
+            members: members.cloned().collect(),
+        })
+    };
+    applying.into_iter().filter_map(shortfall).collect()
 }

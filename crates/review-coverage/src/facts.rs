@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::pages::Pages;
+
 /// Whether the build predicted which pages change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
@@ -38,7 +40,7 @@ pub enum Measured {
 pub struct Facts {
     /// Changed blocks that no verdict covers.
     pub uncovered_blocks: usize,
-    /// Defects that are open or addressed.
+    /// Defects that are open or addressed, and were raised by someone who counts.
     pub open_defects: usize,
     /// Whether there is a rendered impact.
     pub rendered: Prediction,
@@ -52,7 +54,33 @@ pub struct Facts {
     pub missed_pages: usize,
 }
 
+/// What holds the gate besides the seven facts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct MoreFacts {
+    /// Blocks held by a `changes` verdict, and reviewers whose Request changes stands.
+    pub changes_requested: usize,
+    /// Inline threads that hold the gate.
+    pub unresolved_threads: usize,
+    /// Open review comments that are no defects, where the policy lets them hold the gate.
+    pub other_open_comments: usize,
+}
+
 impl Facts {
+    pub(crate) fn new(uncovered_blocks: usize, open_defects: usize, pages: &Pages) -> Self {
+        Self {
+            uncovered_blocks,
+            open_defects,
+            rendered: pages.rendered,
+            unreviewed_pages: pages.unreviewed_pages.len(),
+            undetermined_inputs: pages.undetermined_inputs.len(),
+            measured: pages.measured,
+            missed_pages: pages.missed_pages.len(),
+        }
+    }
+
     /// Whether nothing is left. A count that is not known is zero.
     pub(crate) fn are_clear(&self) -> bool {
         let counts = [

@@ -1,10 +1,10 @@
 //! The gate of accountable pull-request review, with no I/O, async or clock.
 //!
-//! A [`Review`] holds what is known about a pull request. Judging it gives a [`Report`]: the
-//! [`Facts`], whether the change is covered, and the state of each changed block.
+//! [`Evidence`] holds what is known about a pull request. Judging it by a [`Policy`] gives a
+//! [`Report`]: whether the change is covered, the [`Facts`], and the state of each changed block.
 //!
 //! ```
-//! use review_coverage::{BlockState, Policy, Review};
+//! use review_coverage::{BlockState, Evidence, Policy};
 //! use review_model::{Blocks, Changeset, Ledger, json};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -15,23 +15,35 @@
 //!         "generatedAt": "2026-03-02T09:00:00.000Z", "comments": [], "malformed": [], "untagged": 0}"#,
 //! )?;
 //!
-//! let report = Review::new(&changeset, &blocks, ledger).judge(&Policy::folio());
+//! let report = Evidence::new(&changeset, &blocks, ledger).judge(&Policy::default());
 //!
 //! assert!(!report.is_covered());
 //! assert_eq!(report.blocks()[0].state(), BlockState::Unreviewed);
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! Under any policy but [`Policy::folio`], a verdict counts only if [`People`] gives its author
+//! write permission or the policy gives them a role. Ingest with [`People::authority`] to match.
 
 mod blocks;
+mod evidence;
 mod facts;
+mod holds;
 mod pages;
+mod people;
+mod placing;
 mod policy;
+mod progress;
 mod report;
-mod review;
+mod signoff;
 
-pub use blocks::{BlockReport, BlockState, VerdictOnBlock};
-pub use facts::{Facts, Measured, Prediction};
-pub use policy::Policy;
+pub use blocks::{BlockReport, BlockState, Shortfall, VerdictOnBlock};
+pub use evidence::{Evidence, Limits, Past};
+pub use facts::{Facts, Measured, MoreFacts, Prediction};
+pub use holds::{ChangeRequest, Discounted, ThreadReport, ThreadState};
+pub use people::{People, Permission};
+pub use policy::{Policy, PolicyError};
+pub use progress::{ReviewerProgress, Turn};
 pub use report::{FolioCoverage, Report};
-pub use review::Review;
+pub use signoff::Standing;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use review_model::{Input, Label, Page, PageRole, Rendered, Target, Verdict};
+use review_model::{Input, Label, Page, PageRole, Rendered, Target};
 use serde::Serialize;
 
 use crate::{Measured, Prediction};
@@ -19,24 +19,13 @@ pub(crate) struct Pages {
     pub(crate) missed_pages: Vec<Label>,
 }
 
-/// Whether a verdict on a page or an input is at its pin.
-pub(crate) fn is_current(rendered: &Rendered, verdict: &Verdict) -> bool {
-    rendered.pin(verdict.target(), verdict.label()) == Some(verdict.block_hash())
-}
-
 impl Pages {
-    /// `covers` says whether a verdict covers a block.
-    pub(crate) fn judge(
-        rendered: &Rendered,
-        verdicts: &[Verdict],
-        covers: impl Fn(&Label) -> bool,
-    ) -> Self {
-        let current = verdicts.iter().filter(|verdict| is_current(rendered, verdict));
-        let signed: HashSet<_> =
-            current.map(|verdict| (verdict.target(), verdict.label())).collect();
+    /// `signed` holds the blocks, pages and inputs that verdicts cover.
+    pub(crate) fn judge(rendered: &Rendered, signed: &HashSet<(Target, &Label)>) -> Self {
+        let covers = |label: &Label| signed.contains(&(Target::Block, label));
         let is_signed = |page: &Page| signed.contains(&(Target::Page, page.path()));
         let is_read = |page: &Page| {
-            is_signed(page) || (!page.anchors().is_empty() && page.anchors().iter().all(&covers))
+            is_signed(page) || (!page.anchors().is_empty() && page.anchors().iter().all(covers))
         };
         let pin = |page: &Page| rendered.pin(Target::Page, page.path());
 

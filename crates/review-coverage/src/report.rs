@@ -3,13 +3,16 @@
 use std::collections::HashSet;
 
 use review_model::{
-    Label, Malformed, PullNumber, Records, Repo, ReviewComment, ReviewCommentId, Revision,
+    Label, Login, Malformed, PullNumber, Records, Repo, ReviewComment, ReviewCommentId, Revision,
     VerdictId,
 };
 use serde::Serialize;
 
 use crate::pages::Pages;
-use crate::{BlockReport, Facts};
+use crate::{
+    BlockReport, ChangeRequest, Discounted, Facts, Limits, MoreFacts, ReviewerProgress,
+    ThreadReport, Turn,
+};
 
 /// The status of a pull request's review: what is read, what is not, and what holds the gate.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -22,11 +25,23 @@ pub struct Report {
     pub(crate) covered: bool,
     pub(crate) repo: Repo,
     pub(crate) pr: PullNumber,
+    /// The pull request's author, if known.
+    pub(crate) author: Option<Login>,
+    /// The base branch's name, and the merge base.
     pub(crate) base: Revision,
     pub(crate) head: Revision,
     pub(crate) facts: AllFacts,
-    /// The changed blocks that need a verdict.
+    #[serde(flatten)]
+    pub(crate) limits: Limits,
+    pub(crate) turn: Turn,
+    pub(crate) reviewers: Vec<ReviewerProgress>,
+    /// The changed blocks, in reading order.
     pub(crate) blocks: Vec<BlockReport>,
+    /// How many changed files need no review.
+    pub(crate) ignored: usize,
+    pub(crate) change_requests: Vec<ChangeRequest>,
+    pub(crate) threads: Vec<ThreadReport>,
+    pub(crate) discounted: Vec<Discounted>,
     /// The review comments that hold the gate.
     pub(crate) holding: Vec<ReviewCommentId>,
     /// The verdicts that are on an earlier version.
@@ -46,8 +61,8 @@ pub struct Report {
 pub(crate) struct AllFacts {
     #[serde(flatten)]
     pub(crate) folio: Facts,
-    pub(crate) changes_requested: usize,
-    pub(crate) unresolved_threads: usize,
+    #[serde(flatten)]
+    pub(crate) more: MoreFacts,
 }
 
 /// What `folio-review-coverage --out` writes, in the format `folio-review-coverage/v1`.
@@ -80,6 +95,51 @@ impl Report {
         self.facts.folio
     }
 
+    /// The other facts.
+    pub fn more_facts(&self) -> MoreFacts {
+        self.facts.more
+    }
+
+    /// Where the evidence fell short.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// The pull request's author, if known.
+    pub fn author(&self) -> Option<&Login> {
+        self.author.as_ref()
+    }
+
+    /// Who can move the pull request on.
+    pub fn turn(&self) -> &Turn {
+        &self.turn
+    }
+
+    /// What each person who counts has read.
+    pub fn reviewers(&self) -> &[ReviewerProgress] {
+        &self.reviewers
+    }
+
+    /// How many changed files need no review.
+    pub fn ignored(&self) -> usize {
+        self.ignored
+    }
+
+    /// The requests for changes that hold the whole pull request.
+    pub fn change_requests(&self) -> &[ChangeRequest] {
+        &self.change_requests
+    }
+
+    /// Every inline thread.
+    pub fn threads(&self) -> &[ThreadReport] {
+        &self.threads
+    }
+
+    /// What was said by people whom the policy does not count.
+    pub fn discounted(&self) -> &[Discounted] {
+        &self.discounted
+    }
+
     /// The version that the change starts from.
     pub fn base(&self) -> &Revision {
         &self.base
@@ -90,7 +150,7 @@ impl Report {
         &self.head
     }
 
-    /// The changed blocks that need a verdict.
+    /// The changed blocks. The folio platform's policy leaves out the removed ones.
     pub fn blocks(&self) -> &[BlockReport] {
         &self.blocks
     }

@@ -7,7 +7,7 @@ mod write;
 
 use std::io;
 
-pub use read::{decode, parse_json, read, read_json, read_json_if_present};
+pub use read::{decode, decode_json, parse_json, read, read_json, read_json_if_present};
 pub use write::Staged;
 
 /// A file that could not be read or written.
@@ -39,6 +39,11 @@ impl FileError {
         Self { file: file.to_string(), problem }
     }
 
+    /// What is wrong at this position of `file`.
+    pub fn at(file: &str, line: usize, column: usize, message: &str) -> Self {
+        Self::new(file, Problem::At { line, column, message: message.to_owned() })
+    }
+
     /// What is wrong with the JSON in `file`.
     pub fn json(file: &str, error: &serde_json::Error) -> Self {
         let (line, column) = (error.line(), error.column());
@@ -52,7 +57,7 @@ impl FileError {
             }
             _ => format!("not valid JSON ({cause}): mend it there, or write the file again"),
         };
-        Self::new(file, Problem::At { line, column: column.max(1), message })
+        Self::at(file, line, column.max(1), &message)
     }
 
     /// Names the format that the file claims, which may be why it could not be read.

@@ -25,15 +25,18 @@ pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, FileError
             Problem::Encoding { line: text[..at].split('\n').count() },
         ));
     }
-    if text.trim_start().is_empty() {
-        return Err(FileError::new(file, Problem::Empty));
-    }
     Ok(text)
+}
+
+/// As [`decode`], for JSON, which cannot be empty.
+pub fn decode_json<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, FileError> {
+    let text = decode(file, bytes)?;
+    if text.trim_start().is_empty() { Err(FileError::new(file, Problem::Empty)) } else { Ok(text) }
 }
 
 /// The JSON value in `bytes`, which came from `file`.
 pub fn parse_json<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T, FileError> {
-    review_model::json::from_str(&decode(file, bytes)?)
+    review_model::json::from_str(&decode_json(file, bytes)?)
         .map_err(|error| FileError::json(file, &error))
 }
 

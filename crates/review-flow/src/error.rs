@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use review_model::{MoveError, PullRequest, ReviewCommentId};
+use review_model::{Commit, MoveError, PullRequest, Repo, ReviewCommentId};
 
 /// A job that failed. Its message names the cause and the next step.
 #[derive(Debug, thiserror::Error)]
@@ -10,8 +10,10 @@ use review_model::{MoveError, PullRequest, ReviewCommentId};
 pub enum FlowError {
     #[error("there is no folio at {0}: pass the directory that holds the manifests to `--folio`")]
     NoFolio(String),
-    #[error("`--folio {}` is outside {version}: give a directory inside it", folio.display())]
-    FolioOutside { folio: PathBuf, version: String },
+    #[error("{} is outside {version}: give a path inside it", path.display())]
+    Outside { path: PathBuf, version: String },
+    #[error("there is no file at {0}: check the path, and that git does not ignore it")]
+    NoFiles(String),
     #[error("`{name}` is not a directory, and {} is not in a git repository: check the path, or run this inside a clone", place.display())]
     NoVersion { name: String, place: PathBuf },
     #[error("this repository has no working tree: name a revision")]
@@ -29,6 +31,48 @@ pub enum FlowError {
     UnknownComment { id: ReviewCommentId, published: Option<PathBuf> },
     #[error("{id} was not moved: {cause}{}", if matches!(cause, MoveError::NeedsReference(_)) { "; give one with `--decision`" } else { "" })]
     Refused { id: ReviewCommentId, cause: MoveError },
+    #[error(
+        "no branch is checked out here, so there is no pull request of this branch: give its number or its URL"
+    )]
+    NoBranch,
+    #[error(
+        "{repo} has no open pull request from `{branch}`: give its number or its URL, or name a fork's branch as OWNER:{branch}"
+    )]
+    NoPull { branch: String, repo: Repo },
+    #[error("several open pull requests come from a branch `{branch}`: give the number of one of {}", numbers.join(", "))]
+    SeveralPulls { branch: String, numbers: Vec<String> },
+    #[error(
+        "{pull} is {ended}, so there is nothing to gate: to see how its review stood, pass `--base {base}` in a clone"
+    )]
+    Ended { pull: PullRequest, ended: String, base: Commit },
+    #[error(
+        "the commits of {repo} cannot be fetched: check the network, and that the token may read the repository's contents ({cause})"
+    )]
+    Unfetched { repo: Repo, cause: review_git::GitError },
+    #[error("the base branch `{0}` is gone: retarget the pull request, or pass `--base`")]
+    NoBase(String),
+    #[error("the head, {0}, cannot be fetched yet: try again in a moment")]
+    NoHead(Commit),
+    #[error(
+        "there is no home directory to keep a copy of the repository in: set XDG_CACHE_HOME, or run this in a clone"
+    )]
+    NoCache,
+    #[error(
+        "{name} is not a commit of {pull}: check out what you read, or name it with `--at` (the head is {head})"
+    )]
+    NotOfPull { name: String, pull: PullRequest, head: Commit },
+    #[error("no block has changed, so there is nothing to give a verdict on")]
+    NothingChanged,
+    #[error("nothing was posted: {0}")]
+    Refusal(String),
+    #[error("nothing was posted: {0}")]
+    Tag(#[from] review_model::tag::TagError),
+    #[error("nothing was posted: GitHub takes at most {0} characters, so shorten the text")]
+    TooLong(usize),
+    #[error("only some of the tags were posted, and running this again posts the rest: {0}")]
+    PartlyPosted(review_github::GitHubError),
+    #[error("{} is not empty: name a new directory for the example", .0.display())]
+    Occupied(PathBuf),
     #[error(transparent)]
     File(#[from] review_files::FileError),
     #[error(transparent)]
@@ -37,4 +81,11 @@ pub enum FlowError {
     GitHub(#[from] review_github::GitHubError),
     #[error(transparent)]
     Store(#[from] review_kg::KgError),
+}
+
+impl FlowError {
+    /// Whether the job was done as far as it could be, and the answer is no.
+    pub fn is_honest_no(&self) -> bool {
+        matches!(self, Self::Refused { .. } | Self::Refusal(_) | Self::PartlyPosted(_))
+    }
 }

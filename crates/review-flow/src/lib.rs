@@ -5,7 +5,12 @@
 
 mod conversation;
 mod error;
+pub mod example;
 pub mod folio;
+mod listing;
+mod policy;
+mod post;
+mod pull;
 mod rendered;
 mod scope;
 mod status;
@@ -13,13 +18,16 @@ mod workspace;
 
 use std::fmt::Display;
 
-pub use conversation::ConversationSource;
+pub use conversation::SavedConversation;
 pub use error::FlowError;
+pub use listing::{BlocksJob, ChangesJob};
+pub use post::{Opinion, PostJob, Posted, Remark};
+pub use pull::{Offline, OnGitHub, Source, Which};
 pub use rendered::RenderedFiles;
 pub use review_files::Staged;
 pub use review_github::{Access, Client, GitHubError, Host, Patience, PullAddress, RepoAddress};
-pub use scope::{BlocksJob, ChangesJob, Scope};
-pub use status::StatusJob;
+pub use scope::Scope;
+pub use status::{Settings, StatusJob};
 pub use workspace::{WORKTREE, Workspace};
 
 /// Things that the user should know, and that did not stop the job. Each is said once.

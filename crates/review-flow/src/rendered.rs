@@ -17,6 +17,17 @@ pub struct RenderedFiles {
 }
 
 impl RenderedFiles {
+    /// Reads them. One that is named and missing would otherwise open the gate.
+    pub(crate) fn read(&self) -> Result<Option<Rendered>, FlowError> {
+        let measurement = self.measurement.as_deref().map(review_files::read_json).transpose()?;
+        Ok(self
+            .impact
+            .as_deref()
+            .map(review_files::read_json)
+            .transpose()?
+            .map(|impact| Rendered::new(impact, measurement)))
+    }
+
     /// Reads those that exist. A folio's workflow names both, whether or not its build writes them.
     pub(crate) fn read_present(
         &self,

@@ -1,115 +1,237 @@
-//! The blocks of a version, and the changes between two.
+//! Reading versions as blocks: the whole repository, or one folio.
 
-use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use review_blocks::{Builders, Folio, FolioReader};
-use review_git::{Repository, Tree};
+use review_blocks::{Builders, Comparison, Folio, FolioReader, Reader, Text, path_of};
+use review_coverage::Policy;
+use review_git::{Difference, File, Tree, path};
 use review_kg::Declaration;
-use review_model::{Blocks, Changeset, CommitPrefix, History, Snapshot};
+use review_model::{Blocks, Changeset, Label, Trail};
 
-use crate::workspace::{Version, to_commit};
+use crate::workspace::Version;
 use crate::{FlowError, Warnings, Workspace};
 
 /// Which files are read as blocks.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Scope {
-    /// The folio's directory.
-    pub folio: PathBuf,
-    /// Builders besides the usual ones.
+    /// One folio, read as the folio platform reads it. Without it, the whole repository.
+    pub folio: Option<PathBuf>,
+    /// Builders of folio blocks, besides the usual ones.
     pub builders: Vec<String>,
 }
 
-/// Lists the blocks of one version.
-pub struct BlocksJob {
-    /// What to read.
-    pub scope: Scope,
-    /// A revision, a directory or [`WORKTREE`](crate::WORKTREE).
-    pub version: String,
+/// A [`Scope`], with what the policy adds to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Lens<'a> {
+    pub(crate) workspace: &'a Workspace,
+    pub(crate) scope: &'a Scope,
+    pub(crate) policy: &'a Policy,
 }
 
-/// Lists the blocks that differ between two versions.
-pub struct ChangesJob {
-    /// What to read.
-    pub scope: Scope,
-    /// The earlier version.
-    pub base: String,
-    /// The later version.
-    pub head: String,
+/// Two versions, compared.
+pub(crate) struct Compared {
+    pub(crate) changeset: Changeset,
+    /// The head's blocks, as far as they were read.
+    pub(crate) blocks: Blocks,
+    pub(crate) trail: Trail,
 }
 
-impl BlocksJob {
-    /// The blocks.
-    pub fn run(self, workspace: &Workspace, warnings: &mut Warnings) -> Result<Blocks, FlowError> {
-        let version = workspace.version(&self.version)?;
-        let root = self.scope.root_in(workspace, &version)?;
-        let folio = read_folio(&mut self.scope.reader(), &version.tree, &root)?;
-        let folio = folio.ok_or_else(|| FlowError::NoFolio(version.tree.describe(&root)))?;
-        note_doubts(&folio, &version.tree.describe(&root), warnings);
-        Ok(folio.located_blocks()?)
-    }
+/// How much a comparison of a folio tells. Other comparisons always tell everything.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// The folio platform's changeset, for which unchanged prose need not be read.
+    Changes,
+    /// Also the head's blocks, and the hashes that verdicts are pinned to.
+    Pins,
 }
 
-impl ChangesJob {
-    /// The changeset.
-    pub fn run(
-        self,
-        workspace: &Workspace,
-        warnings: &mut Warnings,
-    ) -> Result<Changeset, FlowError> {
-        let (base, head) = (workspace.version(&self.base)?, workspace.version(&self.head)?);
-        Ok(self.scope.compare(workspace, &base, &head, warnings)?.0)
-    }
-}
-
-impl Scope {
-    pub(crate) fn reader(&self) -> FolioReader {
-        FolioReader::new(Builders::with(&self.builders))
-    }
-
-    pub(crate) fn root_in(
+impl Lens<'_> {
+    /// The blocks of `version` at or under `paths`, or all of them.
+    pub(crate) fn blocks(
         &self,
-        workspace: &Workspace,
         version: &Version,
-    ) -> Result<String, FlowError> {
-        let outside =
-            || FlowError::FolioOutside { folio: self.folio.clone(), version: version.name.clone() };
-        workspace.path_in(version, &self.folio).ok_or_else(outside)
+        paths: &[String],
+        warnings: &mut Warnings,
+    ) -> Result<Blocks, FlowError> {
+        if let Some(root) = self.folio_root(version)? {
+            let folio = read_folio(&mut FolioReader::new(self.builders()), &version.tree, &root)?;
+            let folio = folio.ok_or_else(|| FlowError::NoFolio(version.tree.describe(&root)))?;
+            note_doubts(&folio, &version.tree.describe(&root), warnings);
+            return Ok(folio.located_blocks()?);
+        }
+        let mut files = if paths.is_empty() { version.tree.entries()? } else { Vec::new() };
+        for path in paths {
+            let found = version.tree.entries_under(path, usize::MAX)?;
+            if found.is_empty() {
+                return Err(FlowError::NoFiles(version.tree.describe(path)));
+            }
+            files.extend(found);
+        }
+        let mut reader = self.reader(&[&version.tree], files.iter())?;
+        let blocks = reader.blocks(&version.tree, &files)?;
+        warnings.add_all(reader.remarks());
+        Ok(blocks)
     }
 
-    /// The changeset, and the head's folio. One side may lack the folio, but not both.
     pub(crate) fn compare(
         &self,
-        workspace: &Workspace,
         base: &Version,
         head: &Version,
+        detail: Detail,
         warnings: &mut Warnings,
-    ) -> Result<(Changeset, Folio), FlowError> {
-        let (mut reader, root) = (self.reader(), self.root_in(workspace, head)?);
-        let new = read_folio(&mut reader, &head.tree, &root)?;
-        let old = read_folio(&mut reader, &base.tree, &self.root_in(workspace, base)?)?;
-        if old.is_none() && new.is_none() {
-            return Err(FlowError::NoFolio(head.tree.describe(&root)));
+    ) -> Result<Compared, FlowError> {
+        let root = self.folio_root(head)?;
+        let (comparison, ignored) = match &root {
+            Some(root) => (self.compare_folio(base, head, root, detail, warnings)?, 0),
+            None => self.compare_files(&base.tree, &head.tree, warnings)?,
+        };
+        let Comparison { changes, unchanged, blocks, unsettled } = comparison;
+        let folio = root.filter(|root| !root.is_empty()).unwrap_or_else(|| ".".to_owned());
+        let changeset = Changeset::new(folio, base.revision(), head.revision(), changes, unchanged)
+            .with_ignored(ignored);
+        Ok(Compared { trail: Trail::of(&changeset).unsettling(unsettled), changeset, blocks })
+    }
+
+    /// Also counts the files that need no review.
+    fn compare_files(
+        &self,
+        base: &Tree,
+        head: &Tree,
+        warnings: &mut Warnings,
+    ) -> Result<(Comparison, usize), FlowError> {
+        let mut differences = base.differences(head)?;
+        let all = differences.len();
+        differences.retain(|difference| !self.policy.ignores(&difference.file().path));
+        let records = review_kg::records_among(base, head, &differences)?;
+        differences.retain(|difference| !records.contains(&difference.file().path));
+
+        let mut reader = self.reader(&[base, head], differences.iter().map(Difference::file))?;
+        let comparison = reader.compare(base, head, &differences)?;
+        warnings.add_all(reader.remarks());
+        Ok((comparison, all - differences.len()))
+    }
+
+    fn compare_folio(
+        &self,
+        base: &Version,
+        head: &Version,
+        root: &str,
+        detail: Detail,
+        warnings: &mut Warnings,
+    ) -> Result<Comparison, FlowError> {
+        let mut reader = FolioReader::new(self.builders());
+        let new = read_folio(&mut reader, &head.tree, root)?;
+        let old = read_folio(&mut reader, &base.tree, &self.folio_root(base)?.unwrap_or_default())?;
+        // A commit may have removed the folio. Files on disk that lack it are the wrong ones.
+        if new.is_none() && (old.is_none() || head.commit_id().is_none()) {
+            return Err(FlowError::NoFolio(head.tree.describe(root)));
         }
-        let old = old.unwrap_or_else(|| Folio::empty(base.tree.clone()));
-        let new = new.unwrap_or_else(|| Folio::empty(head.tree.clone()));
-        note_doubts(&new, &head.tree.describe(&root), warnings);
-        let comparison = old.compare(&new)?;
-        let folio = if root.is_empty() { "." } else { &root };
-        Ok((
-            Changeset::new(
-                folio,
-                base.revision(),
-                head.revision(),
-                comparison.changes,
-                comparison.unchanged,
-            ),
-            new,
-        ))
+        let [old, new] = [(old, base), (new, head)]
+            .map(|(folio, version)| folio.unwrap_or_else(|| Folio::empty(version.tree.clone())));
+        if detail == Detail::Pins && old.is_empty() && new.is_empty() {
+            return Err(FlowError::NoFolio(head.tree.describe(root)));
+        }
+        note_doubts(&new, &head.tree.describe(root), warnings);
+        Ok(if detail == Detail::Pins {
+            old.compare_pinned(&new, root)?
+        } else {
+            old.compare(&new)?
+        })
+    }
+
+    /// Adds to `known` those of `labels` that `version` has in files that were not read.
+    pub(crate) fn with_named(
+        &self,
+        known: Blocks,
+        version: &Version,
+        labels: &BTreeSet<Label>,
+    ) -> Result<Blocks, FlowError> {
+        let unknown: Vec<&Label> =
+            labels.iter().filter(|label| known.get(label.as_str()).is_none()).collect();
+        if unknown.is_empty() || self.scope.folio.is_some() {
+            return Ok(known);
+        }
+        let tree = &version.tree;
+        let paths: BTreeSet<Vec<u8>> = unknown.iter().map(|label| path_of(label)).collect();
+        let mut files = tree.entries_at(paths.iter().map(Vec::as_slice))?;
+        // A folio's label says nothing of its file.
+        if unknown.iter().any(|label| !label.as_str().contains(['#', '/'])) {
+            let declared = Declaration::nearest(tree, "")?;
+            let near: BTreeSet<&str> = known
+                .iter()
+                .filter_map(|(_, block)| block.file())
+                .map(|file| path::split(file).0)
+                .collect();
+            let near = review_kg::folios_around(tree, near.into_iter())?;
+            for root in declared
+                .directories_of("folio")
+                .chain(self.policy.folios())
+                .chain(near.iter().map(String::as_str))
+            {
+                files.extend(
+                    tree.entries_under(root, usize::MAX)?
+                        .into_iter()
+                        .filter(|file| file.path.ends_with(".ts")),
+                );
+            }
+        }
+        let found = self.reader(&[tree], files.iter())?.blocks(tree, &files)?;
+        Ok(found.into_iter().chain(known).collect())
+    }
+
+    /// The blocks of the file at `path`; in a folio, those of its directory.
+    pub(crate) fn blocks_of(&self, version: &Version, path: &str) -> Result<Blocks, FlowError> {
+        let files = version.tree.entries_at([path.as_bytes()].into_iter())?;
+        Ok(self.reader_of(version, &files)?.blocks(&version.tree, &files)?)
+    }
+
+    /// The text of each block of the file at `path`.
+    pub(crate) fn texts(
+        &self,
+        version: &Version,
+        path: &str,
+    ) -> Result<HashMap<Label, Text>, FlowError> {
+        let files = version.tree.entries_at([path.as_bytes()].into_iter())?;
+        Ok(self.reader_of(version, &files)?.texts(&version.tree, &files)?)
+    }
+
+    pub(crate) fn folio_root(&self, version: &Version) -> Result<Option<String>, FlowError> {
+        let Some(folio) = &self.scope.folio else { return Ok(None) };
+        let outside = || FlowError::Outside { path: folio.clone(), version: version.name.clone() };
+        self.workspace.path_in(version, folio).ok_or_else(outside).map(Some)
+    }
+
+    fn builders(&self) -> Builders {
+        Builders::with(&self.scope.builders)
+    }
+
+    fn reader_of(&self, version: &Version, files: &[File]) -> Result<Reader, FlowError> {
+        match self.folio_root(version)? {
+            Some(root) => Ok(Reader::new(self.builders(), vec![root])),
+            None => self.reader(&[&version.tree], files.iter()),
+        }
+    }
+
+    /// A reader that knows the folios that any of `trees` declares around `files`.
+    fn reader<'f>(
+        &self,
+        trees: &[&Tree],
+        files: impl Iterator<Item = &'f File>,
+    ) -> Result<Reader, FlowError> {
+        let candidates =
+            files.filter(|file| file.path.ends_with(".ts") || file.path.ends_with(".md"));
+        let directories: BTreeSet<&str> =
+            candidates.map(|file| path::split(&file.path).0).collect();
+        let mut folios: Vec<String> = self.policy.folios().map(str::to_owned).collect();
+        for tree in trees {
+            folios.extend(review_kg::folios_around(tree, directories.iter().copied())?);
+        }
+        Ok(Reader::new(self.builders(), folios))
     }
 }
 
-fn read_folio(
+pub(crate) fn read_folio(
     reader: &mut FolioReader,
     tree: &Tree,
     root: &str,
@@ -124,41 +246,5 @@ pub(crate) fn note_doubts(folio: &Folio, name: &str, warnings: &mut Warnings) {
         warnings.add(format!(
             "{name} holds no blocks: check that `--folio` names the directory with the manifests"
         ));
-    }
-}
-
-/// A folio's earlier versions, from the commits that a clone has.
-pub(crate) struct FolioHistory {
-    /// The repository, and the folio's directory in it.
-    place: Option<(Repository, String)>,
-    reader: RefCell<FolioReader>,
-}
-
-impl FolioHistory {
-    pub(crate) fn new(place: Option<(Repository, String)>, reader: FolioReader) -> Self {
-        Self { place, reader: RefCell::new(reader) }
-    }
-
-    fn read(
-        &self,
-        repository: &Repository,
-        root: &str,
-        at: &CommitPrefix,
-    ) -> Result<Option<Snapshot>, FlowError> {
-        let Some(commit) = repository.find_commit(at.as_str())? else { return Ok(None) };
-        let folio = read_folio(&mut self.reader.borrow_mut(), &repository.tree(commit)?, root)?;
-        let blocks = folio.map(|folio| folio.blocks()).transpose()?.unwrap_or_default();
-        Ok(Some(Snapshot::new(to_commit(commit), blocks)))
-    }
-}
-
-impl History for FolioHistory {
-    fn snapshot(&self, at: &CommitPrefix) -> Result<Snapshot, String> {
-        let (repository, root) =
-            self.place.as_ref().ok_or("there is no git history to look it up in")?;
-        let found = self
-            .read(repository, root, at)
-            .map_err(|error| format!("it cannot be read ({error})"))?;
-        found.ok_or_else(|| "this clone does not have that commit".to_owned())
     }
 }

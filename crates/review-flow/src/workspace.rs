@@ -12,9 +12,12 @@ use crate::FlowError;
 pub const WORKTREE: &str = "worktree";
 
 /// A directory, and the repository around it if there is one.
+#[derive(Clone)]
 pub struct Workspace {
     directory: PathBuf,
     repository: Option<Repository>,
+    /// Where the directory is in the repository.
+    prefix: String,
 }
 
 /// A commit, the working tree or a directory.
@@ -36,7 +39,17 @@ impl Workspace {
     /// The workspace at `directory`. A repository that cannot be opened matters only once it is needed.
     pub fn at(directory: impl Into<PathBuf>) -> Self {
         let directory = directory.into();
-        Self { repository: Repository::discover(&directory).ok(), directory }
+        let repository = Repository::discover(&directory).ok();
+        let prefix = repository
+            .as_ref()
+            .and_then(|repository| repository.locate(&directory))
+            .unwrap_or_default();
+        Self { directory, repository, prefix }
+    }
+
+    /// The same place, with its commits taken from another repository.
+    pub(crate) fn with_objects_in(&self, repository: Repository) -> Self {
+        Self { repository: Some(repository), ..self.clone() }
     }
 
     pub(crate) fn directory(&self) -> &Path {
@@ -60,23 +73,21 @@ impl Workspace {
 
     /// The version that the user calls `name`. A revision wins over a directory of the same name.
     pub(crate) fn version(&self, name: &str) -> Result<Version, FlowError> {
-        let on_disk = |root: &Path, origin| Version {
+        let on_disk = |root: &Path| Version {
             name: name.to_owned(),
             tree: Tree::of_directory(root),
-            origin,
+            origin: Origin::Directory,
         };
         let directory =
             if self.directory == Path::new(".") { name.into() } else { self.directory.join(name) };
         match self.repository().and_then(|repository| repository.resolve(name)) {
             Ok(commit) => self.commit(name, commit),
-            Err(GitError::NotARepository(_)) if name == WORKTREE => {
-                Ok(on_disk(&self.directory, Origin::Directory))
+            Err(GitError::NotARepository(_)) if name == WORKTREE => Ok(on_disk(&self.directory)),
+            Err(_) if name == WORKTREE => {
+                let tree = self.repository()?.worktree().ok_or(FlowError::NoWorktree)?;
+                Ok(Version { name: name.to_owned(), tree, origin: Origin::Worktree })
             }
-            Err(_) if name == WORKTREE => Ok(on_disk(
-                self.repository()?.workdir().ok_or(FlowError::NoWorktree)?,
-                Origin::Worktree,
-            )),
-            Err(_) if directory.is_dir() => Ok(on_disk(&directory, Origin::Directory)),
+            Err(_) if directory.is_dir() => Ok(on_disk(&directory)),
             Err(GitError::NotARepository(place)) => {
                 Err(FlowError::NoVersion { name: name.to_owned(), place })
             }
@@ -108,10 +119,7 @@ impl Workspace {
     pub(crate) fn path_in(&self, version: &Version, typed: &Path) -> Option<String> {
         match (version.origin, path::from_native(typed)) {
             (Origin::Directory, relative) => path::resolve("", &relative?),
-            (_, Some(relative)) => path::resolve(
-                &self.repository.as_ref()?.locate(&self.directory).unwrap_or_default(),
-                &relative,
-            ),
+            (_, Some(relative)) => path::resolve(&self.prefix, &relative),
             (_, None) => self.repository.as_ref()?.locate(typed),
         }
     }
@@ -123,6 +131,11 @@ impl Version {
             Origin::Commit(commit) => Some(commit),
             Origin::Worktree | Origin::Directory => None,
         }
+    }
+
+    /// Tells it from other versions.
+    pub(crate) fn identity(&self) -> String {
+        self.commit_id().map_or_else(|| self.name.clone(), |commit| commit.to_string())
     }
 
     pub(crate) fn revision(&self) -> Revision {

@@ -19,11 +19,11 @@ impl FeatureBranch {
             .workdir()
             .ok_or_else(|| GitError::NotARepository(directory.to_owned()))?
             .to_owned();
-        let target =
-            repository.lock().find_reference("HEAD")?.symbolic_target_bytes().map(<[u8]>::to_vec);
-        let target = String::from_utf8_lossy(&target.ok_or(GitError::Detached)?).into_owned();
-        let name = target.strip_prefix("refs/heads/").unwrap_or(&target).to_owned();
-        if [&name, &target, &format!("origin/{name}")].iter().any(|spelling| *spelling == base) {
+        let name = repository.branch().ok_or(GitError::Detached)?;
+        if ["", "refs/heads/", "origin/"]
+            .iter()
+            .any(|prefix| base.strip_prefix(prefix) == Some(&name))
+        {
             return Err(GitError::OnBase(name));
         }
         Ok(Self { repository, workdir, name })

@@ -41,6 +41,8 @@ pub enum GitError {
     TooManyLinks(String, usize),
     #[error("{path} cannot be read: {cause}; check the path and its permissions")]
     Unreadable { path: String, cause: io::Error },
+    #[error("no copy of the repository can be kept at {} ({}): set XDG_CACHE_HOME to a directory that can be written", .0.display(), .1)]
+    NoCopy(PathBuf, String),
     #[error(
         "HEAD is detached, so there is no branch to commit to: switch to the pull request's branch"
     )]

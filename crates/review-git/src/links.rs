@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use git2::{FileMode, Oid};
 
 use crate::tree::Content;
-use crate::{File, GitError, Listing, Tree, path};
+use crate::{File, GitError, Listing, Mode, Tree, path};
 
 /// Linux gives up after as many.
 const MOST_HOPS: usize = 40;
@@ -74,7 +74,7 @@ impl<'a> Walk<'a> {
                 }
             } else if !node.is(FileMode::Tree) {
                 if !node.is(FileMode::Commit) && keep(&path, false) {
-                    listing.files.push(File { path, content: Content::Blob(node.id) });
+                    listing.files.push(File::new(path, Mode::Plain, Content::Blob(node.id)));
                 }
             } else if path.is_empty() || keep(&path, true) {
                 let whole = path::join(directory, &path);

@@ -10,8 +10,35 @@ use crate::GitError;
 ///
 /// Git's own output never reaches the caller's terminal; on failure it is in the error.
 pub(crate) fn run(directory: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, GitError> {
-    let mut child = Command::new("git")
+    finish(Command::new("git").current_dir(directory), arguments, input)
+}
+
+/// The same for a command that reaches a server: it asks for no password, and has these `settings`.
+///
+/// They go through the environment, where other users cannot read a token.
+pub(crate) fn run_unattended(
+    directory: &Path,
+    arguments: &[&str],
+    settings: &[(String, String)],
+) -> Result<Vec<u8>, GitError> {
+    let inherited: usize = std::env::var_os("GIT_CONFIG_COUNT")
+        .and_then(|count| count.to_str()?.parse().ok())
+        .unwrap_or(0);
+    let mut command = Command::new("git");
+    command
         .current_dir(directory)
+        .env("GIT_TERMINAL_PROMPT", "0")
+        .env("GIT_CONFIG_COUNT", (inherited + settings.len()).to_string());
+    for ((key, value), index) in settings.iter().zip(inherited..) {
+        command
+            .env(format!("GIT_CONFIG_KEY_{index}"), key)
+            .env(format!("GIT_CONFIG_VALUE_{index}"), value);
+    }
+    finish(&mut command, arguments, b"")
+}
+
+fn finish(command: &mut Command, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, GitError> {
+    let mut child = command
         .args(arguments)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 use git2::ErrorCode;
 
+use crate::tree::Backing;
 use crate::{GitError, Tree, path};
 
 /// The id of a commit, tree or blob.
@@ -29,8 +30,10 @@ impl fmt::Display for ObjectId {
 #[derive(Clone)]
 pub struct Repository {
     shared: Arc<Mutex<git2::Repository>>,
-    git_dir: PathBuf,
+    pub(crate) git_dir: PathBuf,
     workdir: Option<PathBuf>,
+    /// Whether it is a copy that revpin made for itself.
+    pub(crate) is_ours: bool,
 }
 
 impl Repository {
@@ -48,8 +51,62 @@ impl Repository {
                 _ => GitError::Unsupported { path, cause: error.message().to_owned() },
             }
         })?;
+        Ok(Self::new(opened, false))
+    }
+
+    /// Opens the bare copy at `path`, which is made if it is not there.
+    pub fn bare_copy(path: &Path) -> Result<Self, GitError> {
+        let opened =
+            git2::Repository::open_bare(path).or_else(|_| git2::Repository::init_bare(path));
+        opened
+            .map(|opened| Self::new(opened, true))
+            .map_err(|error| GitError::NoCopy(path.to_owned(), error.message().to_owned()))
+    }
+
+    fn new(opened: git2::Repository, is_ours: bool) -> Self {
         let (git_dir, workdir) = (opened.path().to_owned(), opened.workdir().map(Path::to_owned));
-        Ok(Self { shared: Arc::new(Mutex::new(opened)), git_dir, workdir })
+        Self { shared: Arc::new(Mutex::new(opened)), git_dir, workdir, is_ours }
+    }
+
+    /// Whether it has all of its history and content: it is neither shallow nor partial.
+    pub fn is_whole(&self) -> bool {
+        let is_promised = |(name, _): &(String, String)| {
+            self.setting(&format!("remote.{name}.promisor")).is_some()
+        };
+        let is_shallow = self.lock().is_shallow();
+        !is_shallow && !self.remotes().iter().any(is_promised)
+    }
+
+    /// The name and the address of each remote, as they are written in its settings.
+    pub fn remotes(&self) -> Vec<(String, String)> {
+        let names = self.lock().remotes();
+        let names = names
+            .iter()
+            .flat_map(|names| names.iter_bytes())
+            .map(|name| String::from_utf8_lossy(name).into_owned());
+        names
+            .filter_map(|name| Some((name.clone(), self.setting(&format!("remote.{name}.url"))?)))
+            .collect()
+    }
+
+    /// The branch that is checked out, if one is.
+    pub fn branch(&self) -> Option<String> {
+        let repository = self.lock();
+        let head = repository.find_reference("HEAD").ok()?;
+        Some(
+            String::from_utf8_lossy(head.symbolic_target_bytes()?.strip_prefix(b"refs/heads/")?)
+                .into_owned(),
+        )
+    }
+
+    /// Whether `commit` is `tip` or one of its ancestors.
+    pub fn reaches(&self, tip: ObjectId, commit: ObjectId) -> bool {
+        tip == commit || self.lock().graph_descendant_of(tip.0, commit.0).unwrap_or(false)
+    }
+
+    /// Whether `head` has exactly one commit that `base` has not.
+    pub fn is_one_ahead(&self, base: ObjectId, head: ObjectId) -> bool {
+        self.lock().graph_ahead_behind(head.0, base.0).is_ok_and(|(ahead, _)| ahead == 1)
     }
 
     pub(crate) fn lock(&self) -> MutexGuard<'_, git2::Repository> {
@@ -112,6 +169,11 @@ impl Repository {
     pub fn tree(&self, commit: ObjectId) -> Result<Tree, GitError> {
         let root = self.lock().find_commit(commit.0)?.tree_id();
         Ok(Tree::of_commit(self.clone(), commit, root))
+    }
+
+    /// The files on disk. A bare repository has none.
+    pub fn worktree(&self) -> Option<Tree> {
+        Some(Tree(Backing::Directory(self.workdir.clone()?, Some(self.clone()))))
     }
 
     /// The value of a git setting, such as `user.name`.

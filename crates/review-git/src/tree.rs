@@ -10,21 +10,46 @@ use walkdir::WalkDir;
 use crate::links::Walk;
 use crate::{GitError, ObjectId, Repository, path};
 
+/// Up to this many are read on the caller's thread, which is quicker than starting others.
+const FEW_FILES: usize = 4;
+
 /// One version of a set of files.
 #[derive(Clone)]
 pub struct Tree(pub(crate) Backing);
 
 #[derive(Clone)]
 pub(crate) enum Backing {
-    Directory(PathBuf),
-    Commit { repository: Repository, commit: ObjectId, root: Oid },
+    /// With the repository, if this is its working tree, of which only what git would commit counts.
+    Directory(PathBuf, Option<Repository>),
+    Commit {
+        repository: Repository,
+        commit: ObjectId,
+        root: Oid,
+    },
+}
+
+/// What a file is, as far as git tells them apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// An ordinary file.
+    Plain,
+    /// One that may be run.
+    Executable,
+    /// A symbolic link. Its content is its target.
+    Link,
+    /// A submodule. Its content is its commit's id.
+    Submodule,
 }
 
 /// A file of a [`Tree`].
 #[derive(Clone, Debug)]
 pub struct File {
-    /// From the directory that was listed.
+    /// From the tree's root, or from the directory that [`Tree::list`] was given.
     pub path: String,
+    /// What it is. [`Tree::list`] calls every file plain.
+    pub mode: Mode,
+    /// The path, where it is not UTF-8.
+    exact_path: Option<Box<[u8]>>,
     pub(crate) content: Content,
 }
 
@@ -32,13 +57,29 @@ pub struct File {
 pub(crate) enum Content {
     Disk(PathBuf),
     Blob(Oid),
+    Given(Box<[u8]>),
 }
 
 impl File {
+    pub(crate) fn new(path: impl Into<Vec<u8>>, mode: Mode, content: Content) -> Self {
+        let (path, exact_path) = match String::from_utf8(path.into()) {
+            Ok(path) => (path, None),
+            Err(error) => (
+                String::from_utf8_lossy(error.as_bytes()).into_owned(),
+                Some(error.into_bytes().into()),
+            ),
+        };
+        Self { path, mode, exact_path, content }
+    }
+
+    /// Its path as git has it, which need not be UTF-8.
+    pub fn path_bytes(&self) -> &[u8] {
+        self.exact_path.as_deref().unwrap_or(self.path.as_bytes())
+    }
     /// Git's id of the content, where it is known without reading it.
     pub fn object(&self) -> Option<ObjectId> {
         match self.content {
-            Content::Disk(_) => None,
+            Content::Disk(_) | Content::Given(_) => None,
             Content::Blob(id) => Some(ObjectId(id)),
         }
     }
@@ -56,7 +97,7 @@ pub struct Listing {
 impl Tree {
     /// The files on disk under `root`.
     pub fn of_directory(root: impl Into<PathBuf>) -> Self {
-        Self(Backing::Directory(root.into()))
+        Self(Backing::Directory(root.into(), None))
     }
 
     pub(crate) fn of_commit(repository: Repository, commit: ObjectId, root: Oid) -> Self {
@@ -66,8 +107,8 @@ impl Tree {
     /// `path` as a message should name it.
     pub fn describe(&self, path: &str) -> String {
         match &self.0 {
-            Backing::Directory(root) if path.is_empty() => root.display().to_string(),
-            Backing::Directory(root) => root.join(path).display().to_string(),
+            Backing::Directory(root, _) if path.is_empty() => root.display().to_string(),
+            Backing::Directory(root, _) => root.join(path).display().to_string(),
             Backing::Commit { commit, .. } => format!("{}:{path}", commit.short()),
         }
     }
@@ -81,7 +122,7 @@ impl Tree {
         keep: &dyn Fn(&str, bool) -> bool,
     ) -> Result<Option<Listing>, GitError> {
         match &self.0 {
-            Backing::Directory(root) => list_on_disk(&root.join(directory), keep),
+            Backing::Directory(root, _) => list_on_disk(&root.join(directory), keep),
             Backing::Commit { repository, root, .. } => {
                 Walk::new(self, &repository.lock(), *root).list(directory, keep)
             }
@@ -104,39 +145,58 @@ impl Tree {
         files: &[&File],
         digest: impl Fn(&File, Result<&[u8], GitError>) -> T + Sync,
     ) -> Result<Vec<T>, GitError> {
-        const SMALLEST_SHARE: usize = 64;
-        let share = files.len().div_ceil(4 * rayon::current_num_threads()).max(SMALLEST_SHARE);
-        if files.len() <= share {
-            return self.read_share(files, &digest);
+        if files.len() <= FEW_FILES {
+            return self.read_share(files, &digest, None);
         }
-        let shares = files.par_chunks(share).map(|files| self.read_share(files, &digest));
+        let share = files.len().div_ceil(4 * rayon::current_num_threads());
+        let shares = files.par_chunks(share).map(|files| {
+            let own = self.repository().map(Repository::reopen).transpose()?;
+            self.read_share(files, &digest, own.as_ref())
+        });
         Ok(shares.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    /// The repository that holds this commit's objects.
+    fn repository(&self) -> Option<&Repository> {
+        match &self.0 {
+            Backing::Commit { repository, .. } => Some(repository),
+            Backing::Directory(..) => None,
+        }
     }
 
     fn read_share<T>(
         &self,
         files: &[&File],
         digest: &impl Fn(&File, Result<&[u8], GitError>) -> T,
+        own: Option<&git2::Repository>,
     ) -> Result<Vec<T>, GitError> {
-        let repository = match &self.0 {
-            Backing::Commit { repository, .. } if !files.is_empty() => Some(repository.reopen()?),
-            _ => None,
-        };
-        let objects = repository.as_ref().map(git2::Repository::odb).transpose()?;
         let mut buffer = Vec::new();
+        let objects = own.map(git2::Repository::odb).transpose()?;
         let read = |file: &&File| match (&file.content, &objects) {
             (Content::Disk(path), _) => {
                 digest(file, read_into(path, &mut buffer).map_err(unreadable(path)))
             }
+            (Content::Given(bytes), _) => digest(file, Ok(bytes)),
             (Content::Blob(id), Some(objects)) => match objects.read(*id) {
                 Ok(object) => digest(file, Ok(object.data())),
                 Err(error) => digest(file, Err(self.object_error(&file.path, error))),
             },
-            (Content::Blob(_), None) => {
-                digest(file, Err(GitError::MissingObject(file.path.clone())))
-            }
+            (Content::Blob(id), None) => match self.copy_blob(&file.path, *id) {
+                Ok(bytes) => digest(file, Ok(&bytes)),
+                Err(error) => digest(file, Err(error)),
+            },
         };
         Ok(files.iter().map(read).collect())
+    }
+
+    /// Through the shared handle, which is let go before the content is worked on.
+    fn copy_blob(&self, path: &str, id: Oid) -> Result<Vec<u8>, GitError> {
+        let repository =
+            self.repository().ok_or_else(|| GitError::MissingObject(path.to_owned()))?.lock();
+        repository
+            .find_blob(id)
+            .map(|blob| blob.content().to_vec())
+            .map_err(|error| self.object_error(path, error))
     }
 
     pub(crate) fn object_error(&self, path: &str, error: git2::Error) -> GitError {
@@ -178,7 +238,11 @@ fn list_on_disk(
                 if kind.is_dir() && !keep(&path, true) {
                     entries.skip_current_dir();
                 } else if kind.is_file() && keep(&path, false) {
-                    listing.files.push(File { path, content: Content::Disk(entry.into_path()) });
+                    listing.files.push(File::new(
+                        path,
+                        Mode::Plain,
+                        Content::Disk(entry.into_path()),
+                    ));
                 }
             }
             Err(error) => {

@@ -11,6 +11,7 @@ use crate::{GitHubError, Host};
 #[derive(Clone, Debug)]
 pub struct Access {
     pub(crate) rest: Url,
+    pub(crate) graphql: Url,
     pub(crate) token: Option<Token>,
 }
 
@@ -51,10 +52,19 @@ impl Access {
                 if host.is_enterprise_server() { SERVER } else { CLOUD }.to_vec(),
             ),
         };
-        let rest =
-            Url::parse(address.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let token = names.into_iter().find_map(|name| Token::new(&variable(name)?, name));
-        Ok(Self { rest: rest.ok_or(GitHubError::BadAddress(setting))?, token })
+        let parse = |address: &str, setting| {
+            let url = Url::parse(address.trim())
+                .ok()
+                .filter(|url| matches!(url.scheme(), "http" | "https"));
+            url.ok_or(GitHubError::BadAddress(setting))
+        };
+        let usual =
+            format!("{}/graphql", address.trim().trim_end_matches('/').trim_end_matches("/v3"));
+        Ok(Self {
+            rest: parse(&address, setting)?,
+            graphql: parse(&variable("GITHUB_GRAPHQL_URL").unwrap_or(usual), "GITHUB_GRAPHQL_URL")?,
+            token: names.into_iter().find_map(|name| Token::new(&variable(name)?, name)),
+        })
     }
 
     /// If there is no token yet, takes the one that `gh` has stored for the API's site, if any.

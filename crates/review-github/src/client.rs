@@ -2,17 +2,18 @@
 
 use std::collections::HashSet;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::header::{self, HeaderMap, HeaderValue};
 use reqwest::{StatusCode, redirect};
-use secrecy::ExposeSecret;
+use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use crate::{Access, GitHubError, Patience, Wait, link, wire};
+use crate::{Access, GitHubError, Host, Patience, Wait, link, wire};
 
 const MOST_REDIRECTS: usize = 5;
 /// A quarter of a million items, at a hundred a page.
-const MOST_PAGES: usize = 2_500;
+pub(crate) const MOST_PAGES: usize = 2_500;
 
 /// A connection to one GitHub site.
 pub struct Client {
@@ -22,8 +23,30 @@ pub struct Client {
     on_wait: Box<dyn Fn(Wait) + Send + Sync>,
 }
 
+/// A GET, or with a body a POST.
+pub(crate) struct Request {
+    url: Url,
+    body: Option<String>,
+    /// Whether sending it twice does no harm.
+    is_repeatable: bool,
+}
+
+impl Request {
+    fn get(url: Url) -> Self {
+        Self { url, body: None, is_repeatable: true }
+    }
+
+    pub(crate) fn query(url: Url, body: &serde_json::Value) -> Self {
+        Self { url, body: Some(body.to_string()), is_repeatable: true }
+    }
+
+    pub(crate) fn write(url: Url, body: &serde_json::Value) -> Self {
+        Self { is_repeatable: false, ..Self::query(url, body) }
+    }
+}
+
 /// An answer that was received whole.
-struct Answer {
+pub(crate) struct Answer {
     url: Url,
     status: StatusCode,
     headers: HeaderMap,
@@ -68,13 +91,35 @@ impl Client {
         Ok(Self { http, access, patience, on_wait: Box::new(on_wait) })
     }
 
+    /// The site that it talks to.
+    pub fn host(&self) -> Host {
+        Host::of(&self.access.rest)
+    }
+
+    /// For a `clone_url` that the API gave: its origin, and the `Authorization` value that lets git in.
+    pub fn git_authorization(&self, clone_url: &str) -> Option<(String, SecretString)> {
+        let url = Url::parse(clone_url)
+            .ok()
+            .filter(|url| url.scheme() == "https" || url.scheme() == self.access.rest.scheme())?;
+        let site = |url: &Url| Host::new(url.host_str().unwrap_or_default());
+        let token = self.access.token.as_ref().filter(|_| site(&url) == site(&self.access.rest))?;
+        let credentials =
+            BASE64_STANDARD.encode(format!("x-access-token:{}", token.secret.expose_secret()));
+        Some((url.origin().ascii_serialization(), format!("Basic {credentials}").into()))
+    }
+
+    /// Waits as after try number `tried` of a request.
+    pub(crate) async fn pause(&self, tried: u32) {
+        tokio::time::sleep(self.patience.after_failure(tried).duration).await;
+    }
+
     /// The value at `path`. `what` names it if it is not there.
     pub(crate) async fn get<T: DeserializeOwned>(
         &self,
         path: &str,
         what: &str,
     ) -> Result<T, GitHubError> {
-        Ok(self.fetch(&self.access.url(path), what).await?.0)
+        Ok(self.fetch(&Request::get(self.access.url(path)), what).await?.0)
     }
 
     /// Every item of the listing at `path`, following its pages to the last.
@@ -89,7 +134,7 @@ impl Client {
             if !seen.insert(url.clone()) || seen.len() > MOST_PAGES {
                 return Err(GitHubError::Endless(self.access.show(&url)));
             }
-            let (page, answer): (Vec<T>, _) = self.fetch(&url, what).await?;
+            let (page, answer): (Vec<T>, _) = self.fetch(&Request::get(url), what).await?;
             items.extend(page);
             let mut links = answer
                 .headers
@@ -102,20 +147,22 @@ impl Client {
         Ok(items)
     }
 
-    async fn fetch<T: DeserializeOwned>(
+    pub(crate) async fn fetch<T: DeserializeOwned>(
         &self,
-        url: &Url,
+        request: &Request,
         what: &str,
     ) -> Result<(T, Answer), GitHubError> {
         let mut tried = 0;
         loop {
             tried += 1;
-            let Setback { error, wait } = match self.try_once(url, what, tried).await {
+            let Setback { error, wait } = match self.try_once(request, what, tried).await {
                 Ok(found) => return Ok(found),
                 Err(setback) => setback,
             };
             let is_worthwhile = |wait: &Wait| {
-                tried < self.patience.tries && wait.duration <= self.patience.longest_wait
+                (request.is_repeatable || wait.is_rate_limit)
+                    && tried < self.patience.tries
+                    && wait.duration <= self.patience.longest_wait
             };
             let wait = wait.filter(is_worthwhile).ok_or(error)?;
             (self.on_wait)(wait);
@@ -125,11 +172,11 @@ impl Client {
 
     async fn try_once<T: DeserializeOwned>(
         &self,
-        url: &Url,
+        request: &Request,
         what: &str,
         tried: u32,
     ) -> Result<(T, Answer), Setback> {
-        let answer = self.exchange(url, tried).await?;
+        let answer = self.exchange(request, tried).await?;
         if !answer.status.is_success() {
             return Err(self.explain(&answer, what, tried));
         }
@@ -138,7 +185,7 @@ impl Client {
             Err(error) => Err(Setback {
                 wait: error.is_eof().then(|| self.patience.after_failure(tried)),
                 error: GitHubError::Unreadable {
-                    url: self.access.show(url),
+                    url: self.access.show(&request.url),
                     cause: self.access.scrub(&error.to_string()),
                 },
             }),
@@ -146,10 +193,10 @@ impl Client {
     }
 
     /// Follows redirects, which is how GitHub points to a renamed repository.
-    async fn exchange(&self, url: &Url, tried: u32) -> Result<Answer, Setback> {
-        let mut url = url.clone();
+    async fn exchange(&self, request: &Request, tried: u32) -> Result<Answer, Setback> {
+        let mut url = request.url.clone();
         for _ in 0..=MOST_REDIRECTS {
-            let answer = self.send(&url).await.map_err(|error| {
+            let answer = self.send(&url, request.body.as_deref()).await.map_err(|error| {
                 let cause = if error.is_timeout() {
                     "it timed out".to_owned()
                 } else {
@@ -169,8 +216,16 @@ impl Client {
         Err(GitHubError::Endless(self.access.show(&url)).into())
     }
 
-    async fn send(&self, url: &Url) -> reqwest::Result<Answer> {
-        let response = self.http.get(url.clone()).send().await?;
+    async fn send(&self, url: &Url, body: Option<&str>) -> reqwest::Result<Answer> {
+        let request = match body {
+            Some(body) => self
+                .http
+                .post(url.clone())
+                .header(header::CONTENT_TYPE, "application/json")
+                .body(body.to_owned()),
+            None => self.http.get(url.clone()),
+        };
+        let response = request.send().await?;
         let (status, headers) = (response.status(), response.headers().clone());
         Ok(Answer { url: url.clone(), status, headers, body: response.bytes().await?.into() })
     }

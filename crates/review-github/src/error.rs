@@ -30,6 +30,12 @@ pub enum GitHubError {
     Forbidden { url: String, message: String, needs: String },
     #[error("GitHub has no {what}, or it is private: check the name and the number, and {}", if *has_token { "that the token can read that repository" } else { "set GH_TOKEN or run `gh auth login`" })]
     NotFound { what: String, has_token: bool },
+    #[error("{0} is an issue, not a pull request: give the number of the pull request")]
+    AnIssue(review_model::PullRequest),
+    #[error(
+        "GitHub's GraphQL API answered \"{0}\": check the token's permissions, or try again later"
+    )]
+    Query(String),
     #[error("GitHub refused {url} with {status}: {message}")]
     Refused { url: String, status: String, message: String },
     #[error(

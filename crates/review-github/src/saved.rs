@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use review_model::{Comment, Conversation, PullRequest};
+use review_model::{Comment, Conversation, Login, PullNumber, Repo, Review};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -10,12 +10,18 @@ use serde::{Deserialize, Deserializer};
 use crate::{PullAddress, wire};
 
 /// A conversation read from a file.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Saved {
     /// Its comments.
     pub conversation: Conversation,
-    /// The pull request that its addresses point to, if they do.
-    pub pull: Option<PullRequest>,
+    /// The repository that its addresses point to, if they do.
+    pub repo: Option<Repo>,
+    /// The pull request's number, likewise.
+    pub number: Option<PullNumber>,
+    /// The pull request's author, if the file says.
+    pub author: Option<Login>,
+    /// The submitted reviews, if the file has a list of them.
+    pub reviews: Option<Vec<Review>>,
 }
 
 impl Saved {
@@ -36,10 +42,24 @@ impl Saved {
                 Err(_) => error,
             })?);
         }
-        let mut addresses =
-            found.url.as_deref().into_iter().chain(found.comments.first().map(Comment::url));
-        let pull = addresses.find_map(PullAddress::parse).map(|address| address.pull);
-        Ok(Self { conversation: found.comments.into_iter().collect(), pull })
+        let Found { comments, pull: about } = found;
+        let (url, number, author, reviews) =
+            about.map(|pull| (pull.url, pull.number, pull.user, pull.reviews)).unwrap_or_default();
+        let pull = url
+            .as_deref()
+            .into_iter()
+            .chain(comments.first().map(Comment::url))
+            .find_map(PullAddress::parse)
+            .map(|address| address.pull);
+        Ok(Self {
+            repo: pull.as_ref().map(|pull| pull.repo().clone()),
+            number: number.or(pull.map(|pull| pull.number())),
+            author: author.map(|author| wire::Author::login(Some(author))),
+            reviews: reviews.map(|reviews| {
+                wire::Review::submitted(reviews, url.as_deref().unwrap_or_default())
+            }),
+            conversation: comments.into_iter().collect(),
+        })
     }
 }
 
@@ -47,14 +67,14 @@ impl Saved {
 #[derive(Default)]
 struct Found {
     comments: Vec<Comment>,
-    /// The pull request's own address.
-    url: Option<String>,
+    /// What else `gh pr view` printed.
+    pull: Option<Box<wire::Object>>,
 }
 
 impl Found {
     fn append(&mut self, other: Self) {
         self.comments.extend(other.comments);
-        self.url = self.url.take().or(other.url);
+        self.pull = self.pull.take().or(other.pull);
     }
 }
 
@@ -79,13 +99,15 @@ impl<'de> Visitor<'de> for Found {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {
-        Ok(match wire::Object::deserialize(MapAccessDeserializer::new(map))? {
-            wire::Object { comments: Some(comments), url, format: None, .. } => {
-                Self { comments: comments.into_iter().map(|comment| comment.0).collect(), url }
-            }
-            object => Self {
-                comments: vec![wire::Comment::try_from(object).map_err(Error::custom)?.0],
-                url: None,
+        let mut object = wire::Object::deserialize(MapAccessDeserializer::new(map))?;
+        Ok(match object.comments.take().filter(|_| object.format.is_none()) {
+            Some(comments) => Self {
+                comments: comments.into_iter().map(|listed| listed.comment).collect(),
+                pull: Some(Box::new(object)),
+            },
+            None => Self {
+                comments: vec![wire::Comment::try_from(object).map_err(Error::custom)?.comment],
+                pull: None,
             },
         })
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use review_model::{Association, CommentId, Login, Timestamp};
+use review_model::{Association, CommentId, Login, PullNumber, ReviewState, Timestamp};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -21,7 +21,67 @@ pub(crate) struct Counts {
 
 #[derive(Deserialize)]
 #[serde(try_from = "Object")]
-pub(crate) struct Comment(pub(crate) review_model::Comment);
+pub(crate) struct Comment {
+    pub(crate) comment: review_model::Comment,
+    pub(crate) was_edited: bool,
+}
+
+/// A review, from the REST API or from `gh pr view`.
+#[derive(Deserialize)]
+#[serde(expecting = "a review")]
+pub(crate) struct Review {
+    id: Option<Id>,
+    #[serde(alias = "author")]
+    user: Option<Author>,
+    #[serde(alias = "authorAssociation")]
+    author_association: Option<Word>,
+    state: String,
+    #[serde(alias = "submittedAt")]
+    submitted_at: Option<Timestamp>,
+    html_url: Option<String>,
+    body: Option<String>,
+    commit_id: Option<String>,
+    commit: Option<Oid>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Oid {
+    pub(crate) oid: String,
+}
+
+impl Review {
+    /// Leaves out the pending ones. `gh` gives a review no address, so it gets `fallback_url`.
+    pub(crate) fn submitted(reviews: Vec<Self>, fallback_url: &str) -> Vec<review_model::Review> {
+        let convert = |review: Self| {
+            let state = match &*review.state {
+                "PENDING" => return None,
+                "APPROVED" => ReviewState::Approved,
+                "CHANGES_REQUESTED" => ReviewState::ChangesRequested,
+                _ => ReviewState::Commented,
+            };
+            let (id, url) = (
+                review.id.and_then(|id| id.0).unwrap_or_else(Id::placeholder),
+                review.html_url.unwrap_or(fallback_url.to_owned()),
+            );
+            let said = review_model::Comment::new(
+                id,
+                url,
+                review.submitted_at?,
+                review.body.unwrap_or_default(),
+            );
+            let commit = review
+                .commit_id
+                .or(review.commit.map(|commit| commit.oid))
+                .and_then(|commit| commit.parse().ok());
+            Some(review_model::Review::new(
+                Author::sign(review.user, review.author_association, said),
+                state,
+                commit,
+            ))
+        };
+        reviews.into_iter().filter_map(convert).collect()
+    }
+}
 
 /// Any object that may be met where a comment is expected.
 #[derive(Deserialize)]
@@ -31,9 +91,10 @@ pub(crate) struct Object {
     #[serde(default, deserialize_with = "null_as_empty")]
     body: Option<String>,
     #[serde(alias = "author")]
-    user: Option<Author>,
+    pub(crate) user: Option<Author>,
     #[serde(alias = "createdAt")]
     created_at: Option<Timestamp>,
+    updated_at: Option<Timestamp>,
     html_url: Option<String>,
     /// The API's address where there is an `html_url`, and otherwise the web address.
     pub(crate) url: Option<String>,
@@ -41,6 +102,8 @@ pub(crate) struct Object {
     association: Option<Word>,
     /// Present in what `gh pr view` prints.
     pub(crate) comments: Option<Vec<Comment>>,
+    pub(crate) reviews: Option<Vec<Review>>,
+    pub(crate) number: Option<PullNumber>,
     // These give away a file of another kind.
     #[serde(rename = "$schema")]
     pub(crate) format: Option<String>,
@@ -67,16 +130,12 @@ impl TryFrom<Object> for Comment {
             .or(object.url)
             .filter(|url| !url.is_empty())
             .ok_or_else(|| missing("url"))?;
-        let in_url = || url.rsplit_once("#issuecomment-")?.1.parse().ok();
-        let id = object.id.and_then(|id| id.0).or_else(in_url).ok_or_else(|| missing("id"))?;
+        let id = Id::or_in_address(object.id, &url).ok_or_else(|| missing("id"))?;
         let created_at = object.created_at.ok_or_else(|| missing("createdAt"))?;
+        let was_edited = object.updated_at.is_some_and(|updated_at| updated_at != created_at);
         let comment =
             review_model::Comment::new(id, url, created_at, object.body.unwrap_or_default());
-        Ok(Self(match object.user.and_then(|user| user.0) {
-            Some(login) => comment
-                .by(login, object.association.map_or(Association::Unknown, Association::from)),
-            None => comment,
-        }))
+        Ok(Self { comment: Author::sign(object.user, object.association, comment), was_edited })
     }
 }
 
@@ -107,7 +166,7 @@ pub(crate) fn not_a_conversation(format: &str) -> String {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE", field_identifier)]
-enum Word {
+pub(crate) enum Word {
     Owner,
     Member,
     Collaborator,
@@ -127,7 +186,24 @@ impl From<Word> for Association {
 }
 
 /// A number, or digits in a string. `gh` gives a node id in its place, which holds no number.
-struct Id(Option<CommentId>);
+pub(crate) struct Id(pub(crate) Option<CommentId>);
+
+impl Id {
+    /// A comment's address ends in its number.
+    pub(crate) fn or_in_address(id: Option<Self>, url: &str) -> Option<CommentId> {
+        let in_address = || {
+            ["#issuecomment-", "#discussion_r"]
+                .iter()
+                .find_map(|mark| url.rsplit_once(mark)?.1.parse().ok())
+        };
+        id.and_then(|id| id.0).or_else(in_address)
+    }
+
+    /// For a review or an inline comment whose number is not given. Nothing is ever filed under it.
+    pub(crate) fn placeholder() -> CommentId {
+        CommentId::try_from(1).expect("this is not zero")
+    }
+}
 
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -154,7 +230,28 @@ impl<'de> Deserialize<'de> for Id {
 }
 
 /// A login, or an account that has one. `gh` gives a deleted account an empty login.
-struct Author(Option<Login>);
+pub(crate) struct Author {
+    login: Option<Login>,
+    is_bot: bool,
+}
+
+impl Author {
+    pub(crate) fn login(author: Option<Self>) -> Login {
+        author.and_then(|author| author.login).unwrap_or_else(Login::ghost)
+    }
+
+    /// Gives `comment` its author.
+    pub(crate) fn sign(
+        author: Option<Self>,
+        association: Option<Word>,
+        comment: review_model::Comment,
+    ) -> review_model::Comment {
+        let is_bot = author.as_ref().is_some_and(|author| author.is_bot);
+        comment
+            .by(Self::login(author), association.map_or(Association::Unknown, Association::from))
+            .by_bot(is_bot)
+    }
+}
 
 impl<'de> Deserialize<'de> for Author {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -163,6 +260,10 @@ impl<'de> Deserialize<'de> for Author {
         #[derive(Deserialize)]
         struct Account {
             login: Option<String>,
+            #[serde(rename = "type")]
+            rest_type: Option<String>,
+            #[serde(rename = "__typename")]
+            graphql_type: Option<String>,
         }
 
         impl<'de> Visitor<'de> for LoginOrAccount {
@@ -173,15 +274,26 @@ impl<'de> Deserialize<'de> for Author {
             }
 
             fn visit_str<E: de::Error>(self, login: &str) -> Result<Author, E> {
-                Ok(Author(login.parse().ok()))
+                Ok(Author { login: login.parse().ok(), is_bot: false })
             }
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Author, A::Error> {
-                self.visit_str(
-                    &Account::deserialize(MapAccessDeserializer::new(map))?
-                        .login
-                        .unwrap_or_default(),
-                )
+                let account = Account::deserialize(MapAccessDeserializer::new(map))?;
+                let login = account.login.unwrap_or_default();
+                // REST's `name[bot]` is `name` in GraphQL, and `app/name` in `gh`.
+                let app = login
+                    .strip_prefix("app/")
+                    .or((account.graphql_type.as_deref() == Some("Bot")).then_some(&login));
+                Ok(match app {
+                    Some(app) => Author {
+                        login: format!("{}[bot]", app.trim_end_matches("[bot]")).parse().ok(),
+                        is_bot: true,
+                    },
+                    None => Author {
+                        login: login.parse().ok(),
+                        is_bot: account.rest_type.as_deref() == Some("Bot"),
+                    },
+                })
             }
         }
 

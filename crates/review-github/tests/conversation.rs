@@ -46,7 +46,7 @@ async fn listed(github: &FakeGitHub) -> (Result<usize, String>, Vec<Wait>) {
 
 async fn with_comments(count: usize) -> (FakeGitHub, Vec<u64>) {
     let github = FakeGitHub::start().await;
-    github.require_token(TOKEN);
+    github.state().token = Some(TOKEN.to_owned());
     let ids = (0..count).map(|_| github.comment("ana", "Hello.")).collect();
     (github, ids)
 }
@@ -69,7 +69,7 @@ async fn every_page_is_read_with_one_request_each() {
 #[tokio::test]
 async fn a_renamed_repository_is_followed_with_the_token() {
     let (github, _) = with_comments(120).await;
-    github.rename("acme/manual");
+    github.state().rename("acme/manual");
     assert_eq!(listed(&github).await.0, Ok(120));
 }
 

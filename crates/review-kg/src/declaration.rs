@@ -121,9 +121,11 @@ impl Declaration {
     }
 
     /// The file is named after the project, so any JSON file of the right shape is taken for it.
-    fn in_directory(tree: &Tree, directory: &str) -> Result<Self, KgError> {
-        let files =
-            tree.files_in(directory, |name| name.ends_with(".json") && !name.starts_with('.'))?;
+    pub(crate) fn in_directory(tree: &Tree, directory: &str) -> Result<Self, KgError> {
+        let mut files = tree.entries_under(directory, 1)?;
+        files.retain(|file| {
+            file.path.ends_with(".json") && !path::split(&file.path).1.starts_with('.')
+        });
         let parsed = tree.read_each(&files.iter().collect::<Vec<_>>(), |file, bytes| {
             review_files::parse_json::<Written>(
                 &file.path,

@@ -3,6 +3,7 @@
 //! A [`Graph`] reads the records of any tree. A [`Store`] is a graph on disk, locked for writing. A
 //! repository's [`Declaration`] says where its graph and its folios are.
 
+mod around;
 mod declaration;
 mod file_name;
 mod graph;
@@ -10,6 +11,7 @@ mod store;
 
 use std::path::PathBuf;
 
+pub use around::{folios_around, records_among};
 pub use declaration::Declaration;
 pub use graph::{Graph, Loaded, Shelf};
 pub use store::Store;

@@ -28,6 +28,9 @@ impl Location {
 #[serde(rename_all = "camelCase", expecting = "a block, which is an object with a `hash`")]
 pub struct Block {
     hash: Hash,
+    /// The hash that a verdict is pinned to, where that covers more than `hash` does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pin: Option<Hash>,
     /// The labels that it had before, oldest first.
     #[serde(default)]
     renamed_from: Vec<Label>,
@@ -43,7 +46,13 @@ pub struct Block {
 impl Block {
     /// A block whose content has this hash.
     pub fn new(hash: Hash) -> Self {
-        Self { hash, renamed_from: Vec::new(), section: None, file: None, lines: None }
+        Self { hash, pin: None, renamed_from: Vec::new(), section: None, file: None, lines: None }
+    }
+
+    /// Gives a hash for verdicts that covers more than the block's own.
+    #[must_use]
+    pub fn with_pin(self, pin: Hash) -> Self {
+        Self { pin: Some(pin).filter(|pin| *pin != self.hash), ..self }
     }
 
     /// Gives the labels that it had before, oldest first.
@@ -67,6 +76,11 @@ impl Block {
     /// The hash of its content.
     pub fn hash(&self) -> &Hash {
         &self.hash
+    }
+
+    /// The hash that a verdict on it is pinned to.
+    pub fn pin(&self) -> &Hash {
+        self.pin.as_ref().unwrap_or(&self.hash)
     }
 
     /// The labels that it had before, oldest first.
@@ -115,6 +129,15 @@ impl Blocks {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+}
+
+impl IntoIterator for Blocks {
+    type Item = (Label, Block);
+    type IntoIter = std::vec::IntoIter<(Label, Block)>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        Vec::from_iter(self.0).into_iter()
     }
 }
 

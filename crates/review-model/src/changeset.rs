@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Commit, Label};
+use crate::{Commit, Hash, Label};
 
 format_name!(ChangesetFormat, "folio-changeset/v1");
 
@@ -30,6 +30,10 @@ words! {
         Manifest = "manifest",
         /// Its section, or its order within it.
         Moved = "moved",
+        /// Its file's mode, or its byte-order mark.
+        Mode = "mode",
+        /// The blank lines beside it.
+        Spacing = "spacing",
     }
 }
 
@@ -38,7 +42,7 @@ words! {
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Place {
-    /// Its file. For a folio block, the manifest, from the folio's root.
+    /// Its file. For a folio block that is its manifest; in a folio's own changeset, from the folio's root.
     pub file: String,
     /// What it is, such as `prose` or `table`.
     pub kind: String,
@@ -48,6 +52,12 @@ pub struct Place {
     /// Its position in that section, counted from 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub index: Option<usize>,
+    /// Its first and last line in `file`, counted from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<[u32; 2]>,
+    /// The hash that a verdict on this version is pinned to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pin: Option<Hash>,
 }
 
 impl Place {
@@ -185,7 +195,7 @@ impl Revision {
     }
 }
 
-/// A changeset in numbers. The last four count aspects, so they overlap.
+/// A changeset in numbers. `renamed`, `prose`, `manifest` and `moved` count aspects, so they overlap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -207,6 +217,13 @@ pub struct Summary {
     pub manifest: usize,
     /// Changed blocks in another place.
     pub moved: usize,
+    /// Changed files that need no review: the store's records, and what the policy ignores.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub ignored: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// The blocks added, removed or changed between base and head, in the format `folio-changeset/v1`.
@@ -249,8 +266,15 @@ impl Changeset {
             prose: with_aspect(Aspect::Prose),
             manifest: with_aspect(Aspect::Manifest),
             moved: with_aspect(Aspect::Moved),
+            ignored: 0,
         };
         Self { format: ChangesetFormat, folio: folio.into(), base, head, summary, changes }
+    }
+
+    /// Says how many changed files were left out because they need no review.
+    #[must_use]
+    pub fn with_ignored(self, ignored: usize) -> Self {
+        Self { summary: Summary { ignored, ..self.summary }, ..self }
     }
 
     /// The directory that was compared, from the repository's root.

@@ -7,7 +7,7 @@ use crate::tag::{self, CommentTag};
 use crate::todo_tags::TodoTags;
 use crate::{
     Comment, CommentId, Commit, Decision, Hash, HistoryEntry, Label, Login, Move, MoveError,
-    OtherKeys, PullNumber, PullRequest, Repo, ReviewCommentId, Role, Snapshot, Status, Timestamp,
+    OtherKeys, PullNumber, PullRequest, Repo, ReviewCommentId, Role, Status, Timestamp,
 };
 
 words! {
@@ -93,8 +93,26 @@ struct Review {
     history: Vec<HistoryEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     refused: Vec<Refusal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pin: Option<Origin>,
     #[serde(flatten)]
     other: OtherKeys,
+}
+
+/// The block that a comment was made on, from which it is followed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+pub(crate) struct Origin {
+    pub(crate) commit: Commit,
+    pub(crate) label: Label,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+impl Origin {
+    pub(crate) fn new(commit: Commit, label: Label) -> Self {
+        Self { commit, label, other: OtherKeys::new() }
+    }
 }
 
 impl<'de> Deserialize<'de> for ReviewComment {
@@ -115,7 +133,7 @@ impl<'de> Deserialize<'de> for ReviewComment {
 impl ReviewComment {
     pub(crate) fn open(
         pull: &PullRequest,
-        head: &Snapshot,
+        run_commit: &Commit,
         comment: &Comment,
         tag: &CommentTag,
     ) -> Self {
@@ -139,21 +157,25 @@ impl ReviewComment {
                 reviewer: comment.author().clone(),
                 role: tag.role().clone(),
                 kind: tag.kind(),
-                block_hash: head
-                    .blocks()
-                    .get(tag.label().as_str())
-                    .map(|block| block.hash().clone()),
-                commit: head.commit().clone(),
+                block_hash: None,
+                commit: run_commit.clone(),
                 orphaned: false,
                 anchored_from: Vec::new(),
                 decision: None,
                 decisions: Vec::new(),
                 history: Vec::new(),
                 refused: Vec::new(),
+                pin: None,
                 other: OtherKeys::new(),
             },
             other: OtherKeys::new(),
         }))
+    }
+
+    /// Gives a new comment the block that its tag names.
+    pub(crate) fn on(mut self, label: Label, hash: Option<Hash>, origin: Option<Origin>) -> Self {
+        (self.0.target_label, self.0.review.block_hash, self.0.review.pin) = (label, hash, origin);
+        self
     }
 
     /// Applies `decision`, and adds it to the [`history`](Self::history).
@@ -291,14 +313,21 @@ impl ReviewComment {
         self.0.review.repo = repo.clone();
     }
 
-    pub(crate) fn set_orphaned(&mut self, orphaned: bool) {
-        self.0.review.orphaned = orphaned;
+    pub(crate) fn origin(&self) -> Option<&Origin> {
+        self.0.review.pin.as_ref()
     }
 
-    pub(crate) fn move_to(&mut self, label: Label) {
-        let old = std::mem::replace(&mut self.0.target_label, label);
-        self.0.review.anchored_from.push(old);
-        self.set_orphaned(false);
+    pub(crate) fn reference(&self) -> Option<&str> {
+        self.0.review.decision.as_deref()
+    }
+
+    /// Puts it on the block `label`, or with none, orphans it where it is.
+    pub(crate) fn anchor(&mut self, label: Option<Label>) {
+        self.0.review.orphaned = label.is_none();
+        if let Some(label) = label.filter(|label| label != self.label()) {
+            let old = std::mem::replace(&mut self.0.target_label, label);
+            self.0.review.anchored_from.push(old);
+        }
     }
 
     /// Why this `resolve:` comment was refused before, if it was and still says the same.

@@ -28,7 +28,19 @@ impl Association {
     }
 }
 
-/// One conversation comment, as it reads now.
+/// Who edited a comment after it was posted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Only its author.
+    ByAuthor,
+    /// This other person, at least.
+    ByOther(Login),
+    /// GitHub did not say.
+    ByUnknown,
+}
+
+/// One comment, as it reads now.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Comment {
     id: CommentId,
@@ -37,6 +49,8 @@ pub struct Comment {
     body: String,
     author: Login,
     association: Association,
+    is_bot: bool,
+    edit: Option<Edit>,
 }
 
 impl Comment {
@@ -48,7 +62,16 @@ impl Comment {
         body: impl Into<String>,
     ) -> Self {
         let (author, association) = (Login::ghost(), Association::Outsider);
-        Self { id, url: url.into(), created_at, body: body.into(), author, association }
+        Self {
+            id,
+            url: url.into(),
+            created_at,
+            body: body.into(),
+            author,
+            association,
+            is_bot: false,
+            edit: None,
+        }
     }
 
     /// Names the author. A deleted account stays an outsider, whatever it once was.
@@ -56,6 +79,28 @@ impl Comment {
     pub fn by(self, author: Login, association: Association) -> Self {
         let association = if author.is_ghost() { Association::Outsider } else { association };
         Self { author, association, ..self }
+    }
+
+    /// Says whether its author is a program.
+    #[must_use]
+    pub fn by_bot(self, is_bot: bool) -> Self {
+        Self { is_bot, ..self }
+    }
+
+    /// Says whether it was edited, and by whom.
+    #[must_use]
+    pub fn with_edit(self, edit: Option<Edit>) -> Self {
+        Self { edit, ..self }
+    }
+
+    /// Whether its author is a program.
+    pub fn is_by_bot(&self) -> bool {
+        self.is_bot || self.author.as_str().ends_with("[bot]")
+    }
+
+    /// Who edited it, if it is known to have been edited.
+    pub fn edit(&self) -> Option<&Edit> {
+        self.edit.as_ref()
     }
 
     /// GitHub's id.

@@ -118,6 +118,11 @@ impl Commit {
 }
 
 impl CommitPrefix {
+    /// Whether it is a whole id, which no other commit can be made to have.
+    pub fn is_whole(&self) -> bool {
+        self.0.len() >= 40
+    }
+
     /// Whether this can be `commit`. Either may be the shorter.
     pub fn names(&self, commit: &Commit) -> bool {
         commit

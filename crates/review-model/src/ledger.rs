@@ -21,7 +21,12 @@ pub struct Malformed {
 
 impl Malformed {
     pub(crate) fn new(comment: &Comment, error: impl ToString) -> Self {
-        Self { comment_id: comment.id(), url: comment.url().to_owned(), error: error.to_string() }
+        Self::at(comment.id(), comment.url(), error)
+    }
+
+    /// An `error` about what was said at `url`.
+    pub fn at(comment_id: CommentId, url: &str, error: impl ToString) -> Self {
+        Self { comment_id, url: url.to_owned(), error: error.to_string() }
     }
 
     /// The conversation comment that holds the tag.

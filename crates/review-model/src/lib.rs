@@ -46,40 +46,48 @@
 mod macros;
 
 mod anchor;
+mod authority;
 mod block;
 mod changeset;
 mod comment;
 mod conversation;
 mod decision;
+mod discussion;
 mod id;
 mod ingest;
 pub mod json;
 mod ledger;
 mod nearest;
+mod pin;
 mod pull;
 mod records;
 mod rendered;
 mod snapshot;
 pub mod tag;
 mod todo_tags;
+mod trail;
 mod transition;
 mod verdict;
 
 pub use anchor::{reanchor_through, reanchor_to_blocks};
+pub use authority::{Authority, Ruling};
 pub use block::{Block, Blocks, Location};
 pub use changeset::{Aspect, Change, ChangeKind, Changeset, Place, Revision, Summary};
 pub use comment::{Kind, ReviewComment};
-pub use conversation::{Association, Comment, Conversation};
+pub use conversation::{Association, Comment, Conversation, Edit};
 pub use decision::{Decision, HistoryEntry, Outcome};
+pub use discussion::{Resolution, Review, ReviewState, Thread, ThreadAnchor};
 pub use id::{Commit, CommitPrefix, Hash, InvalidValue, Label, Login, Role, Timestamp, VerdictId};
 pub use ingest::{Ingest, Ingested, Warning};
 pub use ledger::{Ledger, Malformed};
+pub use pin::Pin;
 pub use pull::{CommentId, PullNumber, PullRequest, Repo, ReviewCommentId};
 pub use records::Records;
 pub use rendered::{Impact, Input, Measurement, Page, PageRole, Rendered};
-pub use snapshot::{History, Snapshot};
+pub use snapshot::{History, LabelError, Snapshot};
+pub use trail::Trail;
 pub use transition::{Move, MoveError, Status, TRANSITIONS, Transition};
-pub use verdict::{Judgement, Pin, Target, Verdict};
+pub use verdict::{Judgement, Target, Verdict};
 
 /// The keys of a stored object that this version does not know. They survive a rewrite.
 type OtherKeys = serde_json::Map<String, serde_json::Value>;

@@ -34,7 +34,7 @@ impl<'a> Nearest<'a> {
             .unwrap_or_default()
     }
 
-    fn to(&self, typed: &str) -> Option<&'a Label> {
+    pub(crate) fn to(&self, typed: &str) -> Option<&'a Label> {
         if typed.len() > LONGEST {
             return None;
         }

@@ -14,6 +14,18 @@ checked_text! {
     |text| text.split_once('/').is_some_and(|(owner, name)| is_repo_part(owner) && is_repo_part(name))
 }
 
+impl Repo {
+    /// The person or organisation that it belongs to.
+    pub fn owner(&self) -> &str {
+        self.0.split('/').next().unwrap_or_default()
+    }
+
+    /// Its own name.
+    pub fn name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+}
+
 fn is_repo_part(part: &str) -> bool {
     !matches!(part, "" | "." | "..")
         && part

@@ -7,7 +7,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::{Hash, Label, Target};
+use crate::{Commit, Hash, Label, Target};
 
 format_name!(ImpactFormat, "rendered-impact/v1");
 format_name!(MeasurementFormat, "rendered-measured/v1");
@@ -170,6 +170,15 @@ impl Rendered {
         rendered.pins =
             hashes.into_iter().map(|(key, hashes)| (key, hashes.join("+").parse().ok())).collect();
         rendered
+    }
+
+    /// Pins whatever has no hash to `commit`, so that it can be signed off until the next push.
+    #[must_use]
+    pub fn pinning_the_rest_to(mut self, commit: &Commit) -> Self {
+        self.pins
+            .values_mut()
+            .for_each(|pin| _ = pin.get_or_insert_with(|| Hash(commit.0.clone())));
+        self
     }
 
     /// The files that the renderers expect to change.

@@ -4,8 +4,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::tag::VerdictTag;
 use crate::{
-    Comment, CommentId, Commit, Hash, Label, Login, OtherKeys, PullNumber, PullRequest, Repo, Role,
-    Timestamp, VerdictId,
+    Comment, CommentId, Commit, Hash, Label, Login, OtherKeys, Pin, PullNumber, PullRequest, Repo,
+    Role, Timestamp, VerdictId,
 };
 
 words! {
@@ -37,26 +37,6 @@ words! {
 }
 
 format_name!(VerdictFormat, "folio-review-verdict/v1");
-
-/// The commit at which a verdict was made.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-pub struct Pin {
-    commit: Commit,
-    #[serde(flatten)]
-    other: OtherKeys,
-}
-
-impl Pin {
-    pub(crate) fn new(commit: Commit) -> Self {
-        Self { commit, other: OtherKeys::new() }
-    }
-
-    /// The commit that the reviewer read.
-    pub fn commit(&self) -> &Commit {
-        &self.commit
-    }
-}
 
 /// One person's reading of one version of one thing, in the format `folio-review-verdict/v1`.
 ///
@@ -130,6 +110,10 @@ impl Signing<'_> {
     ) -> Verdict {
         let (pr, comment_id) = (self.pull.number(), self.comment.id());
         let id = match target {
+            // Another block may have taken a removed one's label.
+            Target::Block if pin.as_ref().is_some_and(Pin::is_removal) => {
+                format!("verdict-pr{pr}-c{comment_id}-removed:{label}")
+            }
             Target::Block => format!("verdict-pr{pr}-c{comment_id}-{label}"),
             _ => format!("verdict-pr{pr}-c{comment_id}-{target}:{label}"),
         };
@@ -186,7 +170,7 @@ impl Verdict {
         &self.0.block_hash
     }
 
-    /// The commit that it was made at, where that is known.
+    /// The commit that it was made at and the change that it is on, as far as they are known.
     pub fn pin(&self) -> Option<&Pin> {
         self.0.pin.as_ref()
     }
@@ -219,6 +203,16 @@ impl Verdict {
     /// The pull request that it was given on.
     pub fn pull(&self) -> PullRequest {
         PullRequest::new(self.0.repo.clone(), self.0.pr)
+    }
+
+    /// What the tag said for its label.
+    pub(crate) fn typed(&self) -> &Label {
+        self.pin().and_then(|pin| pin.typed.as_ref()).unwrap_or(self.label())
+    }
+
+    /// Makes it a verdict on the version with this hash, at no known commit.
+    pub(crate) fn backdate(&mut self, hash: Hash) {
+        (self.0.block_hash, self.0.pin) = (hash, None);
     }
 
     pub(crate) fn set_repo(&mut self, repo: &Repo) {

@@ -3,7 +3,11 @@
 //! This is the only library that touches them. Results go to stdout, and notes to stderr.
 
 mod note;
+mod progress;
 mod world;
 
 pub use note::{Note, count, plain, print};
-pub use world::{block_on, conversation_file, github, now, variable};
+pub use progress::progress;
+pub use world::{
+    block_on, cache, conversation_file, github, now, pull_of_event, standard_input, variable,
+};

@@ -30,7 +30,7 @@ impl Note {
         };
         let line = format!("{style}{mark}{style:#} {}\n", plain(text));
         // With stderr gone there is nobody left to tell.
-        let _ = anstream::stderr().write_all(line.as_bytes());
+        let _ = crate::progress::around(|| anstream::stderr().write_all(line.as_bytes()));
     }
 }
 

@@ -3,11 +3,11 @@
 #![expect(clippy::disallowed_methods, reason = "this is where the programs read them")]
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use review_flow::{Access, Client, ConversationSource, Host, Patience};
-use review_model::Timestamp;
+use review_flow::{Access, Client, Host, Patience, SavedConversation};
+use review_model::{PullNumber, Timestamp};
 
 use crate::Note;
 
@@ -22,25 +22,48 @@ pub fn now() -> Timestamp {
 }
 
 /// A client for `host`, with the address and the token that the environment gives.
-pub fn github(host: Option<Host>) -> anyhow::Result<Box<Client>> {
+pub fn github(host: Option<Host>) -> anyhow::Result<Client> {
     let access = Access::new(host, variable)?.or_stored_login();
-    Ok(Box::new(Client::new(access, Patience::default(), |wait| Note::Detail.say(wait))?))
+    Ok(Client::new(access, Patience::default(), |wait| Note::Detail.say(wait))?)
+}
+
+/// Where bare copies of repositories are kept.
+pub fn cache() -> Option<PathBuf> {
+    let named = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA")).map(PathBuf::from);
+    Some(named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("revpin"))
+}
+
+/// Inside GitHub Actions, the pull request that the event is about.
+pub fn pull_of_event() -> Option<PullNumber> {
+    let event: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(variable("GITHUB_EVENT_PATH")?).ok()?).ok()?;
+    ["/pull_request/number", "/issue/number"]
+        .iter()
+        .find_map(|pointer| event.pointer(pointer)?.as_u64()?.try_into().ok())
+}
+
+/// Everything on standard input.
+pub fn standard_input() -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::io::stdin().read_to_end(&mut bytes).context("standard input cannot be read")?;
+    Ok(bytes)
 }
 
 /// The conversation of `--comments`, where `-` is standard input.
-pub fn conversation_file(path: PathBuf) -> anyhow::Result<ConversationSource> {
-    if path.as_os_str() != "-" {
-        return Ok(ConversationSource::File(path));
-    }
-    let mut bytes = Vec::new();
-    std::io::stdin().read_to_end(&mut bytes).context("standard input cannot be read")?;
-    Ok(ConversationSource::Piped(bytes))
+pub fn conversation_file(path: &Path) -> anyhow::Result<SavedConversation> {
+    Ok(if path.as_os_str() == "-" {
+        SavedConversation::piped(standard_input()?)
+    } else {
+        SavedConversation::read(path)?
+    })
 }
 
-/// Runs a job that may wait for GitHub.
+/// Runs a job that may wait for GitHub, and then takes its progress off the screen.
 pub fn block_on<T, E>(job: impl Future<Output = Result<T, E>>) -> anyhow::Result<T>
 where
     anyhow::Error: From<E>,
 {
-    Ok(tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(job)?)
+    let result = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(job);
+    crate::progress::finish();
+    Ok(result?)
 }

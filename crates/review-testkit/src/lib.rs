@@ -7,7 +7,7 @@
 mod github;
 mod scratch;
 
-pub use github::{FakeGitHub, Fault, Request};
+pub use github::{FakeGitHub, Fault, Pull, Request, State};
 use proptest::test_runner::{Config, RngSeed};
 pub use scratch::{Ran, Run, Scratch};
 

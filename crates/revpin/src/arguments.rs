@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgGroup, Args, Parser, Subcommand};
 use review_flow::{RepoAddress, Scope, WORKTREE};
+use review_model::{Kind, Label, Move, Outcome, ReviewCommentId, Role};
 
 /// Accountable pull-request review: has every change been read, and every remark answered?
 #[derive(Parser)]
@@ -14,7 +15,7 @@ use review_flow::{RepoAddress, Scope, WORKTREE};
 )]
 pub(crate) struct Arguments {
     /// Run as if started in this directory
-    #[arg(short = 'C', value_name = "DIR", global = true)]
+    #[arg(short = 'C', value_name = "DIR", global = true, display_order = 100)]
     pub(crate) directory: Option<PathBuf>,
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -24,6 +25,14 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Say what is read, what is not, and what holds the merge
     Status(Status),
+    /// Unpack a small repository with a review under way, and show its status
+    Example(Example),
+    /// Post a review comment on a block
+    Comment(Comment),
+    /// Post a verdict on the blocks that you have read
+    Verdict(Verdict),
+    /// Post a decision on review comments
+    Decide(Decide),
     /// List the blocks of one version
     Blocks(Blocks),
     /// List the blocks that differ between two versions
@@ -32,26 +41,38 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct Status {
-    /// The pull request: a number or a URL
-    #[arg(value_name = "PR", required_unless_present = "comments")]
+    /// The pull request: a number, a URL or a branch [default: the current branch's, or the event's in Actions]
+    #[arg(value_name = "PR")]
     pub(crate) pull: Option<String>,
-    /// The repository [default: the clone's remote]
-    #[arg(short = 'R', long, value_name = "[HOST/]OWNER/NAME", env = "GH_REPO")]
-    pub(crate) repo: Option<RepoAddress>,
-    /// What the change will land on: a revision or a directory
-    #[arg(long, value_name = "REV")]
-    pub(crate) base: String,
-    /// The version under review: a revision, a directory or `worktree`
-    #[arg(long, value_name = "REV", default_value = "HEAD")]
-    pub(crate) head: String,
-    /// Read the conversation from this file, or from standard input for -, and not from GitHub
-    #[arg(long, value_name = "FILE")]
-    pub(crate) comments: Option<PathBuf>,
     #[command(flatten)]
-    pub(crate) scope: ScopeFlags,
+    pub(crate) reading: Reading,
+    /// What the change will land on: a revision or a directory [default: the pull request's base]
+    #[arg(long, value_name = "REV")]
+    pub(crate) base: Option<String>,
+    /// The version under review: a revision, a directory or `worktree` [default: the pull request's head; offline, HEAD]
+    #[arg(long, value_name = "REV")]
+    pub(crate) head: Option<String>,
+    /// Work offline, with the conversation from this file, or from standard input for -
+    #[arg(long, value_name = "FILE", requires = "base")]
+    pub(crate) comments: Option<PathBuf>,
+    /// A build's rendered-impact.json, whose pages and inputs then need verdicts too
+    #[arg(long, value_name = "FILE")]
+    pub(crate) rendered: Option<PathBuf>,
+    /// That build's rendered-measured.json
+    #[arg(long, value_name = "FILE", requires = "rendered")]
+    pub(crate) measured: Option<PathBuf>,
     /// Exit 1 if the change is not covered
     #[arg(long)]
     pub(crate) check: bool,
+    #[command(flatten)]
+    pub(crate) showing: Showing,
+}
+
+#[derive(Args, Clone, Copy)]
+pub(crate) struct Showing {
+    /// Show what changed in each stale block since its verdict
+    #[arg(long)]
+    pub(crate) diff: bool,
     /// List everything, however long the lists are
     #[arg(long)]
     pub(crate) all: bool,
@@ -61,7 +82,121 @@ pub(crate) struct Status {
 }
 
 #[derive(Args)]
+pub(crate) struct Example {
+    /// Where to unpack it
+    #[arg(value_name = "DIR", default_value = "revpin-example")]
+    pub(crate) place: PathBuf,
+    #[command(flatten)]
+    pub(crate) showing: Showing,
+}
+
+#[derive(Args)]
+pub(crate) struct Comment {
+    /// The block: its label, or its #fragment if that is unique
+    pub(crate) label: Label,
+    /// What you want to say; - reads it from standard input
+    #[arg(required_unless_present = "message")]
+    pub(crate) text: Option<String>,
+    /// The same, as a flag
+    #[arg(
+        short,
+        long,
+        visible_alias = "body",
+        value_name = "TEXT",
+        conflicts_with = "text",
+        allow_hyphen_values = true
+    )]
+    pub(crate) message: Option<String>,
+    /// question, defect, suggestion or editorial
+    #[arg(long, default_value = "question")]
+    pub(crate) kind: Kind,
+    #[command(flatten)]
+    pub(crate) reader: Reader,
+    #[command(flatten)]
+    pub(crate) posting: Posting,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("blocks").required(true).args(["labels", "all"])))]
+pub(crate) struct Verdict {
+    /// The blocks: labels, unique #fragments, or PATH#* for a file's changed blocks
+    #[arg(value_name = "LABEL")]
+    pub(crate) labels: Vec<Label>,
+    /// Every changed block
+    #[arg(long)]
+    pub(crate) all: bool,
+    /// Say that they need changing, and not that they are ok
+    #[arg(long)]
+    pub(crate) changes: bool,
+    /// Say that they need no review, and why
+    #[arg(long, value_name = "REASON", conflicts_with = "changes")]
+    pub(crate) waive: Option<String>,
+    #[command(flatten)]
+    pub(crate) reader: Reader,
+    #[command(flatten)]
+    pub(crate) posting: Posting,
+}
+
+#[derive(Args)]
+pub(crate) struct Decide {
+    /// The review comments, such as review-pr7-c123
+    #[arg(value_name = "ID", required = true)]
+    pub(crate) ids: Vec<ReviewCommentId>,
+    /// addressed, reopened, resolved, adjudicated or withdrawn
+    #[arg(value_name = "WORD")]
+    pub(crate) action: Move,
+    /// What became of the remarks: accepted, modified, rejected, deferred or noted
+    #[arg(long, value_name = "WORD")]
+    pub(crate) outcome: Option<Outcome>,
+    /// Why
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub(crate) reason: Option<String>,
+    #[command(flatten)]
+    pub(crate) posting: Posting,
+}
+
+#[derive(Args, Default)]
+pub(crate) struct Reader {
+    /// The capacity in which you review
+    #[arg(long)]
+    pub(crate) role: Option<Role>,
+    /// The commit that you read [default: the one that is checked out]
+    #[arg(long, value_name = "REV")]
+    pub(crate) at: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Posting {
+    /// The pull request: a number, a URL or a branch [default: the current branch's]
+    #[arg(long = "pr", value_name = "PR")]
+    pub(crate) pull: Option<String>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+    /// Check the tag and print it, and post nothing
+    #[arg(long)]
+    pub(crate) dry_run: bool,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Reading {
+    /// The repository [default: the clone's remote]
+    #[arg(short = 'R', long, value_name = "[HOST/]OWNER/NAME", env = "GH_REPO")]
+    pub(crate) repo: Option<RepoAddress>,
+    /// The policy, if the base has no revpin.toml
+    #[arg(long, value_name = "FILE")]
+    pub(crate) config: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) scope: ScopeFlags,
+}
+
+#[derive(Args)]
 pub(crate) struct Blocks {
+    /// Only these files and directories
+    #[arg(value_name = "PATH", conflicts_with = "folio")]
+    pub(crate) paths: Vec<PathBuf>,
     /// The version: a revision, a directory or `worktree`
     #[arg(long, value_name = "REV", default_value = WORKTREE)]
     pub(crate) rev: String,
@@ -79,6 +214,9 @@ pub(crate) struct Changes {
     /// The later version: a revision, a directory or `worktree`
     #[arg(long, value_name = "REV", default_value = WORKTREE)]
     pub(crate) head: String,
+    /// Start where the head branched off the base, as a pull request does
+    #[arg(long)]
+    pub(crate) merge_base: bool,
     #[command(flatten)]
     pub(crate) scope: ScopeFlags,
     #[command(flatten)]
@@ -87,10 +225,10 @@ pub(crate) struct Changes {
 
 #[derive(Args)]
 pub(crate) struct ScopeFlags {
-    /// The folio to read
+    /// Read only this folio, as the folio platform does
     #[arg(long, value_name = "DIR")]
-    folio: PathBuf,
-    /// Take manifests made with this builder for blocks too; may be repeated
+    pub(crate) folio: Option<PathBuf>,
+    /// In a folio, take manifests made with this builder for blocks too; may be repeated
     #[arg(long, value_name = "NAME")]
     builder: Vec<String>,
 }

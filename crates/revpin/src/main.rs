@@ -7,6 +7,7 @@ mod show;
 use std::process::ExitCode;
 
 use clap::Parser;
+use review_flow::FlowError;
 use review_terminal::Note;
 
 #[global_allocator]
@@ -25,7 +26,11 @@ fn main() -> ExitCode {
         Ok(Answer::No) => ExitCode::FAILURE,
         Err(error) => {
             Note::Failure.say(format_args!("{error:#}"));
-            ExitCode::from(2)
+            if error.downcast_ref().is_some_and(FlowError::is_honest_no) {
+                ExitCode::FAILURE
+            } else {
+                ExitCode::from(2)
+            }
         }
     }
 }

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use clap::{ArgGroup, Parser};
 use folio_review::{RenderedFlags, with_warnings};
-use review_flow::folio::{BlockSource, IngestJob, Ingested, Store};
-use review_flow::{ConversationSource, Scope, Workspace};
+use review_flow::Workspace;
+use review_flow::folio::{BlockSource, ConversationSource, IngestJob, Ingested, Store};
 use review_model::{Commit, PullNumber, PullRequest, Repo};
 use review_terminal::{Note, block_on, conversation_file, count, github, now, variable};
 
@@ -58,8 +58,8 @@ fn main() -> ExitCode {
     folio_review::run(|flags: Flags| {
         let pull = PullRequest::new(flags.repo, flags.pr);
         let source = match flags.comments {
-            Some(path) => conversation_file(path)?,
-            None => ConversationSource::GitHub(github(None)?, pull.clone()),
+            Some(path) => ConversationSource::Saved(conversation_file(&path)?),
+            None => ConversationSource::GitHub(Box::new(github(None)?)),
         };
         if flags.blocks.is_some() && flags.blocks_out.is_some() {
             Note::Warning.say("`--blocks-out` is written only with `--folio`");
@@ -72,10 +72,9 @@ fn main() -> ExitCode {
                 .chain(variable("GITHUB_SHA"))
                 .find_map(|commit| commit.parse::<Commit>().ok()),
             blocks: match flags.folio {
-                Some(folio) => BlockSource::Folio {
-                    scope: Scope { folio, builders: flags.builder },
-                    out: flags.blocks_out,
-                },
+                Some(folio) => {
+                    BlockSource::Folio { folio, builders: flags.builder, out: flags.blocks_out }
+                }
                 None => BlockSource::File(flags.blocks.unwrap_or_default()),
             },
             existing: flags.existing,

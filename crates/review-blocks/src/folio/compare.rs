@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use icu_collator::Collator;
-use review_git::{File, GitError};
-use review_model::{Aspect, Change, ChangeKind, Label};
+use indexmap::IndexMap;
+use review_git::{File, GitError, path};
+use review_model::{Aspect, Blocks, Change, ChangeKind, Label, Place};
 
 use super::{Entry, Folio};
 use crate::Comparison;
@@ -12,19 +13,52 @@ use crate::order::kept_in_order;
 
 /// A block in the base and the same block in the head.
 #[derive(Clone, Copy)]
-struct Pair<'a> {
-    base: (&'a Label, &'a Entry),
-    head: (&'a Label, &'a Entry),
+pub(super) struct Pair<'a> {
+    pub(super) base: (&'a Label, &'a Entry),
+    pub(super) head: (&'a Label, &'a Entry),
+}
+
+#[derive(Default)]
+pub(super) struct Paired<'a> {
+    pub(super) pairs: Vec<Pair<'a>>,
+    pub(super) added: Vec<&'a Label>,
+    pub(super) removed: Vec<&'a Label>,
+}
+
+/// Equal labels pair. Then a new label takes the last of its `renamedFrom` that is gone and not yet taken.
+pub(super) fn pair<'a>(
+    base: &'a IndexMap<Label, Entry>,
+    head: &'a IndexMap<Label, Entry>,
+) -> Paired<'a> {
+    let mut gone: HashMap<&Label, &Entry> =
+        base.iter().filter(|(label, _)| !head.contains_key(*label)).collect();
+    let mut paired = Paired::default();
+    for (label, entry) in head {
+        let renamed =
+            || entry.manifest.renamed_from.iter().rev().find_map(|old| gone.remove_entry(old));
+        match base.get_key_value(label).or_else(renamed) {
+            Some(base) => paired.pairs.push(Pair { base, head: (label, entry) }),
+            None => paired.added.push(label),
+        }
+    }
+    paired.removed = gone.into_keys().collect();
+    paired.removed.sort_by_key(|label| base.get_index_of(*label));
+    paired
 }
 
 impl Folio {
     /// How `head` differs from this version. Prose that git knows to be the same is not read.
     pub fn compare(&self, head: &Self) -> Result<Comparison, GitError> {
-        let (pairs, mut changes) = self.pair_with(head);
-        let mut unchanged = 0;
-        for ((pair, reworded), moved) in
-            pairs.iter().zip(self.reworded(head, &pairs)?).zip(moved(&pairs))
-        {
+        let Paired { pairs, added, removed } = pair(&self.entries, &head.entries);
+        let added = added
+            .into_iter()
+            .map(|label| Change::added(label.clone(), head.entries[label].place()));
+        let removed = removed
+            .into_iter()
+            .map(|label| Change::removed(label.clone(), self.entries[label].place()));
+        let (mut changes, mut unchanged) = (added.chain(removed).collect::<Vec<_>>(), 0);
+        let (reworded, moved) = rayon::join(|| self.reworded(head, &pairs), || moved(&pairs));
+        for ((pair, reworded), moved) in pairs.iter().zip(reworded?).zip(moved) {
             let Pair { base: (old_label, old), head: (label, new) } = *pair;
             let edited = old.manifest.hash != new.manifest.hash;
             if !(reworded || edited || moved || old_label != label) {
@@ -41,26 +75,34 @@ impl Folio {
             ));
         }
         sort(&mut changes);
-        Ok(Comparison { changes, unchanged })
+        Ok(Comparison { changes, unchanged, ..Comparison::default() })
     }
 
-    /// The pairs, and the blocks that were added or removed.
-    fn pair_with<'a>(&'a self, head: &'a Self) -> (Vec<Pair<'a>>, Vec<Change>) {
-        let mut gone: HashMap<&Label, &Entry> =
-            self.entries.iter().filter(|(label, _)| !head.entries.contains_key(*label)).collect();
-        let (mut pairs, mut changes) = (Vec::with_capacity(head.entries.len()), Vec::new());
-        for (label, entry) in &head.entries {
-            let renamed =
-                || entry.manifest.renamed_from.iter().rev().find_map(|old| gone.remove_entry(old));
-            match self.entries.get_key_value(label).or_else(renamed) {
-                Some(base) => pairs.push(Pair { base, head: (label, entry) }),
-                None => changes.push(Change::added(label.clone(), entry.place())),
-            }
-        }
-        changes.extend(
-            gone.into_iter().map(|(label, entry)| Change::removed(label.clone(), entry.place())),
-        );
-        (pairs, changes)
+    /// As [`compare`](Self::compare), with the head's blocks, with pins, and with files from the tree's `root`.
+    pub fn compare_pinned(&self, head: &Self, root: &str) -> Result<Comparison, GitError> {
+        let (old, new, plain) =
+            (self.pinned_blocks(root)?, head.pinned_blocks(root)?, self.compare(head)?);
+        let pinned = |blocks: &Blocks, label: &Label, place: &Place| {
+            let mut place = place.clone();
+            (place.file, place.pin) = (
+                path::join(root, &place.file),
+                blocks.get(label.as_str()).map(|block| block.pin().clone()),
+            );
+            (label.clone(), place)
+        };
+        let changes = plain.changes.iter().filter_map(|change| {
+            let base = change
+                .base()
+                .map(|place| pinned(&old, change.renamed_from().unwrap_or(change.label()), place));
+            Some(match (base, change.head().map(|place| pinned(&new, change.label(), place))) {
+                (Some(base), Some(head)) => {
+                    Change::changed(base, head, change.aspects().iter().copied())
+                }
+                (Some((label, place)), None) => Change::removed(label, place),
+                (None, head) => head.map(|(label, place)| Change::added(label, place))?,
+            })
+        });
+        Ok(Comparison { changes: changes.collect(), blocks: new, ..plain })
     }
 
     /// Whether each pair's prose differs.
@@ -79,7 +121,7 @@ impl Folio {
 }
 
 /// Whether each pair changed its section, or its order among those that stayed.
-fn moved(pairs: &[Pair<'_>]) -> Vec<bool> {
+pub(super) fn moved(pairs: &[Pair<'_>]) -> Vec<bool> {
     let mut moved: Vec<bool> =
         pairs.iter().map(|pair| pair.base.1.section_key() != pair.head.1.section_key()).collect();
     let mut staying: HashMap<&str, Vec<usize>> = HashMap::new();

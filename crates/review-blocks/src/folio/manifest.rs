@@ -143,9 +143,34 @@ fn hash(source: &Masked<'_>) -> Hash {
         return sha256(collapse_whitespace(&unlabelled));
     }
     let source = Masked::new(&unlabelled);
-    let bracketed =
-        |value: &str| value.starts_with('[').then(|| value.find(']').map(|end| end + 1)).flatten();
+
     sha256(collapse_whitespace(&without(&source, member(&source, "renamedFrom", bracketed))))
+}
+
+/// The exact text without its `label` and `renamedFrom` members, where those hold nothing but names.
+pub(super) fn without_names(text: &str) -> String {
+    let cut = |text: &str, name: &'static str, measure: fn(&str) -> Option<usize>| {
+        let source = Masked::new(text);
+        let with_space = |span: Range<usize>| {
+            span.start..text.len() - text[span.end..].trim_start_matches(is_whitespace).len()
+        };
+        let is_only_names = |span: &Range<usize>| {
+            let (code, written) =
+                (&source.mask[span.start + name.len()..span.end], &text[span.clone()]);
+            let has_comment = written.contains("//") || written.contains("/*");
+            !has_comment
+                && code
+                    .chars()
+                    .all(|character| is_whitespace(character) || ":,[]'\"".contains(character))
+        };
+        without(&source, member(&source, name, measure).filter(is_only_names).map(with_space))
+            .into_owned()
+    };
+    cut(&cut(text, "label", quoted_on_one_line), "renamedFrom", bracketed)
+}
+
+fn bracketed(value: &str) -> Option<usize> {
+    Some(value.strip_prefix('[')?.find(']')? + 2)
 }
 
 /// The first member `name` whose value `measure` finds a length for, up to and with its comma.

@@ -2,6 +2,7 @@
 
 mod builders;
 mod compare;
+mod embedded;
 mod manifest;
 mod mask;
 mod sections;
@@ -10,13 +11,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use builders::Builders;
+pub(crate) use embedded::Embedded;
 use indexmap::IndexMap;
 use manifest::{BlockManifest, Manifest};
 use review_git::{File, GitError, ObjectId, Tree, path};
 use review_model::tag::VerdictTag;
 use review_model::{Block, Blocks, Hash, Label, Location, Place};
 
-use crate::{Remark, sha256};
+use crate::{Remark, sha256, sha256_of_all};
 
 /// One version of a folio. Its manifests are read; its prose is read when a hash is needed.
 pub struct Folio {
@@ -30,8 +32,7 @@ struct Entry {
     /// The manifest's path from the folio's root.
     file: String,
     prose: Option<File>,
-    /// The section's key, and the block's position in it.
-    section: Option<(Arc<str>, usize)>,
+    section: Option<sections::Placement>,
 }
 
 /// Reads versions of a folio. A manifest that several commits share is parsed once.
@@ -66,11 +67,13 @@ impl FolioReader {
 
         let (sources, prose): (Vec<File>, Vec<File>) =
             listing.files.into_iter().partition(|file| file.path.ends_with(".ts"));
-        let manifests = self.parse(tree, &sources)?;
+        let (manifests, prose) = rayon::join(
+            || self.parse(tree, &sources),
+            || prose.iter().map(|file| (stem(&file.path), file)).collect::<HashMap<&str, &File>>(),
+        );
+        let manifests = manifests?;
         let mut sections =
             sections::place(sources.iter().map(|file| file.path.as_str()).zip(&manifests));
-        let prose: HashMap<&str, &File> =
-            prose.iter().map(|file| (stem(&file.path), file)).collect();
         let skipped: Vec<&str> =
             without_content.iter().filter_map(|directory| path::within(root, directory)).collect();
 
@@ -151,11 +154,7 @@ impl Folio {
 
     /// Adds a block, and says what is doubtful about its label.
     fn add(&mut self, entry: Entry) -> Option<String> {
-        let label = entry
-            .manifest
-            .label
-            .clone()
-            .or_else(|| stem(path::split(&entry.file).1).parse().ok())?;
+        let label = entry.label()?;
         match self.entries.insert(label.clone(), entry) {
             Some(hidden) => Some(format!(
                 "{} is labelled `{label}` too, and is hidden by this block: give each its own label",
@@ -180,23 +179,40 @@ impl Folio {
 
     /// Its blocks, with just the keys of the folio platform's `blocks.json`.
     pub fn blocks(&self) -> Result<Blocks, GitError> {
-        self.blocks_with(|block, _| block)
+        self.blocks_with(|block, _, _| block)
     }
 
     /// Its blocks, each with its manifest's file and lines.
     pub fn located_blocks(&self) -> Result<Blocks, GitError> {
-        self.blocks_with(|block, entry| {
-            block.with_location(Location::new(&entry.file, [1, entry.manifest.lines]))
+        self.blocks_with(|block, entry, _| block.with_location(entry.location("")))
+    }
+
+    /// Its blocks, each with a pin that covers prose and manifest, and its file from the tree's `root`.
+    fn pinned_blocks(&self, root: &str) -> Result<Blocks, GitError> {
+        self.blocks_with(|block, entry, prose| {
+            let hashes: Vec<&[u8]> = [&entry.manifest.hash]
+                .into_iter()
+                .chain(prose)
+                .map(|hash| hash.as_str().as_bytes())
+                .collect();
+            block.with_pin(sha256_of_all(&hashes)).with_location(entry.location(root))
         })
     }
 
-    fn blocks_with(&self, finish: impl Fn(Block, &Entry) -> Block) -> Result<Blocks, GitError> {
+    fn blocks_with(
+        &self,
+        finish: impl Fn(Block, &Entry, Option<&Hash>) -> Block,
+    ) -> Result<Blocks, GitError> {
         let prose = self.prose_hashes(self.entries.values())?;
         let blocks = self.entries.iter().zip(prose).map(|((label, entry), prose)| {
-            let block = Block::new(prose.unwrap_or_else(|| entry.manifest.hash.clone()))
-                .with_renamed_from(entry.manifest.renamed_from.clone())
-                .with_section(entry.section_key().map(str::to_owned));
-            (label.clone(), finish(block, entry))
+            (
+                label.clone(),
+                finish(
+                    entry.block(prose.as_ref().unwrap_or(&entry.manifest.hash).clone()),
+                    entry,
+                    prose.as_ref(),
+                ),
+            )
         });
         Ok(blocks.collect())
     }
@@ -216,12 +232,25 @@ impl Folio {
 }
 
 impl Entry {
+    fn label(&self) -> Option<Label> {
+        self.manifest.label.clone().or_else(|| stem(path::split(&self.file).1).parse().ok())
+    }
+
+    fn block(&self, hash: Hash) -> Block {
+        let block = Block::new(hash).with_renamed_from(self.manifest.renamed_from.clone());
+        block.with_section(self.section_key().map(str::to_owned))
+    }
+
+    fn location(&self, root: &str) -> Location {
+        Location::new(path::join(root, &self.file), [1, self.manifest.lines])
+    }
+
     fn section_key(&self) -> Option<&str> {
-        self.section.as_ref().map(|(key, _)| &**key)
+        self.section.as_ref().map(|section| &*section.key)
     }
 
     fn index(&self) -> Option<usize> {
-        self.section.as_ref().map(|(_, index)| *index)
+        self.section.as_ref().map(|section| section.index)
     }
 
     fn place(&self) -> Place {

@@ -67,10 +67,19 @@ impl Objects<'_> {
     }
 }
 
-/// For each listed manifest's path: its section's key, and its position there.
+/// Where a section lists a block.
+pub(super) struct Placement {
+    pub(super) key: Arc<str>,
+    /// Its position in that section.
+    pub(super) index: usize,
+    /// Its position among all placements, which within a chapter is reading order.
+    pub(super) rank: usize,
+}
+
+/// The placement of each listed manifest, by its path.
 pub(super) fn place<'a>(
     manifests: impl Iterator<Item = (&'a str, &'a Manifest)>,
-) -> HashMap<String, (Arc<str>, usize)> {
+) -> HashMap<String, Placement> {
     let mut places = HashMap::new();
     for (file, manifest) in manifests {
         let directory = path::split(file).0;
@@ -80,7 +89,12 @@ pub(super) fn place<'a>(
                     .into();
             for (index, item) in section.items.iter().enumerate() {
                 if let Some(listed) = path::resolve(directory, &format!("{item}.ts")) {
-                    places.entry(listed).or_insert_with(|| (key.clone(), index));
+                    let rank = places.len();
+                    places.entry(listed).or_insert_with(|| Placement {
+                        key: key.clone(),
+                        index,
+                        rank,
+                    });
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use review_coverage::{Policy, Report, Review};
+use review_coverage::{Evidence, Policy, Report};
 use review_files::{Staged, read_json};
 use review_git::{FeatureBranch, Tree};
 use review_kg::{Graph, Shelf, Store};
@@ -64,7 +64,7 @@ impl CoverageJob {
         let rendered = self.rendered.read_present(warnings)?;
         let ledger = self.read_ledger(warnings)?;
         let pull = ledger.pull().number();
-        let report = Review::new(&changeset, &blocks, ledger)
+        let report = Evidence::new(&changeset, &blocks, ledger)
             .rendered(rendered.as_ref())
             .judge(&Policy::folio());
 

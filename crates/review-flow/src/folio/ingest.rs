@@ -10,23 +10,36 @@ use review_model::{
     Blocks, Commit, Conversation, Ingest, Ledger, PullRequest, Records, Snapshot, Timestamp,
 };
 
+use super::history::FolioHistory;
 use super::load_records;
 use crate::conversation::note_other_pull;
-use crate::scope::{FolioHistory, note_doubts};
+use crate::scope::note_doubts;
 use crate::workspace::to_commit;
-use crate::{ConversationSource, FlowError, RenderedFiles, Scope, Warnings, Workspace};
+use crate::{FlowError, RenderedFiles, SavedConversation, Warnings, Workspace};
+use review_blocks::{Builders, FolioReader};
+use review_github::{Client, Saved};
 
 /// Where the head's blocks come from.
 pub enum BlockSource {
     /// A folio on disk.
     Folio {
-        /// The folio.
-        scope: Scope,
+        /// Its directory.
+        folio: PathBuf,
+        /// Builders besides the usual ones.
+        builders: Vec<String>,
         /// Where to write its `blocks.json`.
         out: Option<PathBuf>,
     },
     /// The `blocks.json` of an earlier run.
     File(PathBuf),
+}
+
+/// Where the conversation comes from.
+pub enum ConversationSource {
+    /// A file.
+    Saved(SavedConversation),
+    /// The pull request itself.
+    GitHub(Box<Client>),
 }
 
 /// How an ingestion uses the todos graph.
@@ -75,10 +88,21 @@ impl IngestJob {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Ingested, FlowError> {
-        let fetched = source.fetch().await?;
+        let (file, listed) = match source {
+            ConversationSource::Saved(file) => (Some(file), Saved::default()),
+            ConversationSource::GitHub(client) => (
+                None,
+                Saved { conversation: client.conversation(&self.pull).await?, ..Saved::default() },
+            ),
+        };
         let (existing, (blocks, saved)) = rayon::join(
             || self.existing.as_deref().map(review_files::read_json_if_present).transpose(),
-            || rayon::join(|| self.read_blocks(warnings), || fetched.parse()),
+            || {
+                rayon::join(
+                    || self.read_blocks(warnings),
+                    || file.map_or(Ok(listed), |file| file.parse()),
+                )
+            },
         );
         let ((blocks, history), existing, saved) = (blocks?, existing?.flatten(), saved?);
         note_other_pull(&saved, &self.pull, warnings);
@@ -116,13 +140,12 @@ impl IngestJob {
         &self,
         warnings: &mut Warnings,
     ) -> Result<(Blocks, Option<FolioHistory>), FlowError> {
-        let scope = match &self.blocks {
+        let (directory, builders) = match &self.blocks {
             BlockSource::File(path) => return Ok((review_files::read_json(path)?, None)),
-            BlockSource::Folio { scope, .. } => scope,
+            BlockSource::Folio { folio, builders, .. } => (folio, builders),
         };
-        let name = scope.folio.display().to_string();
-        let real = scope
-            .folio
+        let name = directory.display().to_string();
+        let real = directory
             .canonicalize()
             .ok()
             .filter(|real| real.is_dir())
@@ -133,11 +156,18 @@ impl IngestJob {
         let without_content = without_content(&real, place.as_ref())?;
         let without_content: Vec<&str> = without_content.iter().map(String::as_str).collect();
 
-        let mut reader = scope.reader();
-        let folio = reader.read(&Tree::of_directory(&scope.folio), "", &without_content)?;
+        let mut reader = FolioReader::new(Builders::with(builders));
+        let folio = reader.read(&Tree::of_directory(directory), "", &without_content)?;
         let folio = folio.ok_or_else(|| FlowError::NoFolio(name.clone()))?;
         note_doubts(&folio, &name, warnings);
-        Ok((folio.blocks()?, Some(FolioHistory::new(place, reader))))
+        Ok((
+            folio.blocks()?,
+            place.map(|(repository, root)| FolioHistory {
+                repository,
+                root,
+                reader: reader.into(),
+            }),
+        ))
     }
 
     fn read_store(&self, warnings: &mut Warnings) -> Result<Records, FlowError> {

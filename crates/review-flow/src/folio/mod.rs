@@ -1,11 +1,12 @@
 //! The three jobs of a folio's own CI, under the folio platform's policy.
 
 mod coverage;
+mod history;
 mod ingest;
 mod move_comment;
 
 pub use coverage::{CoverageJob, Covered, Todos};
-pub use ingest::{BlockSource, IngestJob, Ingested, Store};
+pub use ingest::{BlockSource, ConversationSource, IngestJob, Ingested, Store};
 pub use move_comment::{MoveJob, Moved};
 use review_kg::Graph;
 use review_model::{PullNumber, Records};
@@ -13,7 +14,7 @@ use review_model::{PullNumber, Records};
 use crate::{FlowError, Warnings};
 
 /// The records of `graph`, with a warning for each file that had to be passed over.
-pub(crate) fn load_records(
+fn load_records(
     graph: &Graph,
     pull: PullNumber,
     warnings: &mut Warnings,

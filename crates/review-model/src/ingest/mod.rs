@@ -2,18 +2,22 @@
 
 mod comments;
 mod decisions;
+mod proposed;
 mod verdicts;
 
 use std::collections::HashSet;
 
 use serde::Serialize;
 
+use crate::authority::ByAssociation;
 use crate::nearest::Nearest;
+use crate::snapshot::HeadOnly;
 use crate::tag::{self, CommentTag, DecisionTag, Reading, Tag, VerdictTag};
 use crate::{
-    Comment, CommentId, Conversation, History, Ledger, Malformed, OtherKeys, PullRequest, Records,
-    Rendered, Snapshot, Timestamp, Verdict,
+    Authority, Comment, CommentId, Conversation, Edit, History, Ledger, Login, Malformed,
+    OtherKeys, PullRequest, Records, Rendered, Snapshot, Timestamp, Verdict,
 };
+use proposed::Proposed;
 
 /// A tag that was recorded, though perhaps not as its author meant.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -68,21 +72,26 @@ pub struct Ingest<'a> {
     now: Timestamp,
     existing: Option<Ledger>,
     stored: Records,
+    proposed: Option<Proposed>,
     rendered: Option<&'a Rendered>,
-    history: Option<&'a dyn History>,
+    history: &'a dyn History,
+    authority: &'a dyn Authority,
 }
 
 impl<'a> Ingest<'a> {
     /// Ingests for `pull`, whose head is `head`, at the time `now`.
     pub fn new(pull: PullRequest, head: &'a Snapshot, now: Timestamp) -> Self {
+        let (existing, stored, proposed, rendered) = Default::default();
         Self {
             pull,
             head,
             now,
-            existing: None,
-            stored: Records::default(),
-            rendered: None,
-            history: None,
+            existing,
+            stored,
+            proposed,
+            rendered,
+            history: &HeadOnly,
+            authority: &ByAssociation,
         }
     }
 
@@ -96,6 +105,20 @@ impl<'a> Ingest<'a> {
         Self { stored, ..self }
     }
 
+    /// Adds what the pull request's own branch holds, which `author` could have made up.
+    ///
+    /// A status there is judged as that person's decision. Kinds, reviewers and verdicts come from
+    /// the conversation alone.
+    pub fn proposed(self, mut records: Records, author: Login) -> Self {
+        records.keep_only(&self.pull);
+        Self { proposed: Some(Proposed { records, author, now: self.now.clone() }), ..self }
+    }
+
+    /// Says who may decide. By default owners, members and collaborators do, and a reviewer may withdraw.
+    pub fn authority(self, authority: &'a dyn Authority) -> Self {
+        Self { authority, ..self }
+    }
+
     /// Allows verdicts on the head's pages and inputs.
     pub fn rendered(self, rendered: Option<&'a Rendered>) -> Self {
         Self { rendered, ..self }
@@ -103,12 +126,13 @@ impl<'a> Ingest<'a> {
 
     /// Allows verdicts whose `at:` is not the head. Without it they are reported, and not recorded.
     pub fn history(self, history: &'a dyn History) -> Self {
-        Self { history: Some(history), ..self }
+        Self { history, ..self }
     }
 
     /// Gives each comment of `conversation` its one meaning, and records it.
     pub fn run(self, conversation: &Conversation) -> Ingested {
-        let Self { pull, head, now, existing, mut stored, rendered, history } = self;
+        let Self { pull, head, now, existing, mut stored, proposed, rendered, history, authority } =
+            self;
         let (mut records, other) = existing.map_or_else(
             || (Records::default(), OtherKeys::new()),
             |ledger| (ledger.records, ledger.other),
@@ -126,6 +150,8 @@ impl<'a> Ingest<'a> {
             head,
             rendered,
             history,
+            authority,
+            proposed,
             conversation,
             nearest,
             records,
@@ -135,6 +161,7 @@ impl<'a> Ingest<'a> {
         let tags = run.read_tags();
         run.add_comments(&tags.comments);
         run.add_verdicts(&tags.verdicts);
+        run.keep_proposed_holds();
         run.apply_decisions(tags.decisions);
 
         let Run { records, mut malformed, mut warnings, .. } = run;
@@ -152,7 +179,9 @@ struct Run<'a> {
     pull: &'a PullRequest,
     head: &'a Snapshot,
     rendered: Option<&'a Rendered>,
-    history: Option<&'a dyn History>,
+    history: &'a dyn History,
+    authority: &'a dyn Authority,
+    proposed: Option<Proposed>,
     conversation: &'a Conversation,
     nearest: Nearest<'a>,
     records: Records,
@@ -180,6 +209,11 @@ impl<'a> Run<'a> {
                 (Reading::Tagged { tag, .. }, Some(meaning)) if meaning != Meaning::of(&tag) => {
                     self.report(comment, "it was recorded, and then edited into another kind of tag: post a new comment");
                 }
+                (Reading::Tagged { tag, .. }, None)
+                    if let Some(why) = doubt_about_author(comment, &tag) =>
+                {
+                    self.report(comment, why)
+                }
                 (Reading::Tagged { tag, warning }, meaning) => {
                     let warning = warning.filter(|_| meaning.is_none());
                     self.warnings.extend(warning.map(|warning| Warning::new(comment, warning)));
@@ -197,6 +231,20 @@ impl<'a> Run<'a> {
 
     fn report(&mut self, comment: &Comment, error: impl ToString) {
         self.malformed.push(Malformed::new(comment, error));
+    }
+}
+
+/// Anyone with write permission can edit anyone's comment. A remark is still worth keeping if that is only possible.
+fn doubt_about_author(comment: &Comment, tag: &Tag) -> Option<String> {
+    let author = comment.author();
+    match (comment.edit()?, tag) {
+        (Edit::ByOther(editor), _) => Some(format!(
+            "{editor} edited this comment, so it is not {author}'s word: {author} can post it again"
+        )),
+        (Edit::ByUnknown, Tag::Verdict(_) | Tag::Decision(_)) => Some(format!(
+            "this comment was edited, and GitHub did not say by whom: {author} can post it again"
+        )),
+        _ => None,
     }
 }
 

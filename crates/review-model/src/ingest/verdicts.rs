@@ -6,38 +6,41 @@ use super::Run;
 use crate::id::excerpt;
 use crate::tag::VerdictTag;
 use crate::verdict::Signing;
-use crate::{Comment, CommitPrefix, Hash, Label, Pin, Snapshot, Target, Verdict};
+use crate::{Comment, CommentId, Commit, Hash, Label, LabelError, Pin, Snapshot, Target, Verdict};
 
 /// A tag, with those of its targets that have no record yet.
 struct Pending<'a> {
     comment: &'a Comment,
     tag: &'a VerdictTag,
     targets: Vec<&'a (Target, Label)>,
+    /// Whether something said which commit was read.
+    is_placed: bool,
 }
 
 impl Run<'_> {
     pub(super) fn add_verdicts(&mut self, tags: &[(&Comment, VerdictTag)]) {
         let known = self.records.verdicts.len();
-        let said: HashMap<_, _> = self
-            .records
-            .verdicts
-            .iter()
-            .map(|verdict| (verdict.comment_id(), verdict.judgement()))
-            .collect();
-        let (edited, tags): (Vec<_>, Vec<_>) = tags.iter().partition(|(comment, tag)| {
-            said.get(&comment.id()).is_some_and(|&said| said != tag.judgement())
-        });
-        for (comment, _) in edited {
-            self.report(comment, "its verdict was recorded, and then edited, which does not change it: post a new comment");
-        }
-        // Grouped by commit, so that each is looked up once and only one is in memory at a time.
-        for (at, pending) in self.pending_by_commit(&tags) {
-            match at.map(|at| self.look_up(at)).transpose() {
-                Ok(earlier) => {
-                    pending.iter().for_each(|pending| self.record(pending, earlier.as_ref()))
+        // Grouped by commit, so that each is looked up once and only one need be in memory.
+        let mut by_commit: BTreeMap<Option<Commit>, Vec<Pending<'_>>> = BTreeMap::new();
+        for pending in self.pending(tags) {
+            match self.history.commit_read(pending.comment, pending.tag.at(), self.head.commit()) {
+                Ok(commit) => {
+                    let pending = Pending { is_placed: commit.is_some(), ..pending };
+                    by_commit
+                        .entry(commit.filter(|commit| commit != self.head.commit()))
+                        .or_default()
+                        .push(pending);
                 }
-                Err(error) => {
-                    pending.iter().for_each(|pending| self.report(pending.comment, &error))
+                Err(why) => self.report_unplaced(pending.comment, &why),
+            }
+        }
+        for (commit, pending) in by_commit {
+            match commit.map(|commit| self.history.snapshot(&commit)).transpose() {
+                Ok(earlier) => {
+                    pending.iter().for_each(|pending| self.record(pending, earlier.as_deref()))
+                }
+                Err(why) => {
+                    pending.iter().for_each(|pending| self.report_unplaced(pending.comment, &why))
                 }
             }
         }
@@ -45,73 +48,113 @@ impl Run<'_> {
         self.records.verdicts[known..].sort_by_cached_key(position);
     }
 
-    /// The key is the earlier commit that a tag names, or nothing for the head.
-    fn pending_by_commit<'t>(
-        &self,
-        tags: &[&'t (&Comment, VerdictTag)],
-    ) -> BTreeMap<Option<&'t CommitPrefix>, Vec<Pending<'t>>> {
-        let recorded: HashSet<_> = self
-            .records
-            .verdicts
+    fn pending<'t>(&mut self, tags: &'t [(&Comment, VerdictTag)]) -> Vec<Pending<'t>> {
+        let verdicts = &self.records.verdicts;
+        let said: HashMap<CommentId, _> =
+            verdicts.iter().map(|verdict| (verdict.comment_id(), verdict.judgement())).collect();
+        let recorded: HashSet<_> = verdicts
             .iter()
-            .map(|verdict| (verdict.comment_id(), verdict.target(), verdict.label()))
+            .map(|verdict| (verdict.comment_id(), verdict.target(), verdict.typed()))
             .collect();
-        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let (mut pending, mut edited) = (Vec::new(), Vec::new());
         for (comment, tag) in tags {
             let is_new = |(target, label): &&(Target, Label)| {
                 !recorded.contains(&(comment.id(), *target, label))
             };
             let targets: Vec<_> = tag.targets().iter().filter(is_new).collect();
-            if !targets.is_empty() {
-                let earlier = tag.at().filter(|at| !at.names(self.head.commit()));
-                groups.entry(earlier).or_default().push(Pending { comment, tag, targets });
+            let is_widened =
+                self.head.changeset().is_some() && comment.edit().is_some() && !targets.is_empty();
+            if said.get(&comment.id()).is_some_and(|&said| said != tag.judgement() || is_widened) {
+                edited.push(*comment);
+            } else if !targets.is_empty() {
+                pending.push(Pending { comment, tag, targets, is_placed: false });
             }
         }
-        groups
+        for comment in edited {
+            self.report(comment, "its verdict was recorded, and then edited, which does not change it: post a new comment");
+        }
+        pending
     }
 
-    fn look_up(&self, at: &CommitPrefix) -> Result<Snapshot, String> {
-        let found = match self.history {
-            Some(history) => history.snapshot(at),
-            None => Err("only the head's blocks are at hand".to_owned()),
-        };
-        found.map_err(|why| {
-            let fresh = self.head.commit().as_prefix().map(|head| format!(" with `at: {head}`")).unwrap_or_default();
-            format!("`at: {at}` is not the head, and {why}: read the head, and post a new verdict{fresh}")
-        })
+    fn report_unplaced(&mut self, comment: &Comment, why: &str) {
+        let fresh = self
+            .head
+            .commit()
+            .as_prefix()
+            .map(|head| format!(" with `at: {head}`"))
+            .unwrap_or_default();
+        self.report(comment, format!("{why}: read the head, and post a new verdict{fresh}"));
     }
 
     fn record(&mut self, pending: &Pending<'_>, earlier: Option<&Snapshot>) {
-        let &Pending { comment, tag, .. } = pending;
+        let &Pending { comment, tag, is_placed, .. } = pending;
         let signing = Signing { pull: self.pull, run_commit: self.head.commit(), comment, tag };
-        let read = earlier.unwrap_or(self.head);
-        for (target, label) in &pending.targets {
-            let hash = match target {
-                Target::Block => self.block_hash(read, label),
+        let (read, mut ids) = (earlier.unwrap_or(self.head), HashSet::new());
+        let at_commit = is_placed.then(|| Pin::at(read.commit()));
+        for (target, typed) in &pending.targets {
+            let signed = match target {
+                Target::Block if read.changeset().is_some() => {
+                    self.on_changes(&signing, read, typed, is_placed)
+                }
+                Target::Block => match read.blocks().get(typed.as_str()) {
+                    Some(block) => Ok(vec![signing.sign(
+                        *target,
+                        typed,
+                        block.hash().clone(),
+                        at_commit.clone(),
+                    )]),
+                    None => Err(self.explain(LabelError::Unknown, read, typed)),
+                },
                 _ if earlier.is_some() => Err(format!(
                     "{target}s are known only at the head: read it, and post a new verdict"
                 )),
-                _ => self.rendered_pin(*target, label),
+                _ => self
+                    .rendered_pin(*target, typed)
+                    .map(|hash| vec![signing.sign(*target, typed, hash, at_commit.clone())]),
             };
-            match hash {
-                Ok(hash) => {
-                    let pin = tag.at().map(|_| Pin::new(read.commit().clone()));
-                    self.records.verdicts.push(signing.sign(*target, label, hash, pin));
-                }
+            match signed {
+                Ok(signed) => self
+                    .records
+                    .verdicts
+                    .extend(signed.into_iter().filter(|verdict| ids.insert(verdict.id().clone()))),
                 Err(why) => self
-                    .report(comment, format!("no verdict on `{}`: {why}", excerpt(label.as_str()))),
+                    .report(comment, format!("no verdict on `{}`: {why}", excerpt(typed.as_str()))),
             }
         }
     }
 
-    fn block_hash(&self, read: &Snapshot, label: &Label) -> Result<Hash, String> {
-        match read.blocks().get(label.as_str()) {
-            Some(block) => Ok(block.hash().clone()),
-            None if self.head.blocks().get(label.as_str()).is_some() => Err(format!(
-                "that block did not exist at {}: read it, and post a new verdict",
-                read.commit().short()
-            )),
-            None => Err(format!("no block has that label{}", self.nearest.hint(label))),
+    fn on_changes(
+        &self,
+        signing: &Signing<'_>,
+        read: &Snapshot,
+        typed: &Label,
+        is_placed: bool,
+    ) -> Result<Vec<Verdict>, String> {
+        let mut signed = Vec::new();
+        for label in read.resolve_all(typed).map_err(|fault| self.explain(fault, read, typed))? {
+            for mut pin in Pin::all_of(&label, read) {
+                let block = read.blocks().get(label.as_str()).filter(|_| !pin.is_removal());
+                let Some(hash) = block.map(|block| block.hash()).or(pin.sides()[0]).cloned() else {
+                    continue;
+                };
+                (pin.typed, pin.assumed) =
+                    (Some(typed.clone()).filter(|typed| *typed != label), !is_placed);
+                signed.push(signing.sign(Target::Block, &label, hash, Some(pin)));
+            }
+        }
+        Ok(signed)
+    }
+
+    fn explain(&self, fault: LabelError, read: &Snapshot, typed: &Label) -> String {
+        match fault {
+            LabelError::Unknown if self.head.resolve(typed).is_ok() => {
+                format!(
+                    "that block did not exist at {}: read it, and post a new verdict",
+                    read.commit().short()
+                )
+            }
+            LabelError::Unknown => format!("{fault}{}", self.nearest.hint(typed)),
+            _ => fault.to_string(),
         }
     }
 

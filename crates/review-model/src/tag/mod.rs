@@ -71,7 +71,7 @@ impl fmt::Display for Tag {
 
 /// Reads a comment's body.
 pub fn read(body: &str) -> Reading {
-    let header = Header::of(body);
+    let header = Header::of(without_marker(body));
     let is_verdict = header.has(Key::Verdict) || header.has(Key::Waive);
     let result = match (header.has(Key::Resolve), is_verdict, header.has(Key::Block)) {
         (false, false, false) => {
@@ -86,6 +86,16 @@ pub fn read(body: &str) -> Reading {
         Ok((tag, warning)) => Reading::Tagged { tag, warning },
         Err(error) => Reading::Malformed(error),
     }
+}
+
+/// How the hidden last line of a comment that revpin posted starts. It is no part of the tag's text.
+pub const MARKER: &str = "<!-- revpin:";
+
+fn without_marker(body: &str) -> &str {
+    let last = trim(body)
+        .rsplit_once('\n')
+        .filter(|(_, last)| last.starts_with(MARKER) && last.ends_with("-->"));
+    last.map_or(body, |(rest, _)| rest)
 }
 
 type Read = Result<(Tag, Option<TagWarning>), TagError>;

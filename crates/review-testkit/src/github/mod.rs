@@ -1,12 +1,13 @@
-//! A GitHub on loopback that holds one pull request, `acme/guide#7`, and answers from its state.
+//! A GitHub on loopback that answers from its state. It holds `acme/guide#7`, by `author`.
 
+mod git;
+mod graphql;
 mod rest;
 mod state;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use serde_json::Value;
-use state::State;
+pub use state::{Pull, State};
 use wiremock::matchers::any;
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
@@ -14,6 +15,8 @@ use wiremock::{Mock, MockServer, ResponseTemplate};
 pub enum Fault {
     /// It gets this answer instead.
     Answer(ResponseTemplate),
+    /// It takes effect, and then gets this answer.
+    AfterEffect(ResponseTemplate),
     /// The comment with this id is deleted just before it is answered.
     Deletion(u64),
 }
@@ -21,7 +24,7 @@ pub enum Fault {
 /// A request that the fake received.
 #[derive(Clone, Debug)]
 pub struct Request {
-    /// The method, path and query.
+    /// The method, path and query; for GraphQL, also the operation's name.
     pub line: String,
     /// The `Authorization` header.
     pub authorization: Option<String>,
@@ -36,7 +39,7 @@ pub struct FakeGitHub {
 impl FakeGitHub {
     /// Starts a fake whose pull request has no comments yet.
     pub async fn start() -> Self {
-        let server = MockServer::builder().start().await;
+        let server = MockServer::builder().disable_request_recording().start().await;
         let state = Arc::new(Mutex::new(State::new(server.uri())));
         let shared = state.clone();
         let respond = move |request: &wiremock::Request| shared.lock().unwrap().respond(request);
@@ -44,7 +47,8 @@ impl FakeGitHub {
         Self { server, state }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    /// What it knows, to be read or changed. It answers nothing while this is held.
+    pub fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap()
     }
 
@@ -58,31 +62,6 @@ impl FakeGitHub {
         self.state().comment(Some(login), "MEMBER", body)
     }
 
-    /// Posts one as someone with this `author_association`, or as a deleted account.
-    pub fn comment_as(&self, login: Option<&str>, association: &str, body: &str) -> u64 {
-        self.state().comment(login, association, body)
-    }
-
-    /// Replaces the conversation with comments in GitHub's own JSON.
-    pub fn set_comments(&self, comments: Vec<Value>) {
-        self.state().comments = comments;
-    }
-
-    /// Deletes a comment.
-    pub fn delete_comment(&self, id: u64) {
-        self.state().delete_comment(id);
-    }
-
-    /// Makes the repository private, to be read with `token` only.
-    pub fn require_token(&self, token: &str) {
-        self.state().token = Some(token.to_owned());
-    }
-
-    /// Renames the repository. Its old name redirects.
-    pub fn rename(&self, repo: &str) {
-        self.state().rename(repo);
-    }
-
     /// Lets `fault` happen to the next request whose line holds `part`.
     pub fn fail_once(&self, part: &str, fault: Fault) {
         self.state().faults.push((part.to_owned(), fault));
@@ -91,5 +70,14 @@ impl FakeGitHub {
     /// The requests so far.
     pub fn requests(&self) -> Vec<Request> {
         self.state().requests.clone()
+    }
+}
+
+/// A program could take an invalid document's error for an outage, and carry on unnoticed.
+impl Drop for FakeGitHub {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            assert_eq!(self.state().invalid_documents, [""; 0]);
+        }
     }
 }

@@ -3,13 +3,15 @@
 use serde_json::{Value, json};
 use wiremock::{Request, ResponseTemplate};
 
-use super::state::State;
+use super::{Pull, State, git};
 
 pub(super) const ROOT: &str = "/api/v3";
 /// Later pages and renamed repositories are addressed by id.
 const BY_ID: &str = "/repositories/1";
+/// The number of an issue that is no pull request.
+const ISSUE: &str = "3";
 
-pub(super) fn respond(state: &State, request: &Request) -> ResponseTemplate {
+pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate {
     let path = request.url.path().strip_prefix(ROOT).unwrap_or_default();
     let under = |repo: &String| path.strip_prefix("/repos/")?.strip_prefix(repo.as_str());
     if let Some(rest) = state.former_names.iter().find_map(under) {
@@ -17,31 +19,104 @@ pub(super) fn respond(state: &State, request: &Request) -> ResponseTemplate {
         return failure(301, "Moved Permanently")
             .insert_header("location", format!("{}{ROOT}{BY_ID}{rest}?{query}", state.origin));
     }
-    match (request.method.as_str(), under(&state.repo).or(path.strip_prefix(BY_ID))) {
-        ("GET", Some("/pulls/7")) => {
-            ResponseTemplate::new(200).set_body_json(json!({ "comments": state.comments.len() }))
+    let in_fork =
+        state.pulls[0].head_repo.as_ref().and_then(under).filter(|rest| *rest == "/activity");
+    match (
+        request.method.as_str(),
+        under(&state.repo).or(path.strip_prefix(BY_ID)).or(in_fork),
+        &state.viewer,
+    ) {
+        ("GET", Some(rest), _) => read(state, request, rest),
+        ("POST", Some("/issues/7/comments"), viewer) => {
+            let (viewer, body) = (
+                viewer.clone().unwrap_or("github-actions[bot]".into()),
+                request.body_json::<Value>().unwrap(),
+            );
+            state.comment(Some(&viewer), "MEMBER", body["body"].as_str().unwrap());
+            ResponseTemplate::new(201).set_body_json(state.comments.last())
         }
-        ("GET", Some(rest @ "/issues/7/comments")) => page(state, request, rest, &state.comments),
+        (_, None, Some(viewer)) if path == "/user" => found(json!({ "login": viewer })),
+        (_, None, None) if path == "/user" => {
+            failure(403, "Resource not accessible by integration")
+        }
         _ => failure(404, "Not Found"),
     }
+}
+
+fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
+    let listing = |items: &[Value]| page(state, request, rest, items);
+    match rest.split('/').skip(1).collect::<Vec<_>>()[..] {
+        ["pulls"] => listing(&open_pulls(state, parameter(request, "head"))),
+        ["pulls", number]
+            if let Some(pull) =
+                state.pulls.iter().find(|pull| pull.number.to_string() == number) =>
+        {
+            found(describe(state, pull))
+        }
+        ["pulls", "7", "reviews"] => listing(&state.reviews),
+        ["pulls", "7", "comments"] => listing(&state.threads.concat()),
+        ["issues", "7", "comments"] => listing(&state.comments),
+        ["issues", "7", "events"] => listing(&state.events),
+        ["issues", ISSUE] => found(json!({ "number": 3 })),
+        ["activity"] => listing(&state.activity),
+        ["collaborators"] => {
+            listing(&Vec::from_iter(state.writers.iter().map(|login| json!({ "login": login }))))
+        }
+        ["collaborators", login, "permission"] => found(
+            json!({ "permission": if state.writers.iter().any(|writer| writer == login) { "write" } else { "read" } }),
+        ),
+        _ => failure(404, "Not Found"),
+    }
+}
+
+/// As on GitHub, a filter that names no owner is ignored.
+fn open_pulls(state: &State, head: Option<String>) -> Vec<Value> {
+    let label = |pull: &Pull| {
+        Some(format!("{}:{}", pull.head_repo.as_ref()?.split('/').next()?, pull.branch))
+    };
+    let head = head.filter(|head| head.contains(':'));
+    let wanted = state
+        .pulls
+        .iter()
+        .filter(|pull| pull.state == "open" && (head.is_none() || label(pull) == head));
+    wanted.map(|pull| describe(state, pull)).collect()
+}
+
+fn describe(state: &State, pull: &Pull) -> Value {
+    let clone_url = if state.serves_git {
+        format!("{}{}", state.origin, git::ROOT)
+    } else {
+        state.remote.display().to_string()
+    };
+    json!({
+        "number": pull.number,
+        "state": pull.state,
+        "user": { "login": pull.author, "type": "User" },
+        "comments": state.comments.len(),
+        "review_comments": state.threads.iter().map(Vec::len).sum::<usize>(),
+        // GitHub's `sha` of the base lags behind the branch, so nothing may rest on it.
+        "base": { "ref": pull.base, "sha": "1".repeat(40), "repo": { "full_name": state.repo, "default_branch": "main", "clone_url": clone_url } },
+        "head": { "ref": pull.branch, "sha": pull.head, "repo": pull.head_repo.as_ref().map(|name| json!({ "full_name": name })) },
+    })
+}
+
+fn found(body: Value) -> ResponseTemplate {
+    ResponseTemplate::new(200).set_body_json(body)
 }
 
 pub(super) fn failure(status: u16, message: &str) -> ResponseTemplate {
     ResponseTemplate::new(status).set_body_json(json!({ "message": message }))
 }
 
+fn parameter(request: &Request, name: &str) -> Option<String> {
+    request.url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
+}
+
 fn page(state: &State, request: &Request, rest: &str, items: &[Value]) -> ResponseTemplate {
-    let number = |name| {
-        request
-            .url
-            .query_pairs()
-            .find(|(key, _)| key == name)
-            .and_then(|(_, value)| value.parse().ok())
-    };
+    let number = |name| parameter(request, name).and_then(|value| value.parse().ok());
     let (size, page): (usize, usize) =
         (number("per_page").unwrap_or(30).min(100), number("page").unwrap_or(1));
-    let answer = ResponseTemplate::new(200)
-        .set_body_json(items.chunks(size).nth(page - 1).unwrap_or_default());
+    let answer = found(items.chunks(size).nth(page - 1).unwrap_or_default().into());
     let link = |page, relation| {
         format!(
             r#"<{}{ROOT}{BY_ID}{rest}?per_page={size}&page={page}>; rel="{relation}""#,

@@ -1,43 +1,95 @@
-//! What the fake GitHub knows.
+//! What the fake GitHub knows. Things are kept in the shapes of its REST API.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
-use super::{Fault, Request, rest};
+use super::{Fault, Request, git, graphql, rest};
 
 /// Past 32 bits, as real ids are.
 const FIRST_ID: u64 = 5_747_985_989;
+const NO_COMMIT: &str = "0000000000000000000000000000000000000000";
 
-pub(super) struct State {
+/// A pull request.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "as on GitHub")]
+pub struct Pull {
+    pub number: u64,
+    pub author: String,
+    pub state: &'static str,
+    pub base: String,
+    pub branch: String,
+    pub head: String,
+    /// Nothing for a deleted fork.
+    pub head_repo: Option<String>,
+}
+
+/// The fake's state. Comments, reviews, threads and pushes are those of the first pull request.
+#[derive(Default)]
+pub struct State {
+    /// The pull requests.
+    pub pulls: Vec<Pull>,
+    /// The conversation.
+    pub comments: Vec<Value>,
+    /// The reviews.
+    pub reviews: Vec<Value>,
+    /// The threads, each a list of inline comments. The first may have `resolved_by`.
+    pub threads: Vec<Vec<Value>>,
+    /// Who has write permission.
+    pub writers: Vec<String>,
+    /// If set, the repository is private, and this token reads it.
+    pub token: Option<String>,
+    /// Whose token it is. With nobody, it is that of Actions.
+    pub viewer: Option<String>,
+    /// The bare repository behind it.
+    pub remote: PathBuf,
+    /// Whether git gets at that over HTTP, and not by its path.
+    pub serves_git: bool,
+    /// Whether GraphQL answers.
+    pub has_graphql: bool,
+    /// The trunk of the stack that GitHub has the pull request in.
+    pub stack_trunk: Option<String>,
+    /// The requests so far.
+    pub requests: Vec<Request>,
     pub(super) origin: String,
     pub(super) repo: String,
     pub(super) former_names: Vec<String>,
-    pub(super) token: Option<String>,
-    pub(super) comments: Vec<Value>,
+    pub(super) activity: Vec<Value>,
+    pub(super) events: Vec<Value>,
+    /// Who edited each comment, oldest first.
+    pub(super) editors: HashMap<u64, Vec<String>>,
     pub(super) faults: Vec<(String, Fault)>,
-    pub(super) requests: Vec<Request>,
+    pub(super) invalid_documents: Vec<String>,
     /// Seconds since the pull request was opened. Everything that happens takes one.
     clock: u64,
 }
 
 impl State {
     pub(super) fn new(origin: String) -> Self {
-        let (former_names, comments, faults, requests) = Default::default();
-        Self {
-            origin,
-            repo: "acme/guide".to_owned(),
-            former_names,
-            token: None,
-            comments,
-            faults,
-            requests,
-            clock: 0,
-        }
+        let (repo, head) = ("acme/guide".to_owned(), NO_COMMIT.to_owned());
+        let pull = Pull {
+            number: 7,
+            author: "author".into(),
+            state: "open",
+            base: "main".into(),
+            branch: "edit".into(),
+            head,
+            head_repo: Some(repo.clone()),
+        };
+        let writers = ["author", "ana", "ben"].map(str::to_owned).into();
+        Self { origin, repo, pulls: vec![pull], writers, has_graphql: true, ..Self::default() }
     }
 
     pub(super) fn respond(&mut self, request: &wiremock::Request) -> ResponseTemplate {
         let query = request.url.query().map(|query| format!("?{query}")).unwrap_or_default();
-        let line = format!("{} {}{query}", request.method, request.url.path());
+        let line = format!(
+            "{} {}{query}{}",
+            request.method,
+            request.url.path(),
+            graphql::operation(request).map(|name| format!(" {name}")).unwrap_or_default()
+        );
         let authorization =
             request.headers.get("authorization").map(|value| value.to_str().unwrap().to_owned());
         let fault = self
@@ -48,10 +100,25 @@ impl State {
         self.requests.push(Request { line, authorization: authorization.clone() });
         match fault {
             Some(Fault::Answer(answer)) => return answer,
+            Some(Fault::AfterEffect(answer)) => {
+                self.answer(request, authorization);
+                return answer;
+            }
             Some(Fault::Deletion(id)) => self.delete_comment(id),
             None => {}
         }
+        self.answer(request, authorization)
+    }
+
+    fn answer(
+        &mut self,
+        request: &wiremock::Request,
+        authorization: Option<String>,
+    ) -> ResponseTemplate {
         match (&self.token, authorization) {
+            (_, authorization) if request.url.path().starts_with(git::ROOT) => {
+                git::respond(self, request, authorization)
+            }
             _ if !request.headers.contains_key("user-agent") => {
                 rest::failure(403, "A User-Agent header is required")
             }
@@ -59,6 +126,7 @@ impl State {
             (Some(token), Some(given)) if given != format!("Bearer {token}") => {
                 rest::failure(401, "Bad credentials")
             }
+            _ if request.url.path() == "/api/graphql" => graphql::respond(self, request),
             _ => rest::respond(self, request),
         }
     }
@@ -70,27 +138,101 @@ impl State {
         (FIRST_ID + self.clock - 1, format!("2026-03-01T{hours:02}:{minutes:02}:{seconds:02}Z"))
     }
 
-    pub(super) fn comment(&mut self, login: Option<&str>, association: &str, body: &str) -> u64 {
+    fn said(&mut self, login: Option<&str>, association: &str, body: &str, mark: &str) -> Value {
         let (id, now) = self.tick();
-        self.comments.push(json!({
+        let kind = |login: &str| {
+            if login.ends_with("[bot]") || login == "Copilot" { "Bot" } else { "User" }
+        };
+        json!({
             "id": id,
-            "node_id": format!("IC_{id}"),
-            "url": format!("{}/repos/{}/issues/comments/{id}", self.origin, self.repo),
-            "html_url": format!("https://github.com/{}/pull/7#issuecomment-{id}", self.repo),
-            "user": login.map(|login| json!({ "login": login, "type": "User" })),
+            "node_id": format!("node-{id}"),
+            "url": format!("{}/repos/{}/comments/{id}", self.origin, self.repo),
+            "html_url": format!("https://github.com/{}/pull/7#{mark}{id}", self.repo),
+            "user": login.map(|login| json!({ "login": login, "type": kind(login) })),
             "author_association": association,
             "created_at": now,
             "updated_at": now,
             "body": body,
-        }));
-        id
+        })
     }
 
-    pub(super) fn delete_comment(&mut self, id: u64) {
+    /// Posts a conversation comment as someone with this association, or as a deleted account.
+    pub fn comment(&mut self, login: Option<&str>, association: &str, body: &str) -> u64 {
+        let comment = self.said(login, association, body, "issuecomment-");
+        self.comments.push(comment.clone());
+        comment["id"].as_u64().unwrap()
+    }
+
+    /// Lets `editor` replace a comment's text.
+    pub fn edit_comment(&mut self, id: u64, editor: &str, body: &str) {
+        let now = self.tick().1;
+        let comment = self.comments.iter_mut().find(|comment| comment["id"] == id).unwrap();
+        (comment["body"], comment["updated_at"]) = (body.into(), now.into());
+        self.editors.entry(id).or_default().push(editor.to_owned());
+    }
+
+    /// Deletes a comment.
+    pub fn delete_comment(&mut self, id: u64) {
         self.comments.retain(|comment| comment["id"] != id);
     }
 
-    pub(super) fn rename(&mut self, repo: &str) {
+    /// Submits a review of the head, with a state such as `APPROVED`.
+    pub fn review(&mut self, login: &str, state: &str, body: &str) {
+        let mut review = self.said(Some(login), "MEMBER", body, "pullrequestreview-");
+        (review["state"], review["commit_id"]) = (state.into(), self.pulls[0].head.clone().into());
+        review["submitted_at"] = review["created_at"].clone();
+        self.reviews.push(review);
+    }
+
+    /// Starts a thread on a line of the head, or on a whole file, and returns its position.
+    pub fn thread(
+        &mut self,
+        login: Option<&str>,
+        path: &str,
+        line: Option<u32>,
+        body: &str,
+    ) -> usize {
+        let mut first = self.said(login, "MEMBER", body, "discussion_r");
+        (first["path"], first["side"], first["diff_hunk"], first["position"]) =
+            (path.into(), "RIGHT".into(), "".into(), 1.into());
+        (first["line"], first["original_line"]) =
+            (line.unwrap_or(1).into(), line.unwrap_or(1).into());
+        first["subject_type"] = if line.is_some() { "line" } else { "file" }.into();
+        first["original_commit_id"] = self.pulls[0].head.clone().into();
+        self.threads.push(vec![first]);
+        self.threads.len() - 1
+    }
+
+    /// Replies in a thread.
+    pub fn reply(&mut self, thread: usize, login: &str, body: &str) {
+        let (said, mut reply) = (
+            self.said(Some(login), "MEMBER", body, "discussion_r"),
+            self.threads[thread][0].clone(),
+        );
+        reply["in_reply_to_id"] = reply["id"].clone();
+        reply.as_object_mut().unwrap().extend(said.as_object().unwrap().clone());
+        self.threads[thread].push(reply);
+    }
+
+    /// Notes that the head branch was pushed to.
+    pub fn pushed(&mut self, after: &str, is_forced: bool) {
+        let (before, now) =
+            (std::mem::replace(&mut self.pulls[0].head, after.to_owned()), self.tick().1);
+        self.activity.insert(0, json!({ "before": before, "after": after, "timestamp": now }));
+        if is_forced {
+            self.events.push(json!({ "event": "head_ref_force_pushed", "created_at": now, "before": before, "commit_id": after }));
+        }
+    }
+
+    /// Gives the pull request another base branch.
+    pub fn retarget(&mut self, base: &str) {
+        let now = self.tick().1;
+        self.pulls[0].base = base.to_owned();
+        self.events.push(json!({ "event": "base_ref_changed", "created_at": now }));
+    }
+
+    /// Renames the repository. Its old name redirects.
+    pub fn rename(&mut self, repo: &str) {
         for comment in &mut self.comments {
             comment["html_url"] =
                 comment["html_url"].as_str().unwrap().replace(&self.repo, repo).into();

@@ -1,68 +1,100 @@
-//! The status of a review: the gate's answer, what holds it, and what to post next.
+//! The status of a review: the gate's answer, what holds it, and what to do next.
 
 use std::io::{self, Write};
 
-use anstyle::AnsiColor;
-use review_coverage::{BlockReport, BlockState, Report};
-use review_model::tag::{DecisionTag, VerdictTag};
-use review_model::{Commit, Judgement, Move, ReviewComment, Status, Target};
-use review_terminal::{count, plain};
+use anstyle::{AnsiColor, Style};
+use review_coverage::{
+    BlockReport, BlockState, Report, Standing, ThreadReport, ThreadState, VerdictOnBlock,
+};
+use review_model::{Judgement, Label, ReviewComment};
+use review_terminal::plain;
 
-use super::{BOLD, DIM, columns, in_words, span};
+use super::{BOLD, DIM, answer, column_width, columns, in_words, next};
+use crate::arguments::Showing;
 
 /// How many items of each list are shown, unless all are asked for.
 const SHOWN: usize = 25;
 
-pub(crate) fn status(out: &mut dyn Write, report: &Report, all: bool) -> io::Result<()> {
-    let mut page = Page { out, report, shown: if all { usize::MAX } else { SHOWN } };
-    page.answer()?;
+pub(crate) fn status(out: &mut dyn Write, report: &Report, showing: Showing) -> io::Result<()> {
+    answer::write(out, report)?;
+    let shown = if showing.all { usize::MAX } else { SHOWN };
+    let mut page = Page { out, report, shown, diff: showing.diff };
+    page.items("GitHub did not tell", &report.limits().gaps, |gap| vec![gap.clone()], |_| None)?;
     page.blocks("Changes requested", BlockState::ChangesRequested)?;
+    page.items(
+        "Requests for changes",
+        report.change_requests(),
+        |request| vec![format!("by {}", request.reviewer)],
+        |request| Some(&request.url),
+    )?;
     page.blocks("Stale: changed since the verdict", BlockState::Stale)?;
     page.blocks("Unread", BlockState::Unreviewed)?;
-    let (holding, others) = report.open_comments();
-    page.comments("Open defects", &holding)?;
-    page.comments("Other open comments, which do not hold the gate", &others)?;
-    page.malformed()?;
-    page.verdict_tag()?;
-    page.decision_tags(&holding)
+    for (title, paths) in [
+        ("Unread pages", report.unreviewed_pages()),
+        ("Unread pages that the build did not predict", report.missed_pages()),
+        ("Unread inputs, which may change any page", report.undetermined_inputs()),
+    ] {
+        page.items(title, paths, |path: &Label| vec![path.to_string()], |_| None)?;
+    }
+    page.remarks()?;
+    next::write(out, report, shown)
 }
 
 struct Page<'a> {
     out: &'a mut dyn Write,
     report: &'a Report,
     shown: usize,
+    diff: bool,
 }
 
 impl Page<'_> {
-    fn answer(&mut self) -> io::Result<()> {
-        let (report, facts) = (self.report, self.report.facts());
-        let holds =
-            [(facts.uncovered_blocks, "block", "to read"), (facts.open_defects, "defect", "open")];
-        let holds = holds
-            .iter()
-            .filter(|hold| hold.0 > 0)
-            .map(|(number, noun, state)| format!("{} {state}", count(*number, noun)));
-        let (answer, colour, why) = match (report.is_covered(), report.blocks().is_empty()) {
-            (true, true) => (
-                "Covered",
-                AnsiColor::Green,
-                "no block needs a verdict, and no defect is open".to_owned(),
-            ),
-            (true, false) => (
-                "Covered",
-                AnsiColor::Green,
-                "every changed block is read, and no defect is open".to_owned(),
-            ),
-            (false, _) => ("Not covered", AnsiColor::Red, holds.collect::<Vec<_>>().join(", ")),
+    fn remarks(&mut self) -> io::Result<()> {
+        let report = self.report;
+        let (comments, other_comments) = report.open_comments();
+        let unsettled =
+            report.threads().iter().filter(|thread| thread.state != ThreadState::Resolved);
+        let (threads, other_threads): (Vec<_>, Vec<_>) = unsettled.partition(|thread| thread.holds);
+        let title = if report.more_facts().other_open_comments == 0 {
+            "Open defects"
+        } else {
+            "Open comments"
         };
-        let (style, changed) = (colour.on_default().bold(), report.blocks().len());
-        writeln!(self.out, "{style}{answer}{style:#}: {why}.")?;
-        let progress = format!(
-            "{} of {} read",
-            changed - facts.uncovered_blocks,
-            count(changed, "changed block")
-        );
-        writeln!(self.out, "{DIM}{}: {progress}.{DIM:#}", span(report.base(), report.head()))
+        self.items(
+            title,
+            &comments,
+            |comment| about_comment(comment),
+            |comment| Some(comment.url()),
+        )?;
+        self.items(
+            "Unresolved threads",
+            &threads,
+            |thread| about_thread(thread),
+            |thread| Some(&thread.url),
+        )?;
+        self.items(
+            "Open comments that do not hold the gate",
+            &other_comments,
+            |comment| about_comment(comment),
+            |comment| Some(comment.url()),
+        )?;
+        self.items(
+            "Threads that do not hold the gate",
+            &other_threads,
+            |thread| about_thread(thread),
+            |thread| Some(&thread.url),
+        )?;
+        self.items(
+            "Not counted",
+            report.discounted(),
+            |said| vec![format!("{}'s {}", said.by, said.what), said.reason.clone()],
+            |said| Some(&said.url),
+        )?;
+        self.items(
+            "Tags that could not be read or applied",
+            report.malformed(),
+            |entry| vec![entry.error().to_owned()],
+            |entry| Some(entry.url()),
+        )
     }
 
     /// Writes a titled list, cut short if it is long, or nothing if it is empty.
@@ -70,134 +102,167 @@ impl Page<'_> {
         &mut self,
         title: &str,
         items: &[T],
-        write: impl FnOnce(&mut dyn Write, &[T]) -> io::Result<()>,
+        write: impl FnOnce(&mut dyn Write, &[T], &[T]) -> io::Result<()>,
     ) -> io::Result<()> {
         if items.is_empty() {
             return Ok(());
         }
         writeln!(self.out, "\n{BOLD}{title} ({}){BOLD:#}", items.len())?;
         let (shown, rest) = items.split_at(items.len().min(self.shown));
-        write(self.out, shown)?;
-        if rest.is_empty() {
-            Ok(())
-        } else {
-            writeln!(self.out, "  … and {} more, which --all lists", rest.len())
-        }
+        write(self.out, shown, rest)
+    }
+
+    /// Each item is a line, any further lines, and an address.
+    fn items<T>(
+        &mut self,
+        title: &str,
+        items: &[T],
+        lines: impl Fn(&T) -> Vec<String>,
+        url: impl Fn(&T) -> Option<&str>,
+    ) -> io::Result<()> {
+        self.list(title, items, |out, shown, rest| {
+            for item in shown {
+                for (index, line) in lines(item).iter().enumerate() {
+                    writeln!(out, "{}{}", if index == 0 { "  " } else { "    " }, plain(line))?;
+                }
+                url(item)
+                    .filter(|url| !url.is_empty())
+                    .map_or(Ok(()), |url| writeln!(out, "    {DIM}{}{DIM:#}", plain(url)))?;
+            }
+            more(out, rest.len())
+        })
     }
 
     fn blocks(&mut self, title: &str, state: BlockState) -> io::Result<()> {
-        let blocks: Vec<_> =
-            self.report.blocks().iter().filter(|block| block.state() == state).collect();
-        self.list(title, &blocks, |out, blocks| {
-            columns(
-                out,
-                &blocks
-                    .iter()
-                    .map(|block| (block.label().to_string(), describe(block)))
-                    .collect::<Vec<_>>(),
-            )
-        })
-    }
-
-    fn comments(&mut self, title: &str, comments: &[&ReviewComment]) -> io::Result<()> {
-        self.list(title, comments, |out, comments| {
-            comments.iter().try_for_each(|comment| {
-                let place = match comment.anchored_from().first() {
-                    _ if comment.is_orphaned() => " (no such block now)".to_owned(),
-                    Some(first) => format!(" (was {first})"),
-                    None => String::new(),
-                };
-                let (id, status, kind, label) =
-                    (comment.id(), comment.status(), comment.kind(), comment.label());
-                writeln!(
-                    out,
-                    "  {}",
-                    plain(format_args!("{id}  {status} {kind} on {label}{place}"))
-                )?;
-                writeln!(out, "    {}: {}", plain(comment.reviewer()), plain(comment.summary()))?;
-                writeln!(out, "    {DIM}{}{DIM:#}", plain(comment.url()))
-            })
-        })
-    }
-
-    fn malformed(&mut self) -> io::Result<()> {
-        self.list(
-            "Tags that could not be read or applied",
-            self.report.malformed(),
-            |out, entries| {
-                let write = |entry: &review_model::Malformed| {
-                    writeln!(
-                        out,
-                        "  {}\n    {DIM}{}{DIM:#}",
-                        plain(entry.error()),
-                        plain(entry.url())
-                    )
-                };
-                entries.iter().try_for_each(write)
-            },
-        )
-    }
-
-    /// Only blocks that were listed above go into it: nobody should sign what they were not shown.
-    fn verdict_tag(&mut self) -> io::Result<()> {
-        let in_state = |state| {
-            self.report.blocks().iter().filter(move |block| block.state() == state).take(self.shown)
+        let holds = |block: &&BlockReport| {
+            block.state() == state
+                && (block.is_uncovered() || state == BlockState::ChangesRequested)
         };
-        let labels = in_state(BlockState::Stale)
-            .chain(in_state(BlockState::Unreviewed))
-            .map(BlockReport::label);
-        let targets = labels
-            .filter(|label| VerdictTag::can_name(label))
-            .map(|label| (Target::Block, label.clone()));
-        let Ok(tag) = VerdictTag::ok(targets) else { return Ok(()) };
-        let at = self.report.head().commit().and_then(Commit::as_prefix);
-        self.tag("Once you have read the blocks above, post", &tag.with_at(at))
-    }
-
-    fn decision_tags(&mut self, defects: &[&ReviewComment]) -> io::Result<()> {
-        for (status, action, title) in [
-            (Status::Open, Move::Address, "Once the open defects are answered, post"),
-            (
-                Status::Addressed,
-                Move::Resolve,
-                "If the answers to the addressed defects stand, post",
-            ),
-        ] {
-            let ids = defects
-                .iter()
-                .take(self.shown)
-                .filter(|defect| defect.status() == status)
-                .map(|defect| defect.id());
-            if let Ok(tag) = DecisionTag::new(ids, action) {
-                self.tag(title, &tag)?;
+        let (blocks, diff): (Vec<_>, _) =
+            (self.report.blocks().iter().filter(holds).collect(), self.diff);
+        self.list(title, &blocks, |out, shown, rest| {
+            let width = column_width(shown.iter().map(|block| block.label()));
+            for block in shown {
+                writeln!(out, "  {:width$}  {}", plain(block.label()), plain(about_block(block)))?;
+                if let Some(since) =
+                    last_word(block).and_then(|verdict| verdict.since.as_ref()).filter(|_| diff)
+                {
+                    write_diff(out, since)?;
+                }
             }
-        }
-        Ok(())
-    }
-
-    /// Not indented, so that it can be pasted as it is.
-    fn tag(&mut self, title: &str, tag: &impl ToString) -> io::Result<()> {
-        writeln!(self.out, "\n{BOLD}{title}:{BOLD:#}\n")?;
-        tag.to_string().lines().try_for_each(|line| writeln!(self.out, "{}", plain(line)))
+            more(out, rest.len())?;
+            by_file(out, rest)
+        })
     }
 }
 
-/// How the block changed, and the verdict that explains its state.
-fn describe(block: &BlockReport) -> String {
-    let mut verdicts = block.verdicts().iter().rev();
-    let telling = match block.state() {
-        BlockState::ChangesRequested => {
-            verdicts.find(|verdict| verdict.current && verdict.verdict == Judgement::Changes)
-        }
-        _ => verdicts.next(),
+fn more(out: &mut dyn Write, rest: usize) -> io::Result<()> {
+    if rest == 0 { Ok(()) } else { writeln!(out, "  … and {rest} more, which --all lists") }
+}
+
+/// Where most of the blocks that are not shown are.
+fn by_file(out: &mut dyn Write, blocks: &[&BlockReport]) -> io::Result<()> {
+    const FILES: usize = 5;
+    let file = |block: &BlockReport| {
+        block.change().place().map(|place| place.file.clone()).unwrap_or_default()
     };
-    let said = telling.map(|verdict| {
-        let at = verdict
-            .commit
-            .as_ref()
-            .map(|commit| format!(" at {}", commit.short()))
-            .unwrap_or_default();
-        format!("; {} said {}{at}", verdict.reviewer, verdict.verdict)
-    });
-    format!("{}{}", in_words(block.change()), said.unwrap_or_default())
+    let mut files: Vec<_> = blocks
+        .chunk_by(|left, right| file(left) == file(right))
+        .filter(|blocks| blocks.len() > 1)
+        .collect();
+    files.sort_by_key(|blocks| std::cmp::Reverse(blocks.len()));
+    columns(
+        out,
+        &files
+            .iter()
+            .take(FILES)
+            .map(|blocks| (format!("  {}", blocks.len()), format!("in {}", file(blocks[0]))))
+            .collect::<Vec<_>>(),
+    )
+}
+
+/// The verdict that explains a block's state.
+fn last_word(block: &BlockReport) -> Option<&VerdictOnBlock> {
+    block.verdicts().iter().rev().filter(|verdict| verdict.counts).find(|verdict| {
+        match block.state() {
+            BlockState::ChangesRequested => {
+                verdict.standing.stands() && verdict.verdict == Judgement::Changes
+            }
+            BlockState::Stale => !verdict.standing.stands(),
+            _ => false,
+        }
+    })
+}
+
+fn about_block(block: &BlockReport) -> String {
+    let mut parts = vec![last_word(block).map_or_else(|| in_words(block.change()), about_verdict)];
+    parts.extend(
+        block.needs().iter().map(|need| format!("needs {} more of {}", need.missing, need.role)),
+    );
+    parts.join("; ")
+}
+
+fn about_verdict(verdict: &VerdictOnBlock) -> String {
+    let said = if verdict.id.is_none() {
+        "approved".to_owned()
+    } else {
+        format!("said {}", verdict.verdict)
+    };
+    let at = verdict
+        .commit
+        .as_ref()
+        .filter(|commit| commit.as_prefix().is_some())
+        .map(|commit| format!(" at {}", commit.short()));
+    let count = |since: &str, sign| since.lines().filter(|line| line.starts_with(sign)).count();
+    let since = match (verdict.standing, verdict.since.as_deref()) {
+        (Standing::Deleted, _) => ", and deleted that comment".to_owned(),
+        (_, Some("")) => "; its place or its base has changed since".to_owned(),
+        (_, Some(since)) => {
+            format!("; since then +{} -{} lines", count(since, '+'), count(since, '-'))
+        }
+        (Standing::Earlier, None) => ", of another version".to_owned(),
+        _ => String::new(),
+    };
+    format!("{} {said}{}{since}", verdict.reviewer, at.unwrap_or_default())
+}
+
+fn write_diff(out: &mut dyn Write, hunks: &str) -> io::Result<()> {
+    for line in hunks.lines() {
+        let style: Style = match line.chars().next() {
+            Some('+') => AnsiColor::Green.on_default(),
+            Some('-') => AnsiColor::Red.on_default(),
+            _ => DIM,
+        };
+        let line = if line.starts_with("@@") {
+            "…".to_owned()
+        } else {
+            plain(line.replace('\t', "    "))
+        };
+        writeln!(out, "{style}{}{style:#}", format!("    {line}").trim_end())?;
+    }
+    Ok(())
+}
+
+fn about_comment(comment: &ReviewComment) -> Vec<String> {
+    let place = match comment.anchored_from().first() {
+        _ if comment.is_orphaned() => " (no such block now)".to_owned(),
+        Some(first) => format!(" (was {first})"),
+        None => String::new(),
+    };
+    let (id, status, kind, label) =
+        (comment.id(), comment.status(), comment.kind(), comment.label());
+    vec![
+        format!("{id}  {status} {kind} on {label}{place}"),
+        format!("{}: {}", comment.reviewer(), comment.summary()),
+    ]
+}
+
+fn about_thread(thread: &ThreadReport) -> Vec<String> {
+    let remark = match thread.state {
+        ThreadState::Unanswered => " (resolved by the author with no reply or edit)",
+        ThreadState::Unknown => " (perhaps resolved)",
+        _ if thread.outdated => " (outdated)",
+        _ => "",
+    };
+    vec![format!("{}{remark}", thread.label), format!("{}: {}", thread.author, thread.summary)]
 }

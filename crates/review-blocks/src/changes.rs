@@ -1,0 +1,175 @@
+//! From paired parts to changes.
+
+use std::collections::HashSet;
+
+use review_model::{Aspect, Change, Label, Place};
+
+use crate::Comparison;
+use crate::follow::{Pairing, Side};
+use crate::order::{kept_in_order, out_of_order};
+use crate::part::Split;
+
+/// How the files `new` differ from the files `old`, in reading order.
+pub(crate) fn between(old: &[Split], new: &[Split]) -> Comparison {
+    let pairing = Pairing::of(old, new);
+    let order = Order::of(&pairing);
+    let mut comparison = Comparison::default();
+    let mut changes = Vec::new();
+    for part in 0..pairing.new.parts.len() {
+        match change_to(&pairing, &order, part) {
+            Some(change) => changes.push(((&new[pairing.new.file_of[part]].path, part, 0), change)),
+            None => comparison.unchanged += usize::from(is_block(&pairing.new, part)),
+        }
+    }
+    // A removed block is listed after the last one above it that stayed in its file.
+    let mut above = None;
+    for part in 0..pairing.old.parts.len() {
+        let stayed = pairing.new_of[part].filter(|&new| pairing.share_file(part, new));
+        above = if pairing.old.parts[part].kind.is_file() { stayed } else { stayed.or(above) };
+        if is_removed(&pairing, part) {
+            let path = above.map_or(&old[pairing.old.file_of[part]].path, |above| {
+                &new[pairing.new.file_of[above]].path
+            });
+            let (label, place) = at(&pairing.old, part);
+            changes
+                .push(((path, above.unwrap_or_default(), part + 1), Change::removed(label, place)));
+        }
+    }
+    changes.sort_by_key(|(key, _)| *key);
+    comparison.changes = changes.into_iter().map(|(_, change)| change).collect();
+    comparison.unsettled = unsettled(&pairing, &order);
+    comparison.blocks = head_blocks(&pairing);
+    comparison
+}
+
+/// A file's own part is a block if it has any text, or the file has nothing else or an unusual mode.
+fn is_block(side: &Side<'_>, part: usize) -> bool {
+    let file = &side.files[side.file_of[part]];
+    !side.parts[part].is_void() || file.parts.len() == 1 || file.attributes().is_some()
+}
+
+fn is_removed(pairing: &Pairing<'_>, old: usize) -> bool {
+    let has_gone = |new| !is_block(&pairing.new, new) && !pairing.old.parts[old].is_void();
+    is_block(&pairing.old, old) && pairing.new_of[old].is_none_or(has_gone)
+}
+
+fn change_to(pairing: &Pairing<'_>, order: &Order, new: usize) -> Option<Change> {
+    let Pairing { old: base, new: head, .. } = pairing;
+    let has_come = |&old: &usize| !is_block(base, old) && !head.parts[new].is_void();
+    let Some(old) = pairing.old_of[new].filter(|old| !has_come(old)) else {
+        let (label, place) = at(head, new);
+        return is_block(head, new).then(|| Change::added(label, place));
+    };
+    if is_removed(pairing, old) || !(is_block(base, old) || is_block(head, new)) {
+        return None;
+    }
+    let (before, after) = (base.parts[old], head.parts[new]);
+    let attributes = |side: &Side<'_>, part: usize| side.files[side.file_of[part]].attributes();
+    let aspects = [
+        (Aspect::Prose, before.content != after.content),
+        (Aspect::Moved, order.moved[old]),
+        (Aspect::Mode, after.kind.is_file() && attributes(base, old) != attributes(head, new)),
+        (Aspect::Spacing, is_respaced(pairing, old, new)),
+    ];
+    let aspects: Vec<Aspect> =
+        aspects.into_iter().filter_map(|(aspect, holds)| holds.then_some(aspect)).collect();
+    (before.label != after.label || !aspects.is_empty())
+        .then(|| Change::changed(at(base, old), at(head, new), aspects))
+}
+
+/// Beside a new neighbour, other blank lines are part of that neighbour's coming or going.
+fn is_respaced(pairing: &Pairing<'_>, old: usize, new: usize) -> bool {
+    let (before, after) = (pairing.old.parts[old], pairing.new.parts[new]);
+    let has_same_neighbour = match after.kind.is_prose() {
+        true => pairing.agree(pairing.old.after(old), pairing.new.after(new)),
+        false => pairing.agree(pairing.old.before(old), pairing.new.before(new)),
+    };
+    before.gap != after.gap
+        && before.content == after.content
+        && has_same_neighbour
+        && pairing.share_file(old, new)
+}
+
+fn at(side: &Side<'_>, number: usize) -> (Label, Place) {
+    let (file, part) = (&side.files[side.file_of[number]], side.parts[number]);
+    let mut place = Place::new(&file.path, part.kind.as_str());
+    (place.section, place.lines, place.pin) =
+        (Some(file.section(part)), Some(part.lines), Some(file.pin(part)));
+    (part.label.clone(), place)
+}
+
+/// For each part of the base: what became of its place.
+struct Order {
+    /// The fewest parts that account for the new order.
+    moved: Vec<bool>,
+    /// Every part that is now on the other side of another.
+    displaced: Vec<bool>,
+}
+
+impl Order {
+    fn of(pairing: &Pairing<'_>) -> Self {
+        let Pairing { old: base, new: head, .. } = pairing;
+        // Code can also move past the lines around it, such as an `#ifdef`, or to another type.
+        let has_left = |old: usize, new: usize| {
+            let (old_parent, new_parent) = (base.parent(old), head.parent(new));
+            let has_same_surroundings =
+                base.parts[old_parent].content == head.parts[new_parent].content;
+            let has_slid =
+                has_same_surroundings && base.parts[old].offset != head.parts[new].offset;
+            let is_rehoused = !base.parts[old].kind.is_prose()
+                && (has_slid || !pairing.agree(Some(old_parent), Some(new_parent)));
+            !pairing.share_file(old, new) || is_rehoused
+        };
+        let moved: Vec<bool> = pairing
+            .new_of
+            .iter()
+            .enumerate()
+            .map(|(old, new)| new.is_some_and(|new| has_left(old, new)))
+            .collect();
+        let mut order = Self { displaced: moved.clone(), moved };
+        for file in 0..base.files.len() {
+            let stayed = base.inner(file).filter_map(|old| {
+                Some((old, pairing.new_of[old].filter(|&new| pairing.share_file(old, new))?))
+            });
+            let (old, new): (Vec<usize>, Vec<usize>) = stayed.unzip();
+            for ((old, kept), is_out) in
+                old.into_iter().zip(kept_in_order(&new)).zip(out_of_order(&new))
+            {
+                order.moved[old] |= !kept;
+                order.displaced[old] |= is_out;
+            }
+        }
+        order
+    }
+}
+
+/// Prose means the same wherever it stands. Anything else is read anew in a new place.
+fn unsettled(pairing: &Pairing<'_>, order: &Order) -> HashSet<Label> {
+    let Pairing { old: base, new: head, .. } = pairing;
+    let is_unsettled = |old: usize, new: usize| {
+        let has_new_path = base.parts[base.own(base.file_of[old])].label
+            != head.parts[head.own(head.file_of[new])].label;
+        is_respaced(pairing, old, new)
+            || (!head.parts[new].kind.is_prose() && (has_new_path || order.displaced[old]))
+    };
+    let paired = pairing.new_of.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?)));
+    paired
+        .filter(|&(old, new)| is_unsettled(old, new))
+        .map(|(old, _)| base.parts[old].label.clone())
+        .collect()
+}
+
+fn head_blocks(pairing: &Pairing<'_>) -> review_model::Blocks {
+    let head = &pairing.new;
+    let block = |new: usize| {
+        let part = head.parts[new];
+        let earlier = pairing.old_of[new]
+            .map(|old| pairing.old.parts[old].label.clone())
+            .filter(|old| *old != part.label);
+        (
+            part.label.clone(),
+            head.files[head.file_of[new]].block(part).with_renamed_from(Vec::from_iter(earlier)),
+        )
+    };
+    (0..head.parts.len()).filter(|&new| is_block(head, new)).map(block).collect()
+}

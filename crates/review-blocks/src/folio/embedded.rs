@@ -1,0 +1,224 @@
+//! Some directories of the folios inside a repository.
+//!
+//! Blocks keep their labels and hashes, but here nothing may escape review: a pin covers prose and
+//! manifest together, and every file that is not part of a block is left to be an ordinary one.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use indexmap::IndexMap;
+use review_git::{File, GitError, Mode, Tree, path};
+use review_model::tag::VerdictTag;
+use review_model::{Aspect, Block, Change, Hash, Label, Location, Place};
+
+use super::compare::{Pair, moved, pair};
+use super::manifest::{Manifest, without_names};
+use super::{Builders, Entry, is_read, may_be_block, sections, stem};
+use crate::{Comparison, Remark, Text, markdown, sha256, sha256_of_all};
+
+#[derive(Default)]
+pub(crate) struct Embedded {
+    /// In reading order. Their files are given from the tree's root.
+    entries: IndexMap<Label, Entry>,
+    contents: HashMap<Label, Content>,
+    files: HashSet<String>,
+    remarks: Vec<Remark>,
+}
+
+/// What a block's two files say.
+struct Content {
+    /// The hash that the folio platform gives it.
+    hash: Hash,
+    written: String,
+    /// Unwrapped.
+    prose: Option<String>,
+    /// Without the block's names, so that a verdict can follow a rename.
+    manifest: String,
+    exact_manifest: Hash,
+}
+
+impl Content {
+    fn pin(&self) -> Hash {
+        let things: Vec<&[u8]> =
+            [&self.manifest].into_iter().chain(&self.prose).map(String::as_bytes).collect();
+        sha256_of_all(&things)
+    }
+}
+
+impl Embedded {
+    /// Reads the files directly in each `(folio root, directory)`.
+    pub(crate) fn read(
+        tree: &Tree,
+        directories: &BTreeSet<(String, String)>,
+        builders: &Builders,
+    ) -> Result<Self, GitError> {
+        let mut files: Vec<(&str, File)> = Vec::new();
+        for (root, directory) in directories {
+            files.extend(
+                tree.entries_under(directory, 1)?
+                    .into_iter()
+                    .map(|file| (&**root, file))
+                    .filter(is_wanted),
+            );
+        }
+        let texts = tree
+            .read_each(&files.iter().map(|(_, file)| file).collect::<Vec<_>>(), |_, bytes| {
+                bytes.map(|bytes| std::str::from_utf8(bytes).ok().map(str::to_owned))
+            })?;
+        let texts: Vec<Option<String>> = texts.into_iter().collect::<Result<_, _>>()?;
+        let readable: Vec<(&str, &File, String)> = files
+            .iter()
+            .zip(texts)
+            .filter_map(|((root, file), text)| Some((*root, file, text?)))
+            .collect();
+
+        let mut embedded = Self::default();
+        for folio in readable.chunk_by(|left, right| left.0 == right.0) {
+            embedded.add_folio(
+                folio[0].0,
+                folio.iter().map(|(_, file, text)| (&*file.path, &**text)).collect(),
+                builders,
+            );
+        }
+        embedded.entries.sort_by_cached_key(|_, entry| {
+            (
+                path::split(&entry.file).0.to_owned(),
+                entry.section.as_ref().map_or(usize::MAX, |section| section.rank),
+            )
+        });
+        Ok(embedded)
+    }
+
+    fn add_folio(&mut self, root: &str, texts: IndexMap<&str, &str>, builders: &Builders) {
+        let sources = texts.iter().filter(|(file, _)| file.ends_with(".ts"));
+        let manifests: Vec<_> =
+            sources.map(|(file, text)| (*file, Manifest::parse(text, builders))).collect();
+        let in_folio = |file| path::within(root, file).unwrap_or(file);
+        let mut sections =
+            sections::place(manifests.iter().map(|(file, manifest)| (in_folio(file), manifest)));
+        for (file, manifest) in &manifests {
+            self.remarks.extend(
+                manifest
+                    .doubts
+                    .iter()
+                    .map(|doubt| Remark { file: (*file).to_owned(), message: doubt.clone() }),
+            );
+            let Some(block) = manifest.block.clone() else { continue };
+            let entry = Entry {
+                manifest: block,
+                file: (*file).to_owned(),
+                prose: None,
+                section: sections.remove(in_folio(file)),
+            };
+            let prose_file = format!("{}.md", stem(file));
+            let prose = texts.get(&*prose_file);
+            let content = Content {
+                hash: prose.map_or_else(|| entry.manifest.hash.clone(), sha256),
+                written: prose.copied().unwrap_or_default().to_owned(),
+                prose: prose.map(|prose| markdown::canonical(prose)),
+                manifest: without_names(texts[file]),
+                exact_manifest: sha256(texts[file]),
+            };
+            match self.add(entry, content) {
+                Ok(()) => self
+                    .files
+                    .extend([(*file).to_owned()].into_iter().chain(prose.map(|_| prose_file))),
+                Err(why) => self.remarks.push(Remark {
+                    file: (*file).to_owned(),
+                    message: format!("{why}, so its files are ordinary blocks"),
+                }),
+            }
+        }
+    }
+
+    fn add(&mut self, entry: Entry, content: Content) -> Result<(), String> {
+        let label =
+            entry.label().filter(VerdictTag::can_name).ok_or("no verdict could name its label")?;
+        if let Some(first) = self.entries.get(&label) {
+            return Err(format!("{} is labelled `{label}` too", first.file));
+        }
+        self.contents.insert(label.clone(), content);
+        self.entries.insert(label, entry);
+        Ok(())
+    }
+
+    /// Whether `file` is part of a block.
+    pub(crate) fn holds(&self, file: &File) -> bool {
+        self.files.contains(&file.path) && file.path.as_bytes() == file.path_bytes()
+    }
+
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = (Label, Block)> {
+        self.entries.iter().map(|(label, entry)| {
+            let content = &self.contents[label];
+            let location = Location::new(&entry.file, [1, entry.manifest.lines]);
+            (
+                label.clone(),
+                entry.block(content.hash.clone()).with_pin(content.pin()).with_location(location),
+            )
+        })
+    }
+
+    pub(crate) fn into_remarks(self) -> Vec<Remark> {
+        self.remarks
+    }
+
+    pub(crate) fn into_texts(self) -> impl Iterator<Item = (Label, Text)> {
+        self.contents
+            .into_iter()
+            .map(|(label, content)| (label, Text::new(content.manifest, &content.written)))
+    }
+
+    pub(crate) fn compare(&self, head: &Self) -> Comparison {
+        let paired = pair(&self.entries, &head.entries);
+        let mut comparison =
+            Comparison { blocks: head.blocks().collect(), ..Comparison::default() };
+        comparison.changes.extend(
+            paired.added.iter().map(|label| Change::added((*label).clone(), head.place(label))),
+        );
+        for (&Pair { base: (old_label, old), head: (label, new) }, moved) in
+            paired.pairs.iter().zip(moved(&paired.pairs))
+        {
+            let (before, after) = (&self.contents[old_label], &head.contents[label]);
+            let is_edited = before.manifest != after.manifest
+                || (old_label == label && before.exact_manifest != after.exact_manifest);
+            let aspects = [
+                (Aspect::Prose, before.prose != after.prose),
+                (Aspect::Manifest, is_edited),
+                (Aspect::Moved, moved || old.file != new.file),
+            ];
+            if old_label == label && aspects.iter().all(|(_, holds)| !holds) {
+                comparison.unchanged += 1;
+                continue;
+            }
+            let aspects = aspects.into_iter().filter_map(|(aspect, holds)| holds.then_some(aspect));
+            comparison.changes.push(Change::changed(
+                (old_label.clone(), self.place(old_label)),
+                (label.clone(), head.place(label)),
+                aspects,
+            ));
+        }
+        comparison.changes.sort_by_key(|change| head.entries.get_index_of(change.label()));
+        comparison.changes.extend(
+            paired.removed.iter().map(|label| Change::removed((*label).clone(), self.place(label))),
+        );
+        comparison.changes.sort_by_cached_key(|change| {
+            change.place().map(|place| path::split(&place.file).0.to_owned())
+        });
+        comparison
+    }
+
+    fn place(&self, label: &Label) -> Place {
+        let mut place = self.entries[label].place();
+        place.pin = Some(self.contents[label].pin());
+        place
+    }
+}
+
+/// A link, or a file that may be run, is an ordinary block, so that its mode is reviewed.
+fn is_wanted((root, file): &(&str, File)) -> bool {
+    let inside = path::within(root, &file.path).unwrap_or_default();
+    let are_directories_read = inside.split('/').rev().skip(1).all(|name| is_read(name, true));
+    file.mode == Mode::Plain
+        && are_directories_read
+        && is_read(inside, false)
+        && may_be_block(inside, &[])
+}

@@ -1,0 +1,196 @@
+//! Markdown: a part for each heading, up to the next heading of any level.
+
+mod heading;
+mod rewrap;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use heading::Heading;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use rewrap::Unwrapper;
+
+use crate::part::{Kind, Lines, Piece};
+
+pub(crate) const EXTENSIONS: &[&str] = &["md", "markdown", "mdown", "mkd"];
+
+/// What GitHub renders. Without them, the rows of a table would pass for one wrapped paragraph.
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_MATH)
+    .union(Options::ENABLE_GFM);
+
+pub(crate) fn split(source: &str) -> Vec<Piece> {
+    let source = with_lf(source.strip_prefix('\u{feff}').unwrap_or(source));
+    let (lines, (headings, unwrapper)) = (Lines::of(&source), parse(&source));
+    let starts: Vec<usize> = headings
+        .iter()
+        .map(|heading| lines.start_of(heading.range.start))
+        .chain([source.len()])
+        .collect();
+    let piece = |kind, range: Range<usize>| {
+        let (text, gap) = without_gap(unwrapper.text(&source, range.clone()));
+        Piece { gap, ..Piece::new(kind, lines.spanned_by(&range), text) }
+    };
+
+    let mut pieces = vec![piece(Kind::Preamble, 0..starts[0])];
+    let mut enclosing: Vec<(pulldown_cmark::HeadingLevel, usize)> = Vec::new();
+    for (heading, bounds) in headings.into_iter().zip(starts.windows(2)) {
+        enclosing.truncate(enclosing.partition_point(|(level, _)| *level < heading.level));
+        let parent = enclosing.last().map_or(0, |(_, piece)| *piece);
+        enclosing.push((heading.level, pieces.len()));
+
+        let section = piece(Kind::Section, bounds[0]..bounds[1]);
+        let body = unwrapper
+            .text(&source, bounds[0]..heading.range.end.min(bounds[1]))
+            .len()
+            .min(section.text.len());
+        let (title, id) = heading.title_and_id();
+        let name = id.map_or_else(|| heading::slug(title), str::to_owned);
+        pieces.push(Piece {
+            name,
+            has_id: id.is_some(),
+            title: title.to_owned(),
+            parent,
+            body,
+            ..section
+        });
+    }
+    pieces
+}
+
+/// A whole text as it is hashed: the same however it is wrapped, and whatever ends its lines.
+pub(crate) fn canonical(source: &str) -> String {
+    let source = with_lf(source);
+    parse(&source).1.text(&source, 0..source.len())
+}
+
+pub(crate) fn with_lf(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    }
+}
+
+fn parse(source: &str) -> (Vec<Heading>, Unwrapper) {
+    let start = front_matter_length(source);
+    let (mut headings, mut open, mut unwrapper) = (Vec::new(), None, Unwrapper::default());
+    for (event, range) in Parser::new_ext(&source[start..], OPTIONS).into_offset_iter() {
+        let range = start + range.start..start + range.end;
+        unwrapper.see(source, &event, &range);
+        match event {
+            Event::Start(Tag::Heading { level, .. }) => open = Some(Heading::new(level, range)),
+            Event::End(TagEnd::Heading(_)) => headings.extend(open.take()),
+            event => open.iter_mut().for_each(|heading| heading.see(&event)),
+        }
+    }
+    (headings, unwrapper)
+}
+
+/// The parser's own option would also take a block between two rules further down for front matter.
+fn front_matter_length(source: &str) -> usize {
+    let mut lines = source.split_inclusive('\n');
+    let Some(first) = lines.next().filter(|line| matches!(line.trim_end(), "---" | "+++")) else {
+        return 0;
+    };
+    // Internet-Drafts close theirs with a line such as `--- abstract`.
+    let is_last = |line: &str| {
+        line.trim_end() == "..."
+            || line
+                .strip_prefix(first.trim_end())
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\n']))
+    };
+    let mut length = first.len();
+    for (index, line) in lines.enumerate() {
+        length += line.len();
+        match index {
+            0 if line.trim().is_empty() => break,
+            _ if is_last(line) => return length,
+            _ => {}
+        }
+    }
+    0
+}
+
+/// Takes off the last line's end and the one blank line that usually follows a section.
+pub(crate) fn without_gap(mut text: String) -> (String, String) {
+    let kept = text.trim_end_matches('\n').len();
+    let gap = if kept > 0 && text.len() - kept <= 2 { text.split_off(kept) } else { String::new() };
+    (text, gap)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outline(source: &str) -> Vec<String> {
+        let shown = split(source).into_iter().filter(|piece| !piece.text.is_empty());
+        shown.map(|piece| format!("{} {}-{}", piece.name, piece.lines[0], piece.lines[1])).collect()
+    }
+
+    fn texts(source: &str) -> Vec<String> {
+        split(source).into_iter().map(|piece| piece.text).collect()
+    }
+
+    #[test]
+    fn only_real_headings_start_a_section() {
+        let source = "---\ntitle: x\n# no\n---\nIntro\n\nOne\n===\n```\n# no\n```\n\n<!--\n# no\n-->\n\n    # no\n\n#no\n\n### Two ###\n\nThree\n---\nend";
+        assert_eq!(outline(source), [" 1-6", "one 7-20", "two 21-22", "three 23-25"]);
+        assert_eq!(outline(&format!("\u{feff}{}", source.replace('\n', "\r\n"))), outline(source));
+        assert_eq!(outline("---\n\n# A\n\n---\ntitle: x\n---\n"), [" 1-2", "a 3-5", "title-x 6-7"]);
+    }
+
+    #[test]
+    fn a_section_is_named_as_github_names_it_or_by_its_id() {
+        for (heading, name) in [
+            ("What's *new* in `v1.2`?", "whats-new-in-v12"),
+            ("A & B — [c](https://example.org) ![no](x.png)<br>", "a--b--c-"),
+            ("GET /users/{id}", "get-usersid"),
+            ("snake_case &amp; Été", "snake_case--été"),
+            ("हिन्दी 用量。", "हिन्दी-用量"),
+            ("Dose {#the_dose}", "the_dose"),
+            ("Dose {: #dose-2 .wide }", "dose-2"),
+        ] {
+            assert_eq!(split(&format!("# {heading}\n"))[1].name, name, "{heading}");
+        }
+    }
+
+    #[test]
+    fn wrapping_does_not_matter() {
+        for (one, other) in [
+            ("a b c", "a\nb \nc"),
+            ("One.  Two *a b* [c d](e) \\* f", "One.\nTwo *a\nb* [c\nd](e)\n\\* f"),
+            ("- a `b c` d\n- e", "- a `b\n  c`\n  d\n- e"),
+            ("> > a b c", "> > a\n> > b\nc"),
+            ("a b\n===\nc", "a\r\nb\r\n===\r\nc"),
+        ] {
+            assert_eq!(texts(one), texts(other));
+        }
+    }
+
+    #[test]
+    fn everything_else_does() {
+        for (one, other) in [
+            ("a b", "a  b"),
+            ("a b", "a  \nb"),
+            ("a b", "a\n\nb"),
+            ("a - b", "a\n- b"),
+            ("a b", "a\n    > b"),
+            ("a *", "a\n\\*"),
+            ("```\na b\n```", "```\na\nb\n```"),
+            ("```\na.  b\n```", "```\na. b\n```"),
+            ("<pre>a b</pre>", "<pre>a\nb</pre>"),
+            ("a|b\n-|-\n1|2 3|4", "a|b\n-|-\n1|2\n3|4"),
+            ("> [!NOTE] a", "> [!NOTE]\n> a"),
+            ("---\na: 1 b: 2\n---", "---\na: 1\nb: 2\n---"),
+            ("[a]: https://one", "[a]: https://two"),
+            ("a <!-- one -->", "a <!-- two -->"),
+            ("a\n\n# b", "a\n\n\n# b"),
+        ] {
+            assert_ne!(texts(one), texts(other));
+        }
+    }
+}

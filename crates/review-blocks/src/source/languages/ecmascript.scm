@@ -1,0 +1,8 @@
+(function_declaration name: (_) @name) @function
+(generator_function_declaration name: (_) @name) @function
+(variable_declarator name: (identifier) @name value: [(arrow_function) (function_expression)]) @function
+(method_definition name: (_) @name) @function
+
+(class_declaration name: (_) @name) @type
+
+[(arrow_function) (function_expression) (generator_function) (object) (class)] @opaque

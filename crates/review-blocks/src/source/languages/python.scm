@@ -1,0 +1,2 @@
+(function_definition name: (_) @name) @function
+(class_definition name: (_) @name) @type

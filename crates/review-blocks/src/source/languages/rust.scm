@@ -1,0 +1,14 @@
+(function_item name: (_) @name) @function
+(function_signature_item name: (_) @name) @function
+
+(struct_item name: (_) @name) @type
+(enum_item name: (_) @name) @type
+(union_item name: (_) @name) @type
+(trait_item name: (_) @name) @type
+; An associated type stays with its `impl`.
+(source_file (type_item name: (_) @name) @type)
+(mod_item body: (_ (type_item name: (_) @name) @type))
+
+(impl_item type: (_) @name) @owner
+(mod_item name: (_) @name) @scope
+(block) @opaque

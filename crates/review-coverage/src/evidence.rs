@@ -1,0 +1,242 @@
+//! What is known about a review, and judging it.
+
+use std::collections::{HashMap, HashSet};
+
+use review_model::{
+    Blocks, Change, ChangeKind, Changeset, Commit, Conversation, History, Kind, Label, Ledger,
+    Rendered, Review, Target, Thread, VerdictId,
+};
+use serde::Serialize;
+
+use crate::blocks::Tally;
+use crate::holds::{Holds, misplaced_tags};
+use crate::pages::Pages;
+use crate::people::Rights;
+use crate::placing::Placer;
+use crate::report::AllFacts;
+use crate::signoff::{Signoff, Signoffs};
+use crate::{
+    BlockReport, BlockState, Facts, MoreFacts, People, Policy, Report, Standing, Turn, progress,
+};
+
+/// The texts of a pull request's earlier commits. `then` is a block's label at `commit`.
+pub trait Past: History {
+    /// Whether that block's change, replayed on today's base by a clean merge, gives exactly `today`.
+    fn carries(&self, commit: &Commit, then: &Label, today: &Change) -> bool;
+
+    /// The hunks of a unified diff from that block to today's, if both are text.
+    fn diff(&self, commit: &Commit, then: &Label, today: &Change) -> Option<String>;
+}
+
+/// Where the evidence falls short.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Limits {
+    /// What the gate needs and was not told, each with its remedy. Any of these keeps it shut.
+    pub gaps: Vec<String>,
+    /// The checks that a saved conversation has no data for. They do not hold the gate.
+    pub skipped: Vec<String>,
+    /// Whether permissions were guessed from associations, so that the blocks' states may be wrong.
+    pub provisional: bool,
+    /// Whether GitHub's GraphQL API was not to be had, and its REST API stood in.
+    pub degraded: bool,
+}
+
+/// What is known about the review of one pull request.
+#[must_use]
+pub struct Evidence<'a> {
+    pub(crate) changeset: &'a Changeset,
+    pub(crate) blocks: &'a Blocks,
+    pub(crate) ledger: Ledger,
+    pub(crate) people: People,
+    pub(crate) conversation: Option<&'a Conversation>,
+    pub(crate) reviews: &'a [Review],
+    pub(crate) past: Option<&'a dyn Past>,
+    threads: Vec<(Thread, Label)>,
+    rendered: Option<&'a Rendered>,
+    limits: Limits,
+}
+
+/// The sign-offs on each thing, oldest first.
+#[derive(Default)]
+struct Placed<'a> {
+    on_changes: HashMap<usize, Vec<(&'a Signoff<'a>, Standing)>>,
+    on_others: HashMap<(Target, Label), Vec<(&'a Signoff<'a>, Standing)>>,
+    stale: HashSet<&'a VerdictId>,
+}
+
+impl<'a> Evidence<'a> {
+    /// The review that `ledger` records of `changeset`, whose head has `blocks`.
+    pub fn new(changeset: &'a Changeset, blocks: &'a Blocks, ledger: Ledger) -> Self {
+        let (people, conversation, reviews, past, threads, rendered, limits) = Default::default();
+        Self {
+            changeset,
+            blocks,
+            ledger,
+            people,
+            conversation,
+            reviews,
+            past,
+            threads,
+            rendered,
+            limits,
+        }
+    }
+
+    /// Says who wrote the pull request, and who may do what.
+    pub fn people(self, people: People) -> Self {
+        Self { people, ..self }
+    }
+
+    /// Gives the conversation as it is now. A verdict whose comment is gone then stops covering.
+    pub fn conversation(self, conversation: &'a Conversation) -> Self {
+        Self { conversation: Some(conversation), ..self }
+    }
+
+    /// Adds the submitted reviews, oldest first.
+    pub fn reviews(self, reviews: &'a [Review]) -> Self {
+        Self { reviews, ..self }
+    }
+
+    /// Adds the inline threads, each with its block.
+    pub fn threads(self, threads: Vec<(Thread, Label)>) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Lets verdicts follow their blocks and survive a rebase, and approvals be at earlier commits.
+    pub fn past(self, past: &'a dyn Past) -> Self {
+        Self { past: Some(past), ..self }
+    }
+
+    /// Counts the head's pages and inputs too.
+    pub fn rendered(self, rendered: Option<&'a Rendered>) -> Self {
+        Self { rendered, ..self }
+    }
+
+    /// Says where all this falls short.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Works out the facts, and what the gate makes of them.
+    pub fn judge(self, policy: &Policy) -> Report {
+        let (records, rights) = (self.ledger.records(), Rights { policy, people: &self.people });
+        let signoffs = Signoffs::gather(&self, policy);
+        let placed = self.place(&signoffs.all, policy);
+        let blocks = self.report_blocks(&placed, policy);
+        let pages = self.judge_pages(&placed, &blocks, policy);
+        let holds = Holds::of(rights, records.comments(), self.reviews, &self.threads);
+        let ids: HashSet<_> = holds.comments.iter().collect();
+        let holding: Vec<_> =
+            records.comments().iter().filter(|comment| ids.contains(&comment.id())).collect();
+
+        let open_defects = holding.iter().filter(|comment| comment.kind() == Kind::Defect).count();
+        let folio = Facts::new(
+            blocks.iter().filter(|block| block.is_uncovered()).count(),
+            open_defects,
+            &pages,
+        );
+        let more = MoreFacts {
+            changes_requested: holds.requests.len()
+                + blocks
+                    .iter()
+                    .filter(|block| block.state() == BlockState::ChangesRequested)
+                    .count(),
+            unresolved_threads: holds.threads.iter().filter(|thread| thread.holds).count(),
+            other_open_comments: holding.len() - open_defects,
+        };
+        let mut stale: Vec<_> = records
+            .verdicts()
+            .iter()
+            .filter(|verdict| placed.stale.contains(verdict.id()))
+            .collect();
+        stale.sort_by_key(|verdict| verdict.target() != Target::Block);
+        let malformed = self.ledger.malformed().iter().cloned().chain(signoffs.unplaced.clone());
+        Report {
+            format: Report::FORMAT,
+            covered: folio.are_clear()
+                && (policy.is_folio || more == MoreFacts::default())
+                && self.limits.gaps.is_empty(),
+            repo: self.ledger.pull().repo().clone(),
+            pr: self.ledger.pull().number(),
+            author: self.people.author().cloned(),
+            base: self.changeset.base().clone(),
+            head: self.changeset.head().clone(),
+            facts: AllFacts { folio, more },
+            ignored: self.changeset.summary().ignored,
+            turn: Turn::of(rights, &blocks, &holds, &holding),
+            reviewers: progress::of_reviewers(&signoffs.all, &blocks),
+            blocks,
+            stale: stale.into_iter().map(|verdict| verdict.id().clone()).collect(),
+            pages,
+            holding: holds.comments,
+            change_requests: holds.requests,
+            threads: holds.threads,
+            discounted: [signoffs.discounted.clone(), holds.discounted].concat(),
+            malformed: malformed.chain(misplaced_tags(self.reviews, &self.threads)).collect(),
+            untagged: self.ledger.untagged(),
+            limits: self.limits.clone(),
+            records: records.clone(),
+        }
+    }
+
+    fn place<'s>(&self, signoffs: &'s [Signoff<'s>], policy: &Policy) -> Placed<'s> {
+        let (placer, mut placed) = (Placer::new(self, policy), Placed::default());
+        for signoff in signoffs {
+            let (change, label, standing) = if signoff.target == Target::Block {
+                let placement = placer.place(signoff);
+                (placement.change, placement.label, placement.standing)
+            } else {
+                let pin =
+                    self.rendered.and_then(|rendered| rendered.pin(signoff.target, &signoff.label));
+                let stands = !signoff.is_deleted && pin == signoff.hash;
+                (
+                    None,
+                    signoff.label.clone(),
+                    if stands { Standing::Current } else { Standing::Earlier },
+                )
+            };
+            placed.stale.extend(signoff.id.filter(|_| !standing.stands()));
+            match change {
+                Some(change) => {
+                    placed.on_changes.entry(change).or_default().push((signoff, standing))
+                }
+                None => placed
+                    .on_others
+                    .entry((signoff.target, label))
+                    .or_default()
+                    .push((signoff, standing)),
+            }
+        }
+        placed
+    }
+
+    fn report_blocks(&self, placed: &Placed<'_>, policy: &Policy) -> Vec<BlockReport> {
+        let changes = self.changeset.changes().iter().enumerate();
+        let to_review =
+            changes.filter(|(_, change)| !policy.is_folio || change.kind() != ChangeKind::Removed);
+        let given = |index| placed.on_changes.get(&index).map_or(&[][..], Vec::as_slice);
+        to_review
+            .map(|(index, change)| BlockReport::new(change, given(index), policy, self.past))
+            .collect()
+    }
+
+    fn judge_pages(&self, placed: &Placed<'_>, blocks: &[BlockReport], policy: &Policy) -> Pages {
+        let Some(rendered) = self.rendered else { return Pages::default() };
+        let is_covered = |given: &Vec<_>| {
+            let tally = Tally::of(given, policy);
+            !tally.covering.is_empty() && (policy.is_folio || !tally.is_held)
+        };
+        let others = placed
+            .on_others
+            .iter()
+            .filter(|(_, given)| is_covered(given))
+            .map(|((target, label), _)| (*target, label));
+        let changed = blocks
+            .iter()
+            .filter(|block| !block.is_uncovered())
+            .map(|block| (Target::Block, block.label()));
+        Pages::judge(rendered, &others.chain(changed).collect())
+    }
+}

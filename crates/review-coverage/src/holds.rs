@@ -1,0 +1,218 @@
+//! What holds the gate besides unread blocks: open comments, requests for changes, and threads.
+
+use review_model::tag::{self, Reading};
+use review_model::{
+    Comment, Kind, Label, Login, Malformed, Resolution, Review, ReviewComment, ReviewCommentId,
+    ReviewState, Thread,
+};
+use serde::Serialize;
+
+use crate::people::Rights;
+use crate::policy::{HoldingComments, HoldingThreads};
+
+/// Something that was said by someone whom the policy does not count.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Discounted {
+    /// What it is, such as `verdict` or `defect`.
+    pub what: &'static str,
+    /// Who said it.
+    pub by: Login,
+    /// Where.
+    pub url: String,
+    /// Why it does not count, and the line of policy that would admit it.
+    pub reason: String,
+}
+
+impl Discounted {
+    pub(crate) fn new(what: &'static str, by: &Login, url: &str, reason: String) -> Self {
+        Self { what, by: by.clone(), url: url.to_owned(), reason }
+    }
+}
+
+/// GitHub's Request changes, which holds the whole pull request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct ChangeRequest {
+    /// Who asked.
+    pub reviewer: Login,
+    /// Where.
+    pub url: String,
+}
+
+/// Where an inline thread stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ThreadState {
+    /// Nobody has resolved it.
+    Unresolved,
+    /// The pull request's author resolved it with neither a reply nor an edit to its lines.
+    Unanswered,
+    /// It is settled.
+    Resolved,
+    /// GitHub did not say.
+    Unknown,
+}
+
+/// An inline thread, on its block.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ThreadReport {
+    /// GitHub's node id.
+    pub id: String,
+    /// Its block, or failing that its file's label.
+    pub label: Label,
+    /// Its file.
+    pub path: String,
+    /// Its line now. An outdated thread, and one on a whole file, has none.
+    pub line: Option<u32>,
+    /// Whether its lines were edited since.
+    pub outdated: bool,
+    /// Who started it.
+    pub author: Login,
+    /// The first line of what they said.
+    pub summary: String,
+    /// Where.
+    pub url: String,
+    /// How many comments it has.
+    pub comments: usize,
+    /// Whether the pull request's author had the last word.
+    pub answered: bool,
+    /// Where it stands.
+    pub state: ThreadState,
+    /// Whether it holds the gate.
+    pub holds: bool,
+}
+
+pub(crate) struct Holds {
+    pub(crate) comments: Vec<ReviewCommentId>,
+    pub(crate) requests: Vec<ChangeRequest>,
+    pub(crate) threads: Vec<ThreadReport>,
+    pub(crate) discounted: Vec<Discounted>,
+}
+
+impl Holds {
+    pub(crate) fn of(
+        rights: Rights<'_>,
+        comments: &[ReviewComment],
+        reviews: &[Review],
+        threads: &[(Thread, Label)],
+    ) -> Self {
+        let mut discounted = Vec::new();
+        let mut counts = |what, by: &Login, url: &str| {
+            let objection =
+                rights.objection_to_hold(by).map(|why| Discounted::new(what, by, url, why));
+            objection.map(|objection| discounted.push(objection)).is_none()
+        };
+        let gate = rights.policy.gate;
+
+        let open = comments.iter().filter(|comment| !comment.status().is_final());
+        let could_hold = open.filter(|comment| {
+            comment.kind() == Kind::Defect || gate.comments == HoldingComments::All
+        });
+        let comments = could_hold
+            .filter(|comment| counts(comment.kind().as_str(), comment.reviewer(), comment.url()));
+        let comments = comments.map(ReviewComment::id).collect();
+
+        let requests = standing_requests(reviews)
+            .filter(|said| counts("request for changes", said.author(), said.url()));
+        let requests = requests
+            .map(|said| ChangeRequest {
+                reviewer: said.author().clone(),
+                url: said.url().to_owned(),
+            })
+            .collect();
+
+        let report = |(thread, label): &(Thread, Label)| {
+            let mut report = ThreadReport::new(thread, label, rights);
+            report.holds = report.state != ThreadState::Resolved
+                && match gate.threads {
+                    HoldingThreads::Counted => counts("thread", &report.author, &report.url),
+                    HoldingThreads::All => true,
+                    HoldingThreads::None => false,
+                };
+            report
+        };
+        Self { comments, requests, threads: threads.iter().map(report).collect(), discounted }
+    }
+}
+
+/// Each reviewer's latest request for changes, unless they approved after it.
+fn standing_requests(reviews: &[Review]) -> impl Iterator<Item = &Comment> {
+    let is_last_word = |index: usize| {
+        let mut later =
+            reviews[index + 1..].iter().filter(|later| later.state != ReviewState::Commented);
+        !later.any(|later| later.said.author().is_same_person(reviews[index].said.author()))
+    };
+    let requests = reviews
+        .iter()
+        .enumerate()
+        .filter(|(_, review)| review.state == ReviewState::ChangesRequested);
+    requests.filter(move |(index, _)| is_last_word(*index)).map(|(_, review)| &review.said)
+}
+
+impl ThreadReport {
+    fn new(thread: &Thread, label: &Label, Rights { policy, people }: Rights<'_>) -> Self {
+        const LONGEST_SUMMARY: usize = 120;
+        let is_authors = |comment: &Comment| people.is_author(comment.author());
+        let is_brushed_off = !policy.gate.self_review
+            && !thread.anchor.is_outdated
+            && !thread.comments().any(is_authors);
+        let first_line = thread
+            .first
+            .body()
+            .lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty())
+            .unwrap_or_default();
+        Self {
+            id: thread.id.clone(),
+            label: label.clone(),
+            path: thread.path.clone(),
+            line: thread.anchor.line,
+            outdated: thread.anchor.is_outdated,
+            author: thread.first.author().clone(),
+            summary: first_line.chars().take(LONGEST_SUMMARY).collect(),
+            url: thread.first.url().to_owned(),
+            comments: thread.comments().count(),
+            answered: thread.replies.last().is_some_and(is_authors),
+            state: match &thread.resolution {
+                Resolution::Unresolved => ThreadState::Unresolved,
+                Resolution::Resolved(by) if people.is_author(by) && is_brushed_off => {
+                    ThreadState::Unanswered
+                }
+                Resolution::Resolved(_) => ThreadState::Resolved,
+                _ => ThreadState::Unknown,
+            },
+            holds: false,
+        }
+    }
+}
+
+/// Tags that were typed where they are not read.
+pub(crate) fn misplaced_tags<'a>(
+    reviews: &'a [Review],
+    threads: &'a [(Thread, Label)],
+) -> impl Iterator<Item = Malformed> {
+    let in_reviews = reviews.iter().map(|review| (&review.said, "a review's text"));
+    let inline = threads
+        .iter()
+        .flat_map(|(thread, _)| thread.comments())
+        .map(|comment| (comment, "an inline comment"));
+    let tags = in_reviews
+        .chain(inline)
+        .filter(|(said, _)| matches!(tag::read(said.body()), Reading::Tagged { .. }));
+    tags.map(|(said, place)| {
+        Malformed::at(
+            said.id(),
+            said.url(),
+            format!("a tag in {place} is not read: post it as a conversation comment"),
+        )
+    })
+}

@@ -1,0 +1,92 @@
+//! The one loader of a pull request: what was said, who said it, and the versions that it is about.
+
+mod find;
+mod github;
+mod objects;
+mod offline;
+mod people;
+mod timeline;
+
+use std::path::PathBuf;
+
+pub use find::Which;
+use review_coverage::{Limits, People, Policy};
+use review_github::{Client, RepoAddress};
+use review_model::{Conversation, PullNumber, PullRequest, Review, Thread};
+pub(crate) use timeline::Timeline;
+
+use crate::workspace::Version;
+use crate::{FlowError, SavedConversation, Warnings, Workspace};
+
+/// Where a pull request is read from.
+pub enum Source {
+    /// A saved conversation and two versions at hand. It needs no network.
+    Offline(Offline),
+    /// GitHub.
+    GitHub(Box<OnGitHub>),
+}
+
+/// A pull request that is all on this machine.
+pub struct Offline {
+    /// What was said.
+    pub conversation: SavedConversation,
+    /// The version that the change will land on.
+    pub base: String,
+    /// The version under review.
+    pub head: String,
+    /// The repository, where the conversation's own addresses are not to be used.
+    pub repo: Option<RepoAddress>,
+    /// The pull request's number, likewise.
+    pub number: Option<PullNumber>,
+}
+
+/// A pull request on GitHub.
+pub struct OnGitHub {
+    /// The connection.
+    pub client: Client,
+    /// The repository.
+    pub repo: RepoAddress,
+    /// Which of its pull requests.
+    pub which: Which,
+    /// A version to judge against, in place of its base branch.
+    pub base: Option<String>,
+    /// A version to judge, in place of its head.
+    pub head: Option<String>,
+    /// Where bare copies of repositories may be kept.
+    pub cache: Option<PathBuf>,
+    /// Is told each step as it starts.
+    pub progress: fn(&str),
+}
+
+/// Everything that is known about a pull request.
+pub(crate) struct Loaded {
+    pub(crate) pull: PullRequest,
+    /// Where its commits are.
+    pub(crate) workspace: Workspace,
+    /// The tip of its base branch.
+    pub(crate) base: Version,
+    pub(crate) head: Version,
+    pub(crate) policy: Policy,
+    pub(crate) conversation: Conversation,
+    pub(crate) reviews: Vec<Review>,
+    pub(crate) threads: Vec<Thread>,
+    pub(crate) people: People,
+    /// Offline there is none.
+    pub(crate) timeline: Option<Timeline>,
+    pub(crate) limits: Limits,
+}
+
+impl Source {
+    /// `config` is the policy, if the branch that the change will land on has none.
+    pub(crate) async fn load(
+        self,
+        workspace: &Workspace,
+        config: Option<&std::path::Path>,
+        warnings: &mut Warnings,
+    ) -> Result<Loaded, FlowError> {
+        match self {
+            Self::Offline(offline) => offline.load(workspace, config, warnings),
+            Self::GitHub(on_github) => on_github.load(workspace, config, warnings).await,
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! What the head was at an earlier time, by GitHub's clock. Commit dates are their authors' to choose.
+
+use review_github::{Events, Push};
+use review_model::{Commit, Timestamp};
+
+/// The moves of the head branch.
+#[derive(Debug)]
+pub(crate) struct Timeline {
+    /// Oldest first. Empty if GitHub does not tell.
+    pub(super) pushes: Vec<Push>,
+    pub(super) events: Events,
+    pub(super) head: Commit,
+}
+
+impl Timeline {
+    /// Whether the pull request got another base after `time`.
+    pub(crate) fn was_retargeted_after(&self, time: &Timestamp) -> bool {
+        self.events.retargeted.as_ref().is_some_and(|retargeted| retargeted >= time)
+    }
+
+    /// The head at `time`, if that is certain. Nobody has read a push of the same second.
+    pub(crate) fn head_at(&self, time: &Timestamp) -> Option<&Commit> {
+        let (last, next) = around(&self.pushes, time);
+        match (last.map(|push| push.after.as_ref()), next.and_then(|push| push.before.as_ref())) {
+            (Some(Some(after)), Some(before)) => (after == before).then_some(after),
+            (Some(after), _) => after,
+            (None, Some(before)) => Some(before),
+            (None, None) => self.between_force_pushes(time),
+        }
+    }
+
+    /// Where one force-push led to the very commit that the next one replaced, nothing came between.
+    fn between_force_pushes(&self, time: &Timestamp) -> Option<&Commit> {
+        let lowest = around(&self.events.force_pushes, time).0?.after.as_ref();
+        lowest.filter(|&lowest| Some(lowest) == self.highest_at(time))
+    }
+
+    /// A commit that the head at `time` is, or is an ancestor of.
+    pub(crate) fn highest_at(&self, time: &Timestamp) -> Option<&Commit> {
+        around(&self.events.force_pushes, time)
+            .1
+            .map_or(Some(&self.head), |next| next.before.as_ref())
+    }
+
+    /// Whether it is known that no force-push ever happened.
+    pub(crate) fn was_never_forced(&self) -> bool {
+        self.events.force_pushes.is_empty()
+    }
+
+    /// The heads that the pull request is known to have had up to `time`.
+    pub(crate) fn heads_until(&self, time: &Timestamp) -> impl Iterator<Item = &Commit> {
+        let earlier =
+            self.pushes.iter().chain(&self.events.force_pushes).filter(move |push| push.at < *time);
+        earlier.flat_map(|push| [&push.before, &push.after]).flatten().chain(self.head_at(time))
+    }
+
+    /// Every head that it is known to have had.
+    pub(crate) fn heads(&self) -> impl Iterator<Item = &Commit> {
+        let pushes = self.pushes.iter().chain(&self.events.force_pushes);
+        [&self.head]
+            .into_iter()
+            .chain(pushes.flat_map(|push| [&push.before, &push.after]).flatten())
+    }
+}
+
+/// The last push before `time`, and the one after that.
+fn around<'a>(pushes: &'a [Push], time: &Timestamp) -> (Option<&'a Push>, Option<&'a Push>) {
+    let (earlier, later) = pushes.split_at(pushes.partition_point(|push| push.at < *time));
+    (earlier.last(), later.first())
+}

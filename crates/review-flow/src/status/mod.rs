@@ -1,0 +1,134 @@
+//! The main job: what is read, what is not, and what holds the merge.
+
+mod past;
+mod reading;
+pub(crate) mod records;
+mod threads;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+pub(crate) use past::Versions;
+use review_coverage::{Evidence, Report};
+use review_model::tag::{self, Reading, Tag};
+use review_model::{Ingest, Label, Login, Rendered, Target, Timestamp};
+
+use crate::pull::Loaded;
+use crate::scope::Lens;
+use crate::{FlowError, RenderedFiles, Scope, Source, Warnings, Workspace};
+
+/// How a pull request is read and judged.
+pub struct Settings {
+    /// Which files are read as blocks.
+    pub scope: Scope,
+    /// The policy, if the branch that the change will land on has none.
+    pub config: Option<PathBuf>,
+    /// The head's pages and inputs.
+    pub rendered: RenderedFiles,
+    /// The time.
+    pub now: Timestamp,
+}
+
+/// Judges the review of a pull request. It changes no branch, file or comment.
+pub struct StatusJob {
+    /// The pull request.
+    pub source: Source,
+    /// How to read it.
+    pub settings: Settings,
+}
+
+impl StatusJob {
+    /// The report.
+    pub async fn run(
+        self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Report, FlowError> {
+        let rendered = self.settings.rendered.read()?;
+        let loaded = self.source.load(workspace, self.settings.config.as_deref(), warnings).await?;
+        let versions = self.settings.versions(&loaded, [], warnings)?;
+        self.settings.judge(&loaded, &versions, rendered, warnings)
+    }
+}
+
+impl Settings {
+    /// The head and its history, with the blocks that the conversation or `more` names.
+    pub(crate) fn versions<'a>(
+        &'a self,
+        loaded: &'a Loaded,
+        more: impl IntoIterator<Item = Label>,
+        warnings: &mut Warnings,
+    ) -> Result<Versions<'a>, FlowError> {
+        let lens =
+            Lens { workspace: &loaded.workspace, scope: &self.scope, policy: &loaded.policy };
+        Versions::read(
+            lens,
+            loaded,
+            labels_named(loaded).into_iter().chain(more).collect(),
+            warnings,
+        )
+    }
+
+    pub(crate) fn judge(
+        &self,
+        loaded: &Loaded,
+        versions: &Versions<'_>,
+        rendered: Option<Rendered>,
+        warnings: &mut Warnings,
+    ) -> Result<Report, FlowError> {
+        let (head, authority) = (versions.head(), loaded.people.authority(&loaded.policy));
+        let rendered = rendered.map(|rendered| rendered.pinning_the_rest_to(head.commit()));
+        let in_branch =
+            records::in_branch(loaded, versions.lens.folio_root(&loaded.head)?.as_deref())?;
+        warnings.add_all(in_branch.skipped.iter().map(|error| format!("passed over {error}")));
+        let ingested = Ingest::new(loaded.pull.clone(), head, self.now.clone())
+            .proposed(
+                in_branch.records,
+                loaded.people.author().cloned().unwrap_or_else(Login::ghost),
+            )
+            .rendered(rendered.as_ref())
+            .history(versions)
+            .authority(&authority)
+            .run(&loaded.conversation);
+        warnings.add_about_tags(&ingested.warnings);
+
+        let mut limits = loaded.limits.clone();
+        if ingested
+            .ledger
+            .records()
+            .verdicts()
+            .iter()
+            .any(|verdict| verdict.pin().is_some_and(|pin| pin.is_assumed()))
+        {
+            limits.skipped.push("which commit a verdict without `at:` was given at".to_owned());
+        }
+        let evidence = Evidence::new(versions.changeset(), head.blocks(), ingested.ledger)
+            .people(loaded.people.clone())
+            .conversation(&loaded.conversation)
+            .reviews(&loaded.reviews)
+            .threads(
+                loaded
+                    .threads
+                    .iter()
+                    .map(|thread| (thread.clone(), versions.place(thread)))
+                    .collect(),
+            )
+            .rendered(rendered.as_ref())
+            .past(versions);
+        Ok(evidence.limits(limits).judge(&loaded.policy))
+    }
+}
+
+fn labels_named(loaded: &Loaded) -> BTreeSet<Label> {
+    let named = |comment: &review_model::Comment| match tag::read(comment.body()) {
+        Reading::Tagged { tag: Tag::Comment(tag), .. } => vec![tag.label().clone()],
+        Reading::Tagged { tag: Tag::Verdict(tag), .. } => tag
+            .targets()
+            .iter()
+            .filter(|(target, _)| *target == Target::Block)
+            .map(|(_, label)| label.clone())
+            .collect(),
+        _ => Vec::new(),
+    };
+    loaded.conversation.comments().iter().flat_map(named).collect()
+}

@@ -1,0 +1,198 @@
+//! A pull request's head and its earlier commits, each read at most once.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+use std::sync::Arc;
+
+use review_blocks::Text;
+use review_coverage::Past;
+use review_model::{
+    Blocks, Change, ChangeKind, Changeset, Comment, Commit, CommitPrefix, History, Label, Place,
+    Snapshot, Trail,
+};
+
+use crate::pull::Loaded;
+use crate::scope::{Detail, Lens};
+use crate::workspace::{Version, to_commit};
+use crate::{FlowError, Warnings};
+
+pub(crate) struct Versions<'a> {
+    pub(crate) lens: Lens<'a>,
+    pub(super) loaded: &'a Loaded,
+    /// Labels whose blocks are read even in files that the change leaves alone.
+    named: BTreeSet<Label>,
+    now: Arc<Stage>,
+    stages: Memo<Commit, Result<Arc<Stage>, String>>,
+    trails: Memo<Commit, Option<Arc<Trail>>>,
+    texts: Memo<(String, String), Arc<HashMap<Label, Text>>>,
+    files: Memo<(String, String), Arc<Blocks>>,
+}
+
+/// The pull request at one commit.
+pub(super) struct Stage {
+    pub(super) merge_base: Version,
+    pub(super) version: Version,
+    snapshot: Arc<Snapshot>,
+}
+
+struct Memo<Key, Value>(RefCell<HashMap<Key, Value>>);
+
+impl<Key, Value> Default for Memo<Key, Value> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<Key: Eq + Hash, Value: Clone> Memo<Key, Value> {
+    fn get(&self, key: Key, make: impl FnOnce() -> Value) -> Value {
+        let known = self.0.borrow().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let made = make();
+            self.0.borrow_mut().entry(key).or_insert(made).clone()
+        })
+    }
+}
+
+impl Stage {
+    fn read(
+        lens: Lens<'_>,
+        base: &Version,
+        version: Version,
+        named: &BTreeSet<Label>,
+        warnings: &mut Warnings,
+    ) -> Result<Arc<Self>, FlowError> {
+        let merge_base = lens.workspace.fork_point(base, &version)?;
+        let compared = lens.compare(&merge_base, &version, Detail::Pins, warnings)?;
+        let blocks = lens.with_named(compared.blocks, &version, named)?;
+        let snapshot =
+            Snapshot::new(version.commit_id().map_or_else(Commit::unknown, to_commit), blocks)
+                .with_changeset(compared.changeset);
+        Ok(Arc::new(Self { merge_base, version, snapshot: Arc::new(snapshot) }))
+    }
+}
+
+impl<'a> Versions<'a> {
+    pub(super) fn read(
+        lens: Lens<'a>,
+        loaded: &'a Loaded,
+        named: BTreeSet<Label>,
+        warnings: &mut Warnings,
+    ) -> Result<Self, FlowError> {
+        let now = Stage::read(lens, &loaded.base, loaded.head.clone(), &named, warnings)?;
+        let (stages, trails, texts, files) = Default::default();
+        Ok(Self { lens, loaded, named, now, stages, trails, texts, files })
+    }
+
+    pub(crate) fn head(&self) -> &Snapshot {
+        &self.now.snapshot
+    }
+
+    pub(super) fn changeset(&self) -> &Changeset {
+        self.head().changeset().expect("every stage has a changeset")
+    }
+
+    pub(super) fn version(&self, commit: &Commit) -> Result<Version, FlowError> {
+        let workspace = self.lens.workspace;
+        workspace.commit(commit.as_str(), workspace.repository()?.resolve(commit.as_str())?)
+    }
+
+    /// What is doubtful about an earlier version is no longer anyone's concern.
+    fn stage(&self, commit: &Commit) -> Result<Arc<Stage>, String> {
+        if commit == self.head().commit() {
+            return Ok(self.now.clone());
+        }
+        self.stages.get(commit.clone(), || {
+            let read = |version| {
+                Stage::read(
+                    self.lens,
+                    &self.loaded.base,
+                    version,
+                    &self.named,
+                    &mut Warnings::default(),
+                )
+            };
+            self.version(commit)
+                .and_then(read)
+                .map_err(|error| format!("{} cannot be read ({error})", commit.short()))
+        })
+    }
+
+    pub(super) fn blocks_of(&self, version: &Version, path: &str) -> Arc<Blocks> {
+        self.files.get((version.identity(), path.to_owned()), || {
+            Arc::new(self.lens.blocks_of(version, path).unwrap_or_default())
+        })
+    }
+
+    fn text(&self, version: &Version, file: &str, label: &Label) -> Option<Text> {
+        let read = || Arc::new(self.lens.texts(version, file).unwrap_or_default());
+        self.texts.get((version.identity(), file.to_owned()), read).get(label).cloned()
+    }
+
+    /// A change's text in the merge base and in the head of `stage`.
+    fn texts_of(&self, stage: &Stage, change: &Change) -> [Option<Text>; 2] {
+        let in_base = |place: &Place| {
+            self.text(
+                &stage.merge_base,
+                &place.file,
+                change.renamed_from().unwrap_or(change.label()),
+            )
+        };
+        [
+            change.base().and_then(in_base),
+            change.head().and_then(|place| self.text(&stage.version, &place.file, change.label())),
+        ]
+    }
+}
+
+impl History for Versions<'_> {
+    fn commit_read(
+        &self,
+        comment: &Comment,
+        at: Option<&CommitPrefix>,
+        _: &Commit,
+    ) -> Result<Option<Commit>, String> {
+        self.read_by(comment, at)
+    }
+
+    fn snapshot(&self, commit: &Commit) -> Result<Arc<Snapshot>, String> {
+        Ok(self.stage(commit)?.snapshot.clone())
+    }
+
+    fn trail(&self, commit: &Commit) -> Option<Arc<Trail>> {
+        self.trails.get(commit.clone(), || {
+            let compared = self.lens.compare(
+                &self.version(commit).ok()?,
+                &self.loaded.head,
+                Detail::Changes,
+                &mut Warnings::default(),
+            );
+            Some(Arc::new(compared.ok()?.trail))
+        })
+    }
+}
+
+impl Past for Versions<'_> {
+    fn carries(&self, commit: &Commit, then: &Label, today: &Change) -> bool {
+        let Ok(stage) = self.stage(commit) else { return false };
+        let Some(read) =
+            stage.snapshot.changes_of(then).find(|change| change.kind() == ChangeKind::Changed)
+        else {
+            return false;
+        };
+        match (self.texts_of(&stage, read), self.texts_of(&self.now, today)) {
+            ([Some(old_base), Some(read)], [Some(new_base), Some(result)]) => {
+                old_base.replays(&read, &new_base, &result)
+            }
+            _ => false,
+        }
+    }
+
+    fn diff(&self, commit: &Commit, then: &Label, today: &Change) -> Option<String> {
+        let stage = self.stage(commit).ok()?;
+        let read =
+            self.text(&stage.version, stage.snapshot.blocks().get(then.as_str())?.file()?, then)?;
+        let [_, now] = self.texts_of(&self.now, today);
+        Some(read.diff(&now.or_else(|| today.head().is_none().then(Text::default))?))
+    }
+}

@@ -1,0 +1,92 @@
+//! Which commit the author of a verdict, an approval or a remark was reading.
+
+use review_git::{ObjectId, Repository};
+use review_model::{Comment, Commit, CommitPrefix};
+
+use super::Versions;
+use crate::pull::Timeline;
+use crate::workspace::to_commit;
+
+impl Versions<'_> {
+    /// Nothing where the head is to be assumed, which is only ever so offline.
+    pub(super) fn read_by(
+        &self,
+        comment: &Comment,
+        at: Option<&CommitPrefix>,
+    ) -> Result<Option<Commit>, String> {
+        let head = self.head().commit();
+        let (Some(timeline), Ok(repository)) =
+            (&self.loaded.timeline, self.lens.workspace.repository())
+        else {
+            let look_up = |at: &CommitPrefix| match self.lens.workspace.repository() {
+                _ if at.names(head) => Ok(head.clone()),
+                Ok(repository) => find(&repository, at.as_str()).map(to_commit),
+                Err(_) => Err(format!("there is no git history to look {at} up in")),
+            };
+            return at.map(look_up).transpose();
+        };
+        if timeline.was_retargeted_after(comment.created_at()) {
+            return Err("the pull request got another base after it, so what was compared then is not known".to_owned());
+        }
+        let commit = match at {
+            Some(at) if at.is_whole() && comment.edit().is_none() => {
+                find(&repository, at.as_str())?
+            }
+            Some(at) => self.among_commits_then(&repository, timeline, comment, at)?,
+            None => self.head_then(&repository, timeline, comment)?,
+        };
+        Ok(Some(to_commit(commit)))
+    }
+
+    /// Anyone can make a commit whose id starts with given digits, and an edit must not advance a verdict.
+    fn among_commits_then(
+        &self,
+        repository: &Repository,
+        timeline: &Timeline,
+        comment: &Comment,
+        at: &CommitPrefix,
+    ) -> Result<ObjectId, String> {
+        let (commit, time) = (find(repository, at.as_str())?, comment.created_at());
+        let bound = timeline
+            .highest_at(time)
+            .filter(|_| timeline.head_at(time).is_none() && comment.edit().is_none());
+        let mut heads = timeline
+            .heads_until(time)
+            .chain(bound)
+            .filter_map(|head| find(repository, head.as_str()).ok());
+        if heads.any(|head| repository.reaches(head, commit)) {
+            Ok(commit)
+        } else {
+            Err(format!(
+                "the pull request is not known to have had {at} when the comment was first posted"
+            ))
+        }
+    }
+
+    fn head_then(
+        &self,
+        repository: &Repository,
+        timeline: &Timeline,
+        comment: &Comment,
+    ) -> Result<ObjectId, String> {
+        if let Some(head) = timeline.head_at(comment.created_at()) {
+            return find(repository, head.as_str());
+        }
+        // A pull request of one commit that was never force-pushed has had no other head.
+        let ends = self.loaded.base.commit_id().zip(self.loaded.head.commit_id());
+        let only = ends.filter(|&(base, head)| {
+            timeline.was_never_forced()
+                && !self.loaded.limits.degraded
+                && repository.is_one_ahead(base, head)
+        });
+        only.map(|(_, head)| head)
+            .ok_or_else(|| "GitHub does not tell what the head was when it was posted".to_owned())
+    }
+}
+
+fn find(repository: &Repository, id: &str) -> Result<ObjectId, String> {
+    let found = repository.find_commit(id).map_err(|error| error.to_string())?;
+    found.ok_or_else(|| {
+        format!("the commit {} is not to be had", id.chars().take(12).collect::<String>())
+    })
+}

@@ -1,0 +1,81 @@
+//! Getting objects from another repository, with the `git` program. Nothing is checked out.
+
+use std::collections::HashMap;
+
+use secrecy::{ExposeSecret, SecretString};
+
+use crate::{GitError, ObjectId, Repository, program};
+
+/// A server that stops sending is given up on.
+const PATIENCE: [(&str, &str); 2] = [("http.lowSpeedLimit", "1"), ("http.lowSpeedTime", "60")];
+
+/// Another repository, and how to be let in.
+#[derive(Clone, Debug)]
+pub struct Remote {
+    /// A remote's name, or an address.
+    pub address: String,
+    /// An origin such as `https://github.com`, and the `Authorization` value that goes there alone.
+    pub authorization: Option<(String, SecretString)>,
+}
+
+impl Repository {
+    /// The commits that those of `refs` point to in `remote`. Each must be a full name.
+    pub fn remote_tips(
+        &self,
+        remote: &Remote,
+        refs: &[String],
+    ) -> Result<HashMap<String, ObjectId>, GitError> {
+        let listed = self.reach(remote, &["ls-remote"], refs)?;
+        let tip = |line: &str| {
+            let (id, name) = line
+                .split_once('\t')
+                .filter(|(_, name)| refs.iter().any(|wanted| wanted == name))?;
+            Some((name.to_owned(), ObjectId(id.parse().ok()?)))
+        };
+        Ok(String::from_utf8_lossy(&listed).lines().filter_map(tip).collect())
+    }
+
+    /// Fetches `wanted`: full ref names or commit ids. In a clone, no ref is made or moved.
+    pub fn fetch(&self, remote: &Remote, wanted: &[String]) -> Result<(), GitError> {
+        // A bare copy is our own, and with refs it need not fetch the same history again.
+        let refspec = |name: &String| match name.strip_prefix("refs/").filter(|_| self.is_ours) {
+            Some(rest) => format!("+{name}:refs/revpin/{rest}"),
+            None => name.clone(),
+        };
+        let quietly = [
+            "fetch",
+            "--quiet",
+            "--no-tags",
+            "--no-recurse-submodules",
+            "--no-write-fetch-head",
+            "--no-auto-gc",
+            "--refmap=",
+        ];
+        self.reach(remote, &quietly, &wanted.iter().map(refspec).collect::<Vec<_>>()).map(drop)
+    }
+
+    fn reach(
+        &self,
+        remote: &Remote,
+        command: &[&str],
+        names: &[String],
+    ) -> Result<Vec<u8>, GitError> {
+        let mut settings: Vec<(String, String)> =
+            PATIENCE.map(|(key, value)| (key.to_owned(), value.to_owned())).into();
+        if let Some((origin, value)) = &remote.authorization {
+            // The empty value drops any header that is set already.
+            let key = format!("http.{origin}/.extraHeader");
+            settings.extend([
+                (key.clone(), String::new()),
+                (key, format!("Authorization: {}", value.expose_secret())),
+            ]);
+        }
+        let arguments = [
+            command,
+            &["--", &remote.address],
+            &names.iter().map(String::as_str).collect::<Vec<_>>(),
+        ]
+        .concat();
+        program::run_unattended(self.workdir().unwrap_or(&self.git_dir), &arguments, &settings)
+    }
+}

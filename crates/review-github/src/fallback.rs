@@ -1,0 +1,113 @@
+//! What the REST API tells of threads and events, for when GraphQL is not to be had.
+
+use std::collections::HashMap;
+
+use review_model::{
+    Comment, CommentId, Commit, PullRequest, Resolution, Thread, ThreadAnchor, Timestamp,
+};
+use serde::Deserialize;
+
+use crate::wire::{Author, Word};
+use crate::{Client, Events, GitHubError, Pull, Push};
+
+#[derive(Deserialize)]
+struct InlineComment {
+    id: CommentId,
+    node_id: Option<String>,
+    in_reply_to_id: Option<CommentId>,
+    html_url: String,
+    body: Option<String>,
+    created_at: Timestamp,
+    user: Option<Author>,
+    author_association: Option<Word>,
+    path: String,
+    subject_type: Option<String>,
+    side: Option<String>,
+    line: Option<u32>,
+    original_line: Option<u32>,
+    original_commit_id: Option<Commit>,
+    diff_hunk: Option<String>,
+}
+
+impl Client {
+    /// The threads, as chains of replies. Whether each is resolved is not known.
+    pub async fn threads_by_rest(&self, pull: &Pull) -> Result<Vec<Thread>, GitHubError> {
+        let what = format!("inline comments of {}", pull.id);
+        let path =
+            format!("/repos/{}/pulls/{}/comments?per_page=100", pull.id.repo(), pull.id.number());
+        let comments: Vec<InlineComment> = self.list(&path, &what).await?;
+        if comments.len() < pull.inline_comments {
+            return Err(GitHubError::Partial {
+                what,
+                listed: comments.len(),
+                expected: pull.inline_comments,
+            });
+        }
+        let (mut threads, mut roots) = (Vec::<Thread>::new(), HashMap::new());
+        for comment in comments {
+            let position =
+                *roots.entry(comment.in_reply_to_id.unwrap_or(comment.id)).or_insert(threads.len());
+            let started = Thread::from(comment);
+            match threads.get_mut(position) {
+                Some(thread) => thread.replies.push(started.first),
+                None => threads.push(started),
+            }
+        }
+        Ok(threads)
+    }
+
+    /// The events. A force-push says here only where it led.
+    pub async fn events_by_rest(&self, pull: &PullRequest) -> Result<Events, GitHubError> {
+        #[derive(Deserialize)]
+        struct Event {
+            event: String,
+            created_at: Timestamp,
+            commit_id: Option<Commit>,
+        }
+
+        let path = format!("/repos/{}/issues/{}/events?per_page=100", pull.repo(), pull.number());
+        let mut events = Events::default();
+        for Event { event, created_at: at, commit_id } in
+            self.list(&path, &format!("events of {pull}")).await?
+        {
+            match &*event {
+                "head_ref_force_pushed" => {
+                    events.force_pushes.push(Push { before: None, after: commit_id, at })
+                }
+                "base_ref_changed" | "automatic_base_change_succeeded" => {
+                    events.retargeted = events.retargeted.max(Some(at))
+                }
+                _ => {}
+            }
+        }
+        Ok(events)
+    }
+}
+
+impl From<InlineComment> for Thread {
+    /// A comment on a whole file says line 1, and an outdated one has no line. `position` tells nothing.
+    fn from(comment: InlineComment) -> Self {
+        let is_on_line = comment.subject_type.as_deref() != Some("file");
+        let mut anchor = ThreadAnchor::default();
+        (anchor.commit, anchor.hunk) =
+            (comment.original_commit_id, comment.diff_hunk.unwrap_or_default());
+        (anchor.line, anchor.original_line) =
+            (comment.line.filter(|_| is_on_line), comment.original_line.filter(|_| is_on_line));
+        (anchor.is_on_base, anchor.is_outdated) =
+            (comment.side.as_deref() == Some("LEFT"), is_on_line && comment.line.is_none());
+        let first = Comment::new(
+            comment.id,
+            comment.html_url,
+            comment.created_at,
+            comment.body.unwrap_or_default(),
+        );
+        let first = Author::sign(comment.user, comment.author_association, first);
+        Self::new(
+            comment.node_id.unwrap_or_else(|| comment.id.to_string()),
+            comment.path,
+            anchor,
+            Resolution::Unknown,
+            first,
+        )
+    }
+}

@@ -1,0 +1,111 @@
+//! What only the GraphQL API tells: whether threads are resolved, who edited, and retargeting.
+
+mod history;
+mod threads;
+
+pub use history::Events;
+use review_model::PullRequest;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::client::{MOST_PAGES, Request};
+use crate::{Client, GitHubError};
+
+/// What was found, and what GitHub failed to give beside it.
+#[derive(Debug, Default)]
+pub struct Partly<T> {
+    /// As much as there is.
+    pub found: T,
+    /// Empty if that is all.
+    pub errors: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    #[serde(default)]
+    data: Value,
+    errors: Option<Vec<crate::wire::Failure>>,
+}
+
+/// One page of a listing. GitHub puts null in place of what it cannot give.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Connection<T> {
+    page_info: PageInfo,
+    nodes: Option<Vec<Option<T>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PageInfo {
+    has_next_page: bool,
+    end_cursor: Option<String>,
+}
+
+impl<T> Connection<T> {
+    /// Adds its items to `all`, and returns the cursor of the next page.
+    fn drain_into(self, all: &mut Partly<Vec<T>>) -> Option<String> {
+        let nodes = self.nodes.unwrap_or_else(|| vec![None]);
+        let next = self.page_info.end_cursor.filter(|_| self.page_info.has_next_page);
+        if all.errors.is_empty()
+            && (nodes.iter().any(Option::is_none)
+                || (self.page_info.has_next_page && next.is_none()))
+        {
+            all.errors.push("some items were left out".to_owned());
+        }
+        all.found.extend(nodes.into_iter().flatten());
+        next
+    }
+}
+
+fn about(pull: &PullRequest) -> Value {
+    json!({ "owner": pull.repo().owner(), "name": pull.repo().name(), "number": pull.number() })
+}
+
+impl Client {
+    /// The part of the answer at `pointer`. An answer with status 200 may hold errors, data, or both.
+    async fn query<T: DeserializeOwned>(
+        &self,
+        document: &str,
+        variables: &Value,
+        pointer: &str,
+    ) -> Result<Partly<T>, GitHubError> {
+        let request = Request::query(
+            self.access.graphql.clone(),
+            &json!({ "query": document, "variables": variables }),
+        );
+        let (mut answer, _): (Answer, _) = self.fetch(&request, "GraphQL API").await?;
+        let errors: Vec<String> =
+            answer.errors.iter().flatten().map(|error| self.access.scrub(&error.message)).collect();
+        match T::deserialize(answer.data.pointer_mut(pointer).map(Value::take).unwrap_or_default())
+        {
+            Ok(found) => Ok(Partly { found, errors }),
+            Err(cause) => Err(GitHubError::Query(
+                errors.into_iter().next().unwrap_or_else(|| self.access.scrub(&cause.to_string())),
+            )),
+        }
+    }
+
+    /// The items of the connection at `pointer`, from the cursor `after` on, until `is_enough`.
+    async fn pages<T: DeserializeOwned>(
+        &self,
+        (document, pointer): (&str, &str),
+        mut variables: Value,
+        mut after: Option<String>,
+        is_enough: impl Fn(&[T]) -> bool,
+    ) -> Result<Partly<Vec<T>>, GitHubError> {
+        let mut all = Partly { found: Vec::new(), errors: Vec::new() };
+        for _ in 0..MOST_PAGES {
+            variables["after"] = json!(after);
+            let page: Partly<Connection<T>> = self.query(document, &variables, pointer).await?;
+            all.errors.extend(page.errors);
+            match page.found.drain_into(&mut all) {
+                next if next.is_none() || is_enough(&all.found) => return Ok(all),
+                next if next == after => break,
+                next => after = next,
+            }
+        }
+        Err(GitHubError::Endless(self.access.show(&self.access.graphql)))
+    }
+}

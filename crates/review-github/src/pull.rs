@@ -1,0 +1,261 @@
+//! A pull request, its reviews, its pushes and its people, from the REST API.
+
+use review_model::{Comment, Commit, Login, PullNumber, PullRequest, Repo, Review, Timestamp};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use url::form_urlencoded::byte_serialize;
+
+use crate::client::Request;
+use crate::{Client, GitHubError, wire};
+
+/// What GitHub says of a pull request.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "WirePull")]
+pub struct Pull {
+    /// Its number, and its repository under today's name.
+    pub id: PullRequest,
+    /// Who opened it.
+    pub author: Login,
+    /// `closed` or `merged`, unless it is open.
+    pub ended: Option<String>,
+    /// The branch that it is to land on.
+    pub base_branch: String,
+    /// Where that branch was when GitHub last looked.
+    pub base_commit: Commit,
+    /// The repository's default branch.
+    pub default_branch: Option<String>,
+    /// Where git fetches the repository from.
+    pub clone_url: Option<String>,
+    /// Its own branch.
+    pub head_branch: String,
+    /// That branch's commit.
+    pub head_commit: Commit,
+    /// That branch's repository, unless it was deleted.
+    pub head_repo: Option<Repo>,
+    pub(crate) comments: usize,
+    pub(crate) inline_comments: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a pull request")]
+struct WirePull {
+    number: PullNumber,
+    user: Option<wire::Author>,
+    state: Option<String>,
+    merged_at: Option<String>,
+    base: Branch<WireRepo>,
+    head: Branch<Option<WireRepo>>,
+    #[serde(default)]
+    comments: usize,
+    #[serde(default)]
+    review_comments: usize,
+}
+
+#[derive(Deserialize)]
+struct Branch<R> {
+    #[serde(rename = "ref")]
+    name: String,
+    sha: Commit,
+    repo: R,
+}
+
+#[derive(Deserialize)]
+struct WireRepo {
+    full_name: Repo,
+    default_branch: Option<String>,
+    clone_url: Option<String>,
+}
+
+impl From<WirePull> for Pull {
+    fn from(pull: WirePull) -> Self {
+        let ending = if pull.merged_at.is_some() { "merged" } else { "closed" };
+        Self {
+            id: PullRequest::new(pull.base.repo.full_name, pull.number),
+            author: wire::Author::login(pull.user),
+            ended: (pull.state.as_deref() == Some("closed")).then(|| ending.to_owned()),
+            base_branch: pull.base.name,
+            base_commit: pull.base.sha,
+            default_branch: pull.base.repo.default_branch,
+            clone_url: pull.base.repo.clone_url,
+            head_branch: pull.head.name,
+            head_commit: pull.head.sha,
+            head_repo: pull.head.repo.map(|repo| repo.full_name),
+            comments: pull.comments,
+            inline_comments: pull.review_comments,
+        }
+    }
+}
+
+/// A move of the head branch, by GitHub's clock.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Push {
+    /// Where the branch was, if it was there and GitHub still knows.
+    pub before: Option<Commit>,
+    /// Where it went, likewise.
+    pub after: Option<Commit>,
+    /// When.
+    pub at: Timestamp,
+}
+
+fn encode(text: &str) -> String {
+    byte_serialize(text.as_bytes()).collect()
+}
+
+impl Client {
+    /// The pull request.
+    pub async fn pull(&self, pull: &PullRequest) -> Result<Pull, GitHubError> {
+        #[derive(Deserialize)]
+        struct Issue {
+            pull_request: Option<IgnoredAny>,
+        }
+
+        let (repo, number) = (pull.repo(), pull.number());
+        match self
+            .get(&format!("/repos/{repo}/pulls/{number}"), &format!("pull request {pull}"))
+            .await
+        {
+            Err(error @ GitHubError::NotFound { .. }) => {
+                match self.get(&format!("/repos/{repo}/issues/{number}"), "").await {
+                    Ok(Issue { pull_request: None }) => Err(GitHubError::AnIssue(pull.clone())),
+                    _ => Err(error),
+                }
+            }
+            found => found,
+        }
+    }
+
+    /// The open pull requests from a branch of this name: `owner`'s, or else anyone's.
+    pub async fn pulls_from(
+        &self,
+        repo: &Repo,
+        owner: Option<&str>,
+        branch: &str,
+    ) -> Result<Vec<Pull>, GitHubError> {
+        // GitHub ignores a filter that names no owner, so the answer is always filtered here too.
+        let filter = owner
+            .map(|owner| format!("&head={}", encode(&format!("{owner}:{branch}"))))
+            .unwrap_or_default();
+        let path = format!("/repos/{repo}/pulls?state=open&per_page=100{filter}");
+        let mut pulls: Vec<Pull> = self.list(&path, &format!("repository {repo}")).await?;
+        let is_owners = |pull: &Pull, owner: &str| {
+            pull.head_repo.as_ref().is_some_and(|repo| repo.owner().eq_ignore_ascii_case(owner))
+        };
+        pulls.retain(|pull| {
+            pull.head_branch == branch && owner.is_none_or(|owner| is_owners(pull, owner))
+        });
+        Ok(pulls)
+    }
+
+    /// The submitted reviews, oldest first.
+    pub async fn reviews(&self, pull: &PullRequest) -> Result<Vec<Review>, GitHubError> {
+        let path = format!("/repos/{}/pulls/{}/reviews?per_page=100", pull.repo(), pull.number());
+        let reviews: Vec<wire::Review> = self.list(&path, &format!("reviews of {pull}")).await?;
+        Ok(wire::Review::submitted(reviews, ""))
+    }
+
+    /// The pushes to `branch`, oldest first.
+    pub async fn pushes(&self, repo: &Repo, branch: &str) -> Result<Vec<Push>, GitHubError> {
+        #[derive(Deserialize)]
+        struct Activity {
+            before: Commit,
+            after: Commit,
+            timestamp: Timestamp,
+        }
+
+        let path = format!(
+            "/repos/{repo}/activity?per_page=100&ref={}",
+            encode(&format!("refs/heads/{branch}"))
+        );
+        let activity: Vec<Activity> = self.list(&path, &format!("activity of {repo}")).await?;
+        let real = |commit: Commit| {
+            Some(commit).filter(|commit| commit.as_str().bytes().any(|digit| digit != b'0'))
+        };
+        let push = |entry: Activity| Push {
+            before: real(entry.before),
+            after: real(entry.after),
+            at: entry.timestamp,
+        };
+        let mut pushes: Vec<Push> = activity.into_iter().rev().map(push).collect();
+        pushes.sort_by(|left, right| left.at.cmp(&right.at));
+        Ok(pushes)
+    }
+
+    /// Whether `login` may push to `repo`. An association does not tell.
+    pub async fn can_write(&self, repo: &Repo, login: &Login) -> Result<bool, GitHubError> {
+        #[derive(Deserialize)]
+        struct Level {
+            permission: String,
+        }
+
+        match self
+            .get::<Level>(
+                &format!("/repos/{repo}/collaborators/{}/permission", encode(login.as_str())),
+                "",
+            )
+            .await
+        {
+            Ok(level) => Ok(matches!(&*level.permission, "admin" | "maintain" | "write")),
+            Err(GitHubError::NotFound { .. }) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Up to two of the people who may push to `repo`: enough to tell whether someone is alone.
+    pub async fn some_writers(&self, repo: &Repo) -> Result<Vec<Login>, GitHubError> {
+        let accounts: Vec<wire::Author> = self
+            .get(&format!("/repos/{repo}/collaborators?permission=push&per_page=2"), "")
+            .await?;
+        Ok(accounts.into_iter().map(Some).map(wire::Author::login).collect())
+    }
+
+    /// Whose token this is, if GitHub says. Only GraphQL does for the token of Actions.
+    pub async fn viewer(&self) -> Option<Login> {
+        match self.get::<wire::Author>("/user", "").await {
+            Ok(account) => Some(wire::Author::login(Some(account))),
+            Err(_) => self.graphql_viewer().await,
+        }
+    }
+
+    /// Posts `body`, which ends with a marker, as a conversation comment.
+    ///
+    /// GitHub may store a comment and still fail, so before it is sent again the conversation is
+    /// searched for it. `known` says which comments were there before.
+    pub async fn post_comment(
+        &self,
+        pull: &PullRequest,
+        body: &str,
+        known: impl Fn(&Comment) -> bool,
+    ) -> Result<Comment, GitHubError> {
+        const TRIES: u32 = 3;
+        let url =
+            self.access.url(&format!("/repos/{}/issues/{}/comments", pull.repo(), pull.number()));
+        let request = Request::write(url, &serde_json::json!({ "body": body }));
+        let mut tried = 0;
+        loop {
+            tried += 1;
+            let error = match self
+                .fetch::<wire::Comment>(&request, &format!("pull request {pull}"))
+                .await
+            {
+                Ok((posted, _)) => return Ok(posted.comment),
+                Err(
+                    error @ (GitHubError::Failing { .. }
+                    | GitHubError::Unreachable { .. }
+                    | GitHubError::Unreadable { .. }),
+                ) => error,
+                Err(error) => return Err(error),
+            };
+            self.pause(tried).await;
+            let conversation = self.conversation(pull).await?;
+            match conversation
+                .comments()
+                .iter()
+                .find(|comment| !known(comment) && comment.body().trim() == body.trim())
+            {
+                Some(stored) => return Ok(stored.clone()),
+                None if tried == TRIES => return Err(error),
+                None => {}
+            }
+        }
+    }
+}

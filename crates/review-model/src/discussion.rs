@@ -1,0 +1,100 @@
+//! What is said on a pull request outside its conversation: reviews and inline threads.
+
+use crate::{Comment, Commit, Login};
+
+/// What a submitted review says of the whole pull request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ReviewState {
+    /// Approve.
+    Approved,
+    /// Request changes.
+    ChangesRequested,
+    /// Neither, or it was dismissed.
+    Commented,
+}
+
+/// A submitted review.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Review {
+    /// Its author, time, address and body.
+    pub said: Comment,
+    /// What it says of the pull request.
+    pub state: ReviewState,
+    /// The commit that it was made at, if that is known.
+    pub commit: Option<Commit>,
+}
+
+impl Review {
+    /// A review with this `state`, made at `commit`.
+    pub fn new(said: Comment, state: ReviewState, commit: Option<Commit>) -> Self {
+        Self { said, state, commit }
+    }
+}
+
+/// Whether a thread is settled.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Resolution {
+    /// It is not.
+    Unresolved,
+    /// This person resolved it.
+    Resolved(Login),
+    /// GitHub did not say.
+    Unknown,
+}
+
+/// Where in a file a thread was started.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ThreadAnchor {
+    /// The commit that was being read.
+    pub commit: Option<Commit>,
+    /// The line at that commit. A thread on a whole file has none.
+    pub original_line: Option<u32>,
+    /// The line now. An outdated thread has none either.
+    pub line: Option<u32>,
+    /// Whether the line is one of the base, which the change removes.
+    pub is_on_base: bool,
+    /// Whether its lines were edited since.
+    pub is_outdated: bool,
+    /// The part of the diff that ends at that line.
+    pub hunk: String,
+}
+
+/// An inline review thread. It never becomes a todo.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Thread {
+    /// GitHub's node id.
+    pub id: String,
+    /// Its file.
+    pub path: String,
+    /// Its place there.
+    pub anchor: ThreadAnchor,
+    /// Whether it is settled.
+    pub resolution: Resolution,
+    /// The comment that started it.
+    pub first: Comment,
+    /// The later ones.
+    pub replies: Vec<Comment>,
+}
+
+impl Thread {
+    /// A thread with no reply yet.
+    pub fn new(
+        id: String,
+        path: String,
+        anchor: ThreadAnchor,
+        resolution: Resolution,
+        first: Comment,
+    ) -> Self {
+        Self { id, path, anchor, resolution, first, replies: Vec::new() }
+    }
+
+    /// All its comments, oldest first.
+    pub fn comments(&self) -> impl Iterator<Item = &Comment> {
+        [&self.first].into_iter().chain(&self.replies)
+    }
+}

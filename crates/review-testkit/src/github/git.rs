@@ -1,0 +1,50 @@
+//! Git over HTTP, served by git's own back end.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use wiremock::{Request, ResponseTemplate};
+
+use super::State;
+
+pub(super) const ROOT: &str = "/acme/guide.git";
+
+pub(super) fn respond(
+    state: &State,
+    request: &Request,
+    authorization: Option<String>,
+) -> ResponseTemplate {
+    let expected = state.token.as_ref().map(|token| {
+        format!("Basic {}", BASE64_STANDARD.encode(format!("x-access-token:{token}")))
+    });
+    if expected.is_some() && authorization != expected {
+        return ResponseTemplate::new(401)
+            .insert_header("www-authenticate", "Basic realm=\"GitHub\"");
+    }
+    let header = |name: &str| request.headers.get(name).map_or("", |value| value.to_str().unwrap());
+    let variables = [
+        ("GIT_HTTP_EXPORT_ALL", "1"),
+        ("PATH_INFO", &request.url.path()[ROOT.len()..]),
+        ("QUERY_STRING", request.url.query().unwrap_or_default()),
+        ("REQUEST_METHOD", request.method.as_str()),
+        ("CONTENT_TYPE", header("content-type")),
+        ("HTTP_CONTENT_ENCODING", header("content-encoding")),
+        ("GIT_PROTOCOL", header("git-protocol")),
+    ];
+    let mut command = Command::new("git");
+    command.arg("http-backend").envs(variables).env("GIT_PROJECT_ROOT", &state.remote);
+    let mut backend =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    backend.stdin.take().unwrap().write_all(&request.body).unwrap();
+
+    let output = backend.wait_with_output().unwrap().stdout;
+    let (head, body) =
+        output.split_at(output.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4);
+    let kind = std::str::from_utf8(head)
+        .unwrap()
+        .lines()
+        .find_map(|line| line.strip_prefix("Content-Type: "))
+        .unwrap_or("text/plain");
+    ResponseTemplate::new(200).set_body_raw(body, kind)
+}

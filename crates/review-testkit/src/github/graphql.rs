@@ -1,0 +1,139 @@
+//! The fake's GraphQL API. It knows each of revpin's operations by name.
+
+use std::sync::LazyLock;
+
+use apollo_compiler::validation::Valid;
+use apollo_compiler::{ExecutableDocument, Schema};
+use serde_json::{Value, json};
+use wiremock::{Request, ResponseTemplate};
+
+use super::{State, rest};
+
+const PAGE: usize = 100;
+
+/// GitHub's published schema, if `REVPIN_GITHUB_SCHEMA` names its file.
+static SCHEMA: LazyLock<Option<Valid<Schema>>> = LazyLock::new(|| {
+    let text = std::fs::read_to_string(std::env::var_os("REVPIN_GITHUB_SCHEMA")?).unwrap();
+    Some(Schema::parse_and_validate(text, "github.graphql").unwrap())
+});
+
+pub(super) fn operation(request: &Request) -> Option<String> {
+    let body: Value = request.body_json().ok()?;
+    Some(body["query"].as_str()?.strip_prefix("query ")?.split(['(', ' ']).next()?.to_owned())
+}
+
+pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate {
+    let body: Value = request.body_json().unwrap();
+    state.invalid_documents.extend(fault_in(body["query"].as_str().unwrap()));
+    if !state.has_graphql {
+        return rest::failure(403, "GraphQL is not allowed for this token");
+    }
+    let (variables, of_pull) =
+        (&body["variables"], |fields| json!({ "repository": { "pullRequest": fields } }));
+    let after = variables["after"].as_str().map_or(0, |cursor| cursor.parse().unwrap());
+    let data = match operation(request).unwrap_or_default().as_str() {
+        "Threads" => of_pull(
+            json!({ "reviewThreads": connection(&state.threads, after, |comments| thread(comments)) }),
+        ),
+        "Replies" => {
+            let comments = state
+                .threads
+                .iter()
+                .find(|comments| comments[0]["node_id"] == variables["id"])
+                .unwrap();
+            json!({ "node": { "comments": connection(comments, after, inline_comment) } })
+        }
+        "Editors" => of_pull(
+            json!({ "comments": connection(&state.comments, after, |comment| edits(state, comment)) }),
+        ),
+        "Events" => of_pull(json!({ "timelineItems": connection(&state.events, after, event) })),
+        "Stack" => of_pull(
+            json!({ "stack": state.stack_trunk.as_ref().map(|trunk| json!({ "baseRefName": trunk })) }),
+        ),
+        "Viewer" => {
+            json!({ "viewer": { "login": state.viewer.as_deref().unwrap_or("github-actions[bot]") } })
+        }
+        other => return rest::failure(400, &format!("the fake has no operation {other}")),
+    };
+    ResponseTemplate::new(200).set_body_json(json!({ "data": data }))
+}
+
+/// The schema allows any page size, and the deprecated 32-bit ids, so those are checked here.
+fn fault_in(document: &str) -> Option<String> {
+    let has_other_size =
+        document.split("first:").skip(1).any(|rest| !rest.starts_with(&format!(" {PAGE}")));
+    if has_other_size || document.contains(" databaseId") {
+        return Some(format!("an unusual page size or a deprecated id in {document}"));
+    }
+    ExecutableDocument::parse_and_validate(SCHEMA.as_ref()?, document, "query.graphql")
+        .err()
+        .map(|invalid| invalid.errors.to_string())
+}
+
+fn connection<T>(items: &[T], after: usize, node: impl Fn(&T) -> Value) -> Value {
+    let end = items.len().min(after + PAGE);
+    json!({ "pageInfo": { "hasNextPage": end < items.len(), "endCursor": end.to_string() }, "nodes": Vec::from_iter(items[after..end].iter().map(node)) })
+}
+
+/// A bot's login has no `[bot]` here.
+fn actor(user: &Value) -> Value {
+    user["login"]
+        .as_str()
+        .map(
+            |login| json!({ "__typename": user["type"], "login": login.trim_end_matches("[bot]") }),
+        )
+        .into()
+}
+
+fn thread(comments: &[Value]) -> Value {
+    let first = &comments[0];
+    json!({
+        "id": first["node_id"],
+        "path": first["path"],
+        "subjectType": first["subject_type"].as_str().unwrap().to_uppercase(),
+        "diffSide": first["side"],
+        "line": first["line"],
+        "originalLine": first["original_line"],
+        "isOutdated": first["line"].is_null(),
+        "isResolved": !first["resolved_by"].is_null(),
+        "resolvedBy": actor(&json!({ "login": first["resolved_by"], "type": "User" })),
+        "comments": connection(comments, 0, inline_comment),
+    })
+}
+
+fn inline_comment(comment: &Value) -> Value {
+    json!({
+        "fullDatabaseId": comment["id"].to_string(),
+        "url": comment["html_url"],
+        "body": comment["body"],
+        "state": "SUBMITTED",
+        "createdAt": comment["created_at"],
+        "author": actor(&comment["user"]),
+        "authorAssociation": comment["author_association"],
+        "diffHunk": comment["diff_hunk"],
+        "originalCommit": comment["original_commit_id"].as_str().map(|oid| json!({ "oid": oid })),
+    })
+}
+
+fn edits(state: &State, comment: &Value) -> Value {
+    let editors = state.editors.get(&comment["id"].as_u64().unwrap()).into_iter().flatten();
+    let editors: Vec<Value> =
+        editors.map(|login| actor(&json!({ "login": login, "type": "User" }))).collect();
+    json!({
+        "fullDatabaseId": comment["id"].to_string(),
+        "author": actor(&comment["user"]),
+        "lastEditedAt": editors.last().map(|_| &comment["updated_at"]),
+        "editor": editors.last(),
+        "userContentEdits": { "nodes": Vec::from_iter(editors.iter().rev().map(|editor| json!({ "editor": editor }))) },
+    })
+}
+
+fn event(event: &Value) -> Value {
+    let kind = if event["event"] == "base_ref_changed" {
+        "BaseRefChangedEvent"
+    } else {
+        "HeadRefForcePushedEvent"
+    };
+    let commit = |key: &str| event[key].as_str().map(|oid| json!({ "oid": oid }));
+    json!({ "__typename": kind, "createdAt": event["created_at"], "beforeCommit": commit("before"), "afterCommit": commit("commit_id") })
+}

@@ -1,0 +1,40 @@
+//! From arguments to a use case, and from its result to the terminal.
+
+mod listing;
+mod post;
+mod pull;
+mod status;
+
+use std::io::{self, Write};
+
+use anyhow::Context;
+use review_flow::{Warnings, Workspace};
+use review_terminal::Note;
+use serde::Serialize;
+
+use crate::Answer;
+use crate::arguments::{Arguments, Command};
+
+pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
+    if let Some(directory) = &arguments.directory {
+        std::env::set_current_dir(directory)
+            .with_context(|| format!("`-C {}` names no directory", directory.display()))?;
+    }
+    let (workspace, warnings) = (&Workspace::at("."), &mut Warnings::default());
+    let answer = match arguments.command {
+        Command::Status(flags) => status::status(flags, workspace, warnings),
+        Command::Example(flags) => status::example(&flags, warnings),
+        Command::Comment(flags) => post::comment(flags, workspace, warnings),
+        Command::Verdict(flags) => post::verdict(flags, workspace, warnings),
+        Command::Decide(flags) => post::decide(flags, workspace, warnings),
+        Command::Blocks(flags) => listing::blocks(flags, workspace, warnings),
+        Command::Changes(flags) => listing::changes(flags, workspace, warnings),
+    }?;
+    warnings.iter().for_each(|warning| Note::Warning.say(warning));
+    Ok(answer)
+}
+
+fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}

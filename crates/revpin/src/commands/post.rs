@@ -1,0 +1,100 @@
+//! `comment`, `verdict` and `decide`.
+
+use anyhow::Context;
+use review_flow::{Opinion, PostJob, Remark, RenderedFiles, Settings, Warnings, Which, Workspace};
+use review_terminal::{Note, block_on, now, print, standard_input};
+
+use super::pull::Named;
+use super::write_json;
+use crate::arguments::{Comment, Decide, Posting, Reader, Verdict};
+use crate::{Answer, show};
+
+pub(super) fn comment(
+    flags: Comment,
+    workspace: &Workspace,
+    warnings: &mut Warnings,
+) -> anyhow::Result<Answer> {
+    let text = match flags.text.or(flags.message).unwrap_or_default() {
+        dash if dash == "-" => String::from_utf8(standard_input()?)
+            .context("the text on standard input is not UTF-8")?,
+        text => text,
+    };
+    post(
+        Remark::Comment { label: flags.label, kind: flags.kind, text },
+        flags.reader,
+        flags.posting,
+        workspace,
+        warnings,
+    )
+}
+
+pub(super) fn verdict(
+    flags: Verdict,
+    workspace: &Workspace,
+    warnings: &mut Warnings,
+) -> anyhow::Result<Answer> {
+    let opinion = flags
+        .waive
+        .map_or(if flags.changes { Opinion::Changes } else { Opinion::Ok }, Opinion::Waive);
+    post(
+        Remark::Verdict { labels: flags.labels, opinion },
+        flags.reader,
+        flags.posting,
+        workspace,
+        warnings,
+    )
+}
+
+pub(super) fn decide(
+    flags: Decide,
+    workspace: &Workspace,
+    warnings: &mut Warnings,
+) -> anyhow::Result<Answer> {
+    let Decide { ids, action, outcome, reason, posting } = flags;
+    post(
+        Remark::Decision { ids, action, outcome, reason: reason.unwrap_or_default() },
+        Reader::default(),
+        posting,
+        workspace,
+        warnings,
+    )
+}
+
+fn post(
+    remark: Remark,
+    reader: Reader,
+    flags: Posting,
+    workspace: &Workspace,
+    warnings: &mut Warnings,
+) -> anyhow::Result<Answer> {
+    let mut named = Named::new(flags.pull.as_deref(), flags.reading.repo)?;
+    // An id says which pull request it is of.
+    if let (Which::Current, Remark::Decision { ids, .. }) = (&named.which, &remark) {
+        named.which = ids.first().map_or(Which::Current, |id| Which::Number(id.pull()));
+    }
+    let job = PostJob {
+        source: named.on_github(workspace)?,
+        settings: Settings {
+            scope: flags.reading.scope.into(),
+            config: flags.reading.config,
+            rendered: RenderedFiles::default(),
+            now: now(),
+        },
+        remark,
+        role: reader.role.unwrap_or_default(),
+        at: reader.at,
+        dry_run: flags.dry_run,
+    };
+    let tags = block_on(job.run(workspace, warnings))?;
+    print(|out| {
+        if flags.json {
+            write_json(out, &tags)
+        } else {
+            show::tags(out, tags.iter().map(|posted| &posted.tag))
+        }
+    })?;
+    for (url, posted) in tags.iter().filter_map(|tag| Some((tag.url.as_ref()?, tag.posted))) {
+        Note::Done.say(format_args!("{} {url}", if posted { "posted" } else { "posted already:" }));
+    }
+    Ok(Answer::Yes)
+}

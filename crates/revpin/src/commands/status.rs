@@ -1,0 +1,73 @@
+//! `status` and `example`.
+
+use review_coverage::Report;
+use review_flow::{
+    Offline, OnGitHub, RenderedFiles, Settings, Source, StatusJob, Warnings, Which, Workspace,
+    example,
+};
+use review_terminal::{block_on, conversation_file, now, print};
+
+use super::pull::Named;
+use super::write_json;
+use crate::arguments::{Example, Showing, Status};
+use crate::{Answer, show};
+
+pub(super) fn status(
+    flags: Status,
+    workspace: &Workspace,
+    warnings: &mut Warnings,
+) -> anyhow::Result<Answer> {
+    let named = Named::new(flags.pull.as_deref(), flags.reading.repo)?;
+    let source = match (flags.comments, flags.base) {
+        (Some(path), Some(base)) => Source::Offline(Offline {
+            conversation: conversation_file(&path)?,
+            base,
+            head: flags.head.unwrap_or_else(|| "HEAD".to_owned()),
+            repo: named.repo,
+            number: if let Which::Number(number) = named.which { Some(number) } else { None },
+        }),
+        (_, base) => Source::GitHub(Box::new(OnGitHub {
+            base,
+            head: flags.head,
+            ..named.on_github(workspace)?
+        })),
+    };
+    let rendered = RenderedFiles { impact: flags.rendered, measurement: flags.measured };
+    let settings = Settings {
+        scope: flags.reading.scope.into(),
+        config: flags.reading.config,
+        rendered,
+        now: now(),
+    };
+    let report = block_on(StatusJob { source, settings }.run(workspace, warnings))?;
+    present(&report, flags.showing)?;
+    Ok(if flags.check && !report.is_covered() { Answer::No } else { Answer::Yes })
+}
+
+pub(super) fn example(flags: &Example, warnings: &mut Warnings) -> anyhow::Result<Answer> {
+    example::unpack(&flags.place)?;
+    let conversation = conversation_file(&flags.place.join(example::CONVERSATION))?;
+    let (base, head) = (example::BASE.to_owned(), example::HEAD.to_owned());
+    let source = Source::Offline(Offline { conversation, base, head, repo: None, number: None });
+    let settings = Settings {
+        scope: Default::default(),
+        config: None,
+        rendered: RenderedFiles::default(),
+        now: now(),
+    };
+    let report =
+        block_on(StatusJob { source, settings }.run(&Workspace::at(&flags.place), warnings))?;
+    present(&report, flags.showing)?;
+    if !flags.showing.json {
+        print(|out| show::things_to_try(out, &flags.place))?;
+    }
+    Ok(Answer::Yes)
+}
+
+fn present(report: &Report, showing: Showing) -> anyhow::Result<()> {
+    print(
+        |out| {
+            if showing.json { write_json(out, report) } else { show::status(out, report, showing) }
+        },
+    )
+}

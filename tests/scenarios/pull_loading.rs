@@ -1,0 +1,188 @@
+//! Finding a pull request, fetching its commits, and failing clearly.
+
+use review_testkit::{Fault, Pull};
+use serde_json::json;
+use wiremock::ResponseTemplate;
+
+use crate::world::{URL, World, assert_lists};
+
+const TOKEN: &str = "ghp_not_a_real_token";
+
+/// Gives the author's clone a remote on GitHub, which git finds on this machine.
+fn add_remote(world: &World, name: &str, repo: &str) {
+    world.git(&format!("remote add {name} git@github.com:{repo}.git"));
+    world.git(&format!(
+        "config --add url.{}.insteadOf git@github.com:{repo}.git",
+        world.path("../remote.git").display()
+    ));
+}
+
+#[tokio::test]
+async fn a_private_repository_is_fetched_over_http_with_the_token_which_is_kept_nowhere() {
+    let world = World::new().await;
+    world.approve("ana");
+    world.git("commit --quiet --amend --message reworded");
+    world.push();
+    let mut state = world.github.state();
+    (state.token, state.serves_git) = (Some(TOKEN.into()), true);
+    drop(state);
+
+    world.expect(true, &[]);
+
+    let to_git: Vec<_> = world
+        .github
+        .requests()
+        .into_iter()
+        .filter(|request| request.line.contains("guide.git"))
+        .collect();
+    assert!(to_git[0].authorization.is_none() && to_git.last().unwrap().authorization.is_some());
+    let cache = world.files("../home/.cache/revpin");
+    assert!(
+        !cache.is_empty()
+            && cache.values().all(|bytes| !String::from_utf8_lossy(bytes)
+                .to_lowercase()
+                .contains("authorization"))
+    );
+}
+
+#[tokio::test]
+async fn in_a_clone_nothing_is_checked_out_and_no_ref_moves() {
+    let world = World::new().await;
+    world.git("clone --quiet --no-local --branch main ../remote.git ../reviewer");
+    world.on_branch("main", || world.write("other.md", "Later.\n"));
+    world.git(&format!(
+        "-C ../reviewer remote set-url origin {}",
+        world.path("../remote.git").display()
+    ));
+    let before = (world.git("-C ../reviewer for-each-ref"), world.files("../reviewer"));
+
+    world
+        .here("-C ../reviewer status 7 --repo acme/guide")
+        .ok()
+        .prints(&["0 of 2 changed blocks read"]);
+
+    assert_eq!((world.git("-C ../reviewer for-each-ref"), world.files("../reviewer")), before);
+    assert!(world.files("../home/.cache").is_empty());
+}
+
+#[tokio::test]
+async fn a_shallow_clone_is_left_shallow() {
+    let world = World::new().await;
+    world.git(&format!("clone --quiet --depth 1 file://{} ../shallow", world.path("").display()));
+    world.here(&format!("-C ../shallow status {URL}")).ok().prints(&["0 of 2 changed blocks read"]);
+    assert_eq!(world.git("-C ../shallow rev-list --count --all"), "1");
+}
+
+#[tokio::test]
+async fn a_branch_finds_its_own_forks_pull_request_and_no_other() {
+    let world = World::new().await;
+    let mut state = world.github.state();
+    let ours = Pull { head_repo: Some("alice/guide".into()), ..state.pulls[0].clone() };
+    let other = |number, repo: Option<&str>| Pull {
+        number,
+        head_repo: repo.map(str::to_owned),
+        head: "c".repeat(40),
+        ..ours.clone()
+    };
+    state.pulls = vec![ours.clone(), other(8, Some("bob/guide")), other(9, None)];
+    drop(state);
+    add_remote(&world, "upstream", "acme/guide");
+    add_remote(&world, "origin", "alice/guide");
+
+    for pull in ["", "edit", "alice:edit", "#7"] {
+        assert_eq!(world.here(&format!("status {pull} --json")).ok().json()["pr"], 7);
+    }
+    world
+        .elsewhere("status edit --repo acme/guide")
+        .fails(2, &["several open pull requests", "#7, #8, #9"]);
+    world.github.state().pulls[0].state = "closed";
+    world.here("status").fails(2, &["no open pull request from `edit`"]);
+}
+
+#[tokio::test]
+async fn in_actions_the_pull_request_is_the_events() {
+    let world = World::new().await;
+    world.write(
+        "../event.json",
+        json!({ "issue": { "number": 7, "pull_request": {} } }).to_string(),
+    );
+    let run = world
+        .elsewhere("status --json")
+        .env("GITHUB_REPOSITORY", "acme/guide")
+        .env("GITHUB_EVENT_PATH", "../event.json");
+    assert_eq!(run.ok().json()["pr"], 7);
+}
+
+#[tokio::test]
+async fn after_its_fork_is_deleted_only_verdicts_that_name_their_commit_count() {
+    let world = World::new().await;
+    world.edit("guide.md", "10 mg", "7 mg");
+    let head = world.push();
+    world.github.comment("ana", "block: #dose\nverdict: ok");
+    world.github.comment("ana", &format!("block: #storage\nverdict: ok\nat: {}", &head[..8]));
+    world.github.state().pulls[0].head_repo = None;
+
+    assert_lists(
+        &world.expect(false, &["guide.md#dose unreviewed"]),
+        "malformed",
+        "does not tell what the head was",
+    );
+    world
+        .elsewhere(&format!("status {URL}"))
+        .ok()
+        .says(&["the fork behind this pull request was deleted"]);
+}
+
+#[tokio::test]
+async fn each_failure_has_its_own_message_and_remedy() {
+    let world = World::new().await;
+    world.github.state().token = Some(TOKEN.into());
+    let status = |pull: &str| world.elsewhere(&format!("status {pull}"));
+
+    status(URL).env("GH_TOKEN", "").fails(2, &["or it is private", "set GH_TOKEN"]);
+    status(URL).env("GH_TOKEN", "ghp_expired").fails(2, &["expired or mistyped"]);
+    status("7 --repo acme/absent")
+        .fails(2, &["no pull request acme/absent#7", "that the token can read"]);
+    status("3 --repo acme/guide").fails(2, &["is an issue, not a pull request"]);
+    status("7").fails(2, &["pass `--repo OWNER/NAME`"]);
+    status("--repo acme/guide").fails(2, &["no branch is checked out"]);
+    status("https://github.com/acme/guide").fails(2, &["is not a pull request's URL"]);
+    status(&format!("{URL} --rendered absent.json")).fails(2, &["absent.json does not exist"]);
+
+    world.github.fail_once(
+        "/reviews",
+        Fault::Answer(
+            ResponseTemplate::new(403)
+                .insert_header("x-accepted-github-permissions", "pull_requests=read"),
+        ),
+    );
+    status(URL).fails(2, &["give the token the permission `pull_requests=read`"]);
+
+    world.on_branch("main", || world.write("revpin.toml", "[gate]\nself_reveiw = true\n"));
+    status(URL).fails(2, &["revpin.toml:2:1:", "the nearest is `self_review`"]);
+
+    world.github.state().remote = world.path("../absent.git");
+    status(URL).fails(2, &["the commits of acme/guide cannot be fetched"]);
+
+    world.github.state().pulls[0].state = "closed";
+    status(URL).fails(2, &["acme/guide#7 is closed", "`--base"]);
+}
+
+#[tokio::test]
+async fn without_a_network_the_remedy_is_to_work_offline() {
+    let world = World::new().await;
+    world
+        .here(&format!("status {URL}"))
+        .env("GITHUB_API_URL", "http://127.0.0.1:1")
+        .exits(2)
+        .says(&["no answer in 4 tries", "`--comments FILE`"]);
+}
+
+#[tokio::test]
+async fn a_head_that_is_not_the_pull_requests_is_pointed_out() {
+    let world = World::new().await;
+    world
+        .here(&format!("status {URL} --base main --head main"))
+        .ok()
+        .says(&["`--head main` is not the head of acme/guide#7"]);
+}
