@@ -172,6 +172,18 @@ fn a_verdict_on_code_does_not_outlive_a_reordering_or_a_new_path() {
 }
 
 #[test]
+fn a_request_for_changes_to_code_outlives_a_new_path() {
+    let scratch = repository(&[("a.py", "def f():\n    return 1\n")]);
+    scratch.edit("a.py", "1", "2");
+    let verdict = format!("block: a.py#f\nverdict: changes\nat: {}", scratch.commit("edit"));
+    scratch.git("mv a.py b.py");
+    scratch.commit("move");
+    assert!(
+        unread(&status(&scratch, &[&verdict])).contains(&"b.py#f changes-requested".to_owned())
+    );
+}
+
+#[test]
 fn one_verdict_signs_off_a_removed_block_and_the_one_that_took_its_label() {
     let examples = [
         "## Example\n\nA child takes half a tablet.\n\n",

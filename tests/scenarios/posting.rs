@@ -38,7 +38,7 @@ async fn a_verdict_is_at_the_commit_that_is_checked_out_and_never_at_a_newer_hea
     world.expect(false, &["guide.md#dose stale"]);
 
     world.git("switch --quiet main");
-    post(&world, "verdict #dose").fails(2, &["HEAD is not a commit of acme/guide#7", &head]);
+    post(&world, "verdict #dose").fails(2, &["`HEAD` names no commit of acme/guide#7", &head]);
     world.elsewhere(&format!("verdict #dose --pr {URL} --at {head}")).ok();
     world.expect(true, &[]);
 }
@@ -95,6 +95,25 @@ async fn a_verdict_is_posted_again_only_after_another() {
     for (flags, comments) in [("", 1), ("", 1), ("--changes", 2), ("", 3)] {
         post(&world, &format!("verdict #dose {flags}")).ok();
         assert_eq!(posted(&world), comments);
+    }
+}
+
+#[tokio::test]
+async fn a_tag_is_posted_again_once_the_first_is_no_longer_in_effect() {
+    type Overtake = fn(&World);
+    let cases: [(&str, Overtake); 3] = [
+        ("verdict #dose --changes", |world| world.approve("ana")),
+        ("verdict --all", |world| world.github.state().retarget("main")),
+        ("comment #dose Wrong. --kind defect", |world| {
+            let id = world.github.state().comments[0]["id"].clone();
+            world.github.comment("ana", &format!("resolve: review-pr7-c{id}\ndecision: withdrawn"));
+        }),
+    ];
+    for (command, overtake) in cases {
+        let world = signed_in_as("ana").await;
+        post(&world, command).ok();
+        overtake(&world);
+        post(&world, command).ok().says(&["posted https://"]);
     }
 }
 

@@ -117,7 +117,7 @@ async fn records_that_the_author_commits_are_the_authors_word() {
 #[tokio::test]
 async fn editing_a_comment_never_advances_its_verdict() {
     let world = World::new().await;
-    let id = world.github.comment("ana", READ_ALL);
+    let id = world.github.comment("ana", "**block:** guide.md#*\nverdict: ok");
     world.edit("guide.md", "10 mg", "100 mg");
     world.write("new.md", "Unseen.\n");
     let head = world.push();
@@ -135,6 +135,55 @@ async fn editing_a_comment_never_advances_its_verdict() {
         "malformed",
         "when the comment was first posted",
     );
+}
+
+#[tokio::test]
+async fn labels_edited_into_an_old_comment_are_not_signed() {
+    for (first, left) in [
+        ("block: #dose\nverdict: ok", &BOTH_UNREAD[1..]),
+        ("I will read this tomorrow.", &BOTH_UNREAD),
+    ] {
+        let world = World::new().await;
+        let id = world.github.comment("ana", first);
+        world.github.state().edit_comment(id, "ana", READ_ALL);
+        assert_lists(&world.expect(false, left), "malformed", "counts as it was first posted");
+    }
+}
+
+#[tokio::test]
+async fn what_holds_the_gate_outlives_an_edit_by_another_and_an_unknown_commit() {
+    for body in
+        [DEFECT, "block: #dose\nverdict: changes", "block: guide.md#intro\nverdict: changes"]
+    {
+        let world = World::new().await;
+        world.edit("guide.md", "10 mg", "7 mg");
+        world.push();
+        world.approve("ben");
+        let id = world.github.comment("ana", body);
+        world.github.state().edit_comment(id, "author", &format!("{body}\n\nTidied."));
+        world.github.state().pulls[0].head_repo = None;
+        assert_eq!(world.status()["covered"], false, "{body}");
+    }
+}
+
+#[tokio::test]
+async fn a_strangers_pull_request_does_not_choose_the_policy() {
+    let world = World::new().await;
+    world.git("push --quiet ../remote.git main:refs/heads/release");
+    world.git("branch lax main");
+    world.on_branch("lax", || world.write("revpin.toml", NO_VERDICTS));
+    let mut state = world.github.state();
+    state.pulls[0].base = "release".into();
+    let other = Pull {
+        number: 8,
+        author: "stranger".into(),
+        base: "lax".into(),
+        branch: "release".into(),
+        ..state.pulls[0].clone()
+    };
+    state.pulls.push(other);
+    drop(state);
+    world.expect(false, &BOTH_UNREAD);
 }
 
 #[tokio::test]

@@ -20,7 +20,7 @@ enum Task {
     Generate,
     /// Measure the release build against baselines, as ratios in one run
     Bench {
-        /// Run only the jobs whose name holds this
+        /// Run only one suite: folio or repository
         filter: Option<String>,
     },
 }

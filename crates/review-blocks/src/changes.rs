@@ -6,8 +6,8 @@ use review_model::{Aspect, Change, Label, Place};
 
 use crate::Comparison;
 use crate::follow::{Pairing, Side};
-use crate::order::{kept_in_order, out_of_order};
 use crate::part::Split;
+use crate::places::Order;
 
 /// How the files `new` differ from the files `old`, in reading order.
 pub(crate) fn between(old: &[Split], new: &[Split]) -> Comparison {
@@ -69,7 +69,7 @@ fn change_to(pairing: &Pairing<'_>, order: &Order, new: usize) -> Option<Change>
         (Aspect::Prose, before.content != after.content),
         (Aspect::Moved, order.moved[old]),
         (Aspect::Mode, after.kind.is_file() && attributes(base, old) != attributes(head, new)),
-        (Aspect::Spacing, is_respaced(pairing, old, new)),
+        (Aspect::Spacing, !order.moved[old] && is_respaced(pairing, old, new)),
     ];
     let aspects: Vec<Aspect> =
         aspects.into_iter().filter_map(|(aspect, holds)| holds.then_some(aspect)).collect();
@@ -77,16 +77,18 @@ fn change_to(pairing: &Pairing<'_>, order: &Order, new: usize) -> Option<Change>
         .then(|| Change::changed(at(base, old), at(head, new), aspects))
 }
 
-/// Beside a new neighbour, other blank lines are part of that neighbour's coming or going.
+/// Beside a new neighbour, a blank line or two are part of that neighbour's coming or going.
 fn is_respaced(pairing: &Pairing<'_>, old: usize, new: usize) -> bool {
     let (before, after) = (pairing.old.parts[old], pairing.new.parts[new]);
     let has_same_neighbour = match after.kind.is_prose() {
         true => pairing.agree(pairing.old.after(old), pairing.new.after(new)),
         false => pairing.agree(pairing.old.before(old), pairing.new.before(new)),
     };
+    let is_usual =
+        after.gap.trim_matches(['\r', '\n']).is_empty() && after.gap.lines().count() <= 2;
     before.gap != after.gap
         && before.content == after.content
-        && has_same_neighbour
+        && (has_same_neighbour || !is_usual)
         && pairing.share_file(old, new)
 }
 
@@ -96,51 +98,6 @@ fn at(side: &Side<'_>, number: usize) -> (Label, Place) {
     (place.section, place.lines, place.pin) =
         (Some(file.section(part)), Some(part.lines), Some(file.pin(part)));
     (part.label.clone(), place)
-}
-
-/// For each part of the base: what became of its place.
-struct Order {
-    /// The fewest parts that account for the new order.
-    moved: Vec<bool>,
-    /// Every part that is now on the other side of another.
-    displaced: Vec<bool>,
-}
-
-impl Order {
-    fn of(pairing: &Pairing<'_>) -> Self {
-        let Pairing { old: base, new: head, .. } = pairing;
-        // Code can also move past the lines around it, such as an `#ifdef`, or to another type.
-        let has_left = |old: usize, new: usize| {
-            let (old_parent, new_parent) = (base.parent(old), head.parent(new));
-            let has_same_surroundings =
-                base.parts[old_parent].content == head.parts[new_parent].content;
-            let has_slid =
-                has_same_surroundings && base.parts[old].offset != head.parts[new].offset;
-            let is_rehoused = !base.parts[old].kind.is_prose()
-                && (has_slid || !pairing.agree(Some(old_parent), Some(new_parent)));
-            !pairing.share_file(old, new) || is_rehoused
-        };
-        let moved: Vec<bool> = pairing
-            .new_of
-            .iter()
-            .enumerate()
-            .map(|(old, new)| new.is_some_and(|new| has_left(old, new)))
-            .collect();
-        let mut order = Self { displaced: moved.clone(), moved };
-        for file in 0..base.files.len() {
-            let stayed = base.inner(file).filter_map(|old| {
-                Some((old, pairing.new_of[old].filter(|&new| pairing.share_file(old, new))?))
-            });
-            let (old, new): (Vec<usize>, Vec<usize>) = stayed.unzip();
-            for ((old, kept), is_out) in
-                old.into_iter().zip(kept_in_order(&new)).zip(out_of_order(&new))
-            {
-                order.moved[old] |= !kept;
-                order.displaced[old] |= is_out;
-            }
-        }
-        order
-    }
 }
 
 /// Prose means the same wherever it stands. Anything else is read anew in a new place.

@@ -11,6 +11,7 @@ mod label;
 mod markdown;
 mod order;
 mod part;
+mod places;
 mod reader;
 #[cfg(feature = "source")]
 mod source;

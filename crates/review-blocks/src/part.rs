@@ -239,7 +239,10 @@ impl Split {
 
     /// Its blocks, in reading order.
     pub(crate) fn blocks(&self) -> impl Iterator<Item = (Label, Block)> {
-        let shown = self.parts.iter().filter(|part| !part.is_void() || self.parts.len() == 1);
+        let shown = self
+            .parts
+            .iter()
+            .filter(|part| !part.is_void() || self.parts.len() == 1 || self.mode != Mode::Plain);
         shown.map(|part| (part.label.clone(), self.block(part)))
     }
 }

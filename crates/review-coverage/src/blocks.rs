@@ -95,7 +95,7 @@ impl BlockReport {
                 })
         };
         let state = match () {
-            () if tally.is_held => BlockState::ChangesRequested,
+            () if !tally.holding.is_empty() => BlockState::ChangesRequested,
             () if needs.is_empty() && !tally.covering.is_empty() => BlockState::Reviewed,
             () if given.iter().any(|(signoff, standing)| {
                 signoff.counts && !standing.stands() && is_missed(signoff)
@@ -172,30 +172,32 @@ impl BlockReport {
 /// What the standing verdicts on one thing add up to.
 pub(crate) struct Tally<'a> {
     pub(crate) covering: Vec<&'a Login>,
-    /// Whether a `changes` verdict stands.
-    pub(crate) is_held: bool,
+    /// The `changes` verdicts that stand.
+    pub(crate) holding: Vec<&'a Signoff<'a>>,
 }
 
 impl<'a> Tally<'a> {
     /// Each reviewer's latest word stands. A waiver also lifts the requests for changes before it.
-    pub(crate) fn of(given: &[(&Signoff<'a>, Standing)], policy: &Policy) -> Self {
-        let mut latest: Vec<(&Login, Judgement)> = Vec::new();
-        for (signoff, _) in
+    pub(crate) fn of(given: &[(&'a Signoff<'a>, Standing)], policy: &Policy) -> Self {
+        let asks_for_changes = |signoff: &Signoff<'_>| signoff.judgement == Judgement::Changes;
+        let mut latest: Vec<&Signoff<'_>> = Vec::new();
+        for &(signoff, _) in
             given.iter().filter(|(signoff, standing)| signoff.counts && standing.stands())
         {
             let is_lifted =
-                |said| signoff.judgement == Judgement::Waived && said == Judgement::Changes;
-            latest.retain(|&(reviewer, said)| {
-                !reviewer.is_same_person(signoff.reviewer) && !is_lifted(said)
+                |earlier| signoff.judgement == Judgement::Waived && asks_for_changes(earlier);
+            latest.retain(|earlier| {
+                !earlier.reviewer.is_same_person(signoff.reviewer) && !is_lifted(earlier)
             });
-            latest.push((signoff.reviewer, signoff.judgement));
+            latest.push(signoff);
         }
-        let covering =
-            latest.iter().filter(|(_, said)| policy.is_folio || *said != Judgement::Changes);
-        Self {
-            covering: covering.map(|(reviewer, _)| *reviewer).collect(),
-            is_held: latest.iter().any(|(_, said)| *said == Judgement::Changes),
-        }
+        let covering = latest
+            .iter()
+            .filter(|signoff| policy.is_folio || !asks_for_changes(signoff))
+            .map(|signoff| signoff.reviewer)
+            .collect();
+        latest.retain(|signoff| asks_for_changes(signoff));
+        Self { covering, holding: latest }
     }
 }
 

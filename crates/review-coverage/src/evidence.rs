@@ -16,7 +16,8 @@ use crate::placing::Placer;
 use crate::report::AllFacts;
 use crate::signoff::{Signoff, Signoffs};
 use crate::{
-    BlockReport, BlockState, Facts, MoreFacts, People, Policy, Report, Standing, Turn, progress,
+    BlockReport, BlockState, ChangeRequest, Facts, MoreFacts, People, Policy, Report, Standing,
+    Turn, progress,
 };
 
 /// The texts of a pull request's earlier commits. `then` is a block's label at `commit`.
@@ -64,6 +65,24 @@ struct Placed<'a> {
     on_changes: HashMap<usize, Vec<(&'a Signoff<'a>, Standing)>>,
     on_others: HashMap<(Target, Label), Vec<(&'a Signoff<'a>, Standing)>>,
     stale: HashSet<&'a VerdictId>,
+}
+
+impl Placed<'_> {
+    /// A `changes` verdict on a block that the pull request leaves alone says that it should not.
+    fn requests_on_unchanged(&self, policy: &Policy) -> Vec<ChangeRequest> {
+        let on_blocks = self.on_others.iter().filter(|((target, _), _)| *target == Target::Block);
+        let held = on_blocks.flat_map(|((_, label), given)| {
+            Tally::of(given, policy).holding.into_iter().map(move |signoff| (signoff, label))
+        });
+        let mut held: Vec<_> = held.collect();
+        held.sort_by_key(|(signoff, label)| (signoff.when, *label));
+        let request = |(signoff, label): (&Signoff<'_>, &Label)| ChangeRequest {
+            reviewer: signoff.reviewer.clone(),
+            url: signoff.url.to_owned(),
+            label: Some(label.clone()),
+        };
+        held.into_iter().map(request).collect()
+    }
 }
 
 impl<'a> Evidence<'a> {
@@ -126,7 +145,8 @@ impl<'a> Evidence<'a> {
         let placed = self.place(&signoffs.all, policy);
         let blocks = self.report_blocks(&placed, policy);
         let pages = self.judge_pages(&placed, &blocks, policy);
-        let holds = Holds::of(rights, records.comments(), self.reviews, &self.threads);
+        let mut holds = Holds::of(rights, records.comments(), self.reviews, &self.threads);
+        holds.requests.extend(placed.requests_on_unchanged(policy));
         let ids: HashSet<_> = holds.comments.iter().collect();
         let holding: Vec<_> =
             records.comments().iter().filter(|comment| ids.contains(&comment.id())).collect();
@@ -226,7 +246,7 @@ impl<'a> Evidence<'a> {
         let Some(rendered) = self.rendered else { return Pages::default() };
         let is_covered = |given: &Vec<_>| {
             let tally = Tally::of(given, policy);
-            !tally.covering.is_empty() && (policy.is_folio || !tally.is_held)
+            !tally.covering.is_empty() && (policy.is_folio || tally.holding.is_empty())
         };
         let others = placed
             .on_others

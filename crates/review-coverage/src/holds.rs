@@ -31,13 +31,16 @@ impl Discounted {
     }
 }
 
-/// GitHub's Request changes, which holds the whole pull request.
+/// GitHub's Request changes, or a `changes` verdict on a block that has not changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ChangeRequest {
     /// Who asked.
     pub reviewer: Login,
+    /// The block, for a verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<Label>,
     /// Where.
     pub url: String,
 }
@@ -124,6 +127,7 @@ impl Holds {
             .filter(|said| counts("request for changes", said.author(), said.url()));
         let requests = requests
             .map(|said| ChangeRequest {
+                label: None,
                 reviewer: said.author().clone(),
                 url: said.url().to_owned(),
             })

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use review_model::{Change, ChangeKind, Label, Pin, Trail};
+use review_model::{Change, ChangeKind, Judgement, Label, Pin, Trail};
 
 use crate::signoff::Signoff;
 use crate::{Evidence, Policy, Standing};
@@ -46,7 +46,7 @@ impl<'a> Placer<'a> {
                 Some(pin) if pin.is_removal() => {
                     self.on_removal(&signoff.label, |change| pin.is_on(change))
                 }
-                Some(pin) => self.by_pin(&signoff.label, pin),
+                Some(pin) => self.by_pin(&signoff.label, pin, signoff.judgement),
                 None => self.by_hash(signoff),
             };
         if signoff.is_deleted {
@@ -73,7 +73,7 @@ impl<'a> Placer<'a> {
         Placement { label: label.clone(), change, standing: current_if(is_current) }
     }
 
-    fn by_pin(&self, then: &Label, pin: &Pin) -> Placement {
+    fn by_pin(&self, then: &Label, pin: &Pin, judgement: Judgement) -> Placement {
         let past = self.evidence.past.filter(|_| pin.commit() != self.evidence.ledger.commit());
         let trail = past.and_then(|past| past.trail(pin.commit()));
         let Some(label) = trail.as_deref().map_or(Some(then), |trail| trail.follow(then)) else {
@@ -87,6 +87,13 @@ impl<'a> Placer<'a> {
                     .get(label.as_str())
                     .is_some_and(|block| Some(block.pin()) == pin.sides()[1]),
             ),
+            // A request for changes is met only by other text, wherever that is and whatever the base.
+            Some(today)
+                if judgement == Judgement::Changes
+                    && today.head().and_then(|place| place.pin.as_ref()) == pin.sides()[1] =>
+            {
+                Standing::Current
+            }
             Some(today) if !self.may_follow(then, pin, today, trail.as_deref()) => {
                 Standing::Earlier
             }

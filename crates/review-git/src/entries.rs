@@ -162,7 +162,8 @@ fn walk_disk(root: &Path, path: &str, depth: usize) -> Result<Vec<File>, GitErro
     let walk = WalkDir::new(&start).follow_root_links(path.is_empty()).max_depth(depth).into_iter();
     for entry in walk.filter_entry(|entry| entry.file_name() != ".git") {
         let entry = entry.map_err(|error| {
-            unreadable(&error.path().unwrap_or(&start).to_owned())(error.into())
+            let path = error.path().unwrap_or(&start).to_owned();
+            unreadable(&path)(error.into())
         })?;
         let names: Vec<_> = entry
             .path()

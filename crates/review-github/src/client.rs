@@ -269,9 +269,11 @@ impl Client {
                     .headers
                     .get("x-accepted-github-permissions")
                     .and_then(|value| value.to_str().ok());
-                let needs = named.map_or("access to this repository".to_owned(), |named| {
-                    format!("the permission `{named}`")
-                });
+                let needs = named.map_or(
+                    "read access to contents, and access to pull requests: to post, write access"
+                        .to_owned(),
+                    |named| format!("the permission `{named}`"),
+                );
                 GitHubError::Forbidden { url, message, needs: self.access.scrub(&needs) }
             }
             (StatusCode::NOT_FOUND, _) => {

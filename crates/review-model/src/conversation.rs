@@ -32,8 +32,8 @@ impl Association {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Edit {
-    /// Only its author.
-    ByAuthor,
+    /// Only its author. With the text as first posted, if that is known.
+    ByAuthor(Option<String>),
     /// This other person, at least.
     ByOther(Login),
     /// GitHub did not say.

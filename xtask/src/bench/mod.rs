@@ -1,6 +1,7 @@
 //! The release build beside baselines. Times are only ever compared within one run.
 
 mod folio;
+mod repository;
 
 use std::ffi::OsString;
 use std::fs;
@@ -31,7 +32,10 @@ struct Suite {
     prepare: fn(&Path) -> anyhow::Result<Vec<Job>>,
 }
 
-const SUITES: &[Suite] = &[Suite { name: "folio", prepare: folio::prepare }];
+const SUITES: &[Suite] = &[
+    Suite { name: "folio", prepare: folio::prepare },
+    Suite { name: "repository", prepare: repository::prepare },
+];
 
 pub(crate) fn run(filter: &str) -> anyhow::Result<()> {
     succeed(&mut cargo("build --release --locked"))?;
@@ -60,9 +64,9 @@ fn measure(job: &Job, directory: &Path) -> anyhow::Result<()> {
     let missed = if ratio > job.target { " (missed)" } else { "" };
     let Job { name, target, .. } = job;
     println!(
-        "| {name} | {} ms | {} ms | {ratio:.2}{missed} | {target} | {memory} MiB |",
-        ours.as_millis(),
-        baseline.as_millis()
+        "| {name} | {:.1} ms | {:.1} ms | {ratio:.2}{missed} | {target} | {memory} MiB |",
+        ours.as_secs_f64() * 1e3,
+        baseline.as_secs_f64() * 1e3
     );
     Ok(())
 }

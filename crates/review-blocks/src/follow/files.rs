@@ -1,13 +1,12 @@
 //! Which file is which.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use review_git::path;
 use review_model::Hash;
 
 use super::{Pairing, Side, groups, unique};
-use crate::part::Split;
 
 impl Pairing<'_> {
     pub(super) fn pair_files_by_path(&mut self) {
@@ -15,36 +14,34 @@ impl Pairing<'_> {
             side.files.iter().map(|file| file.parts[0].label.clone()).zip(0..).collect::<Vec<_>>()
         };
         let same = groups(by_label(&self.old).into_iter(), by_label(&self.new).into_iter());
-        unique(&same).for_each(|(old, new)| self.join_files(old, new));
+        let new_contents: HashSet<&Hash> =
+            self.new.files.iter().map(|file| &file.parts[0].content).collect();
+        for (old, new) in unique(&same) {
+            let (before, after) = (&self.old.files[old], &self.new.files[new]);
+            let content = &before.parts[0].content;
+            // It was renamed and its path reused, or else copied and edited. Weighing tells which.
+            if before.is_whole()
+                && after.is_whole()
+                && *content != after.parts[0].content
+                && new_contents.contains(content)
+            {
+                self.namesakes.insert(self.old.own(old), self.new.own(new));
+                self.namesakes_back.insert(self.new.own(new), self.old.own(old));
+            } else {
+                self.join_files(old, new);
+            }
+        }
     }
 
     /// Files that were only renamed. Copies are told apart by their names, and empty files need one.
     pub(super) fn pair_equal_files(&mut self) {
-        fn content(file: &Split) -> Vec<&Hash> {
-            file.parts.iter().map(|part| &part.content).collect()
-        }
-
-        let (old_files, new_files, empty) = (self.old.files, self.new.files, crate::sha256(""));
         for by_name in [true, false] {
-            let keyed = |files: &'_ [Split],
-                         side: &Side<'_>,
-                         partners: &[Option<usize>]|
-             -> Vec<_> {
-                let free =
-                    files.iter().zip(0..).filter(|(_, file)| partners[side.own(*file)].is_none());
-                let telling = free.filter(|(file, _)| by_name || content(file) != [&empty]);
-                let key = |file: &Split| {
-                    (
-                        content(file).into_iter().cloned().collect::<Vec<_>>(),
-                        by_name.then(|| path::split(&file.path).1.to_owned()),
-                    )
-                };
-                telling.map(|(file, number)| (key(file), number)).collect()
-            };
-            let (old, new) = (
-                keyed(old_files, &self.old, &self.new_of),
-                keyed(new_files, &self.new, &self.old_of),
-            );
+            let old = keyed(&self.old, by_name, |own| {
+                self.new_of[own].is_none() && !self.namesakes.contains_key(&own)
+            });
+            let new = keyed(&self.new, by_name, |own| {
+                self.old_of[own].is_none() && !self.namesakes_back.contains_key(&own)
+            });
             for (old, new) in groups(old.into_iter(), new.into_iter()) {
                 if old.len() == new.len() && (by_name || old.len() == 1) {
                     old.into_iter().zip(new).for_each(|(old, new)| self.join_files(old, new));
@@ -84,4 +81,22 @@ impl Pairing<'_> {
         self.join(self.old.own(old), self.new.own(new));
         self.pair_within_files(old, new);
     }
+}
+
+/// The hashes of a file's parts, and its name if that is to tell copies apart.
+type Identity<'a> = (Vec<&'a Hash>, Option<&'a str>);
+
+/// The files whose own part `is_free`.
+fn keyed<'a>(
+    side: &Side<'a>,
+    by_name: bool,
+    is_free: impl Fn(usize) -> bool,
+) -> Vec<(Identity<'a>, usize)> {
+    let empty = crate::sha256("");
+    let free = side.files.iter().zip(0..).filter(|(_, file)| is_free(side.own(*file)));
+    let keyed = free.map(|(split, file)| {
+        let content: Vec<&Hash> = split.parts.iter().map(|part| &part.content).collect();
+        ((content, by_name.then(|| path::split(&split.path).1)), file)
+    });
+    keyed.filter(|((content, name), _)| name.is_some() || *content != [&empty]).collect()
 }

@@ -32,11 +32,15 @@ struct Bar {
 }
 
 const PROSE: Bar = Bar { text: 0.15, score: 0.45 };
+/// Where the titles are not alike, the text must say more.
+const RETITLED_PROSE: Bar = Bar { text: 0.25, score: 0.5 };
 /// Unrelated code shares more than unrelated prose does.
 const CODE: Bar = Bar { text: 0.4, score: 0.65 };
 /// A few words of code are mostly keywords, so under an unlike name they must all be the same.
 const SHORT_CODE: Bar = Bar { text: 0.999, score: 1.0 };
 const FEW_TERMS: usize = 24;
+/// Titles at least this alike support a pair.
+const ALIKE: f32 = 0.5;
 
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -105,23 +109,17 @@ impl Pairing<'_> {
             return None;
         }
         let title = old_words.title.likeness(&new_words.title);
-        let text = match old_words.text.0.is_empty() || new_words.text.0.is_empty() {
-            // A bare heading is known by its title, or by what it heads.
-            true if self.head_the_same(old, new) => PROSE.score,
-            true if old_words.text.0.len() == new_words.text.0.len()
-                && self.share_file(old, new) =>
+        let text = match (old_words.text.0.is_empty(), new_words.text.0.is_empty()) {
+            (false, false) => old_words.text.likeness(&new_words.text),
+            // A bare heading is known by what it heads, or by its title.
+            (was_bare, is_bare)
+                if (was_bare == is_bare || title > 0.0) && self.head_the_same(old, new) =>
             {
-                title / 2.0
+                PROSE.score
             }
-            _ => old_words.text.likeness(&new_words.text),
+            (true, true) if self.share_file(old, new) => title / 2.0,
+            _ => 0.0,
         };
-        let neighbours = [
-            (self.old.before(old), self.new.before(new)),
-            (self.old.after(old), self.new.after(new)),
-        ];
-        let neighbours = neighbours.into_iter().filter(|&(old_side, new_side)| {
-            self.agree(old_side, new_side) && (old_side.is_some() || self.share_file(old, new))
-        });
         let name = if is_namesake {
             NAMESAKE
         } else if before.label == after.label {
@@ -129,18 +127,32 @@ impl Pairing<'_> {
         } else {
             0.0
         };
-        let score = text + TITLE * title + NEIGHBOUR * neighbours.count() as f32 + name;
+        let score =
+            text + TITLE * title + NEIGHBOUR * self.shared_neighbours(old, new) as f32 + name;
         let is_short = old_words.text.0.len().min(new_words.text.0.len()) < FEW_TERMS;
-        let bar = match before.kind.is_prose() {
-            true => PROSE,
-            false if is_short && title < 0.5 => SHORT_CODE,
-            false => CODE,
+        let bar = match (before.kind.is_prose(), title >= ALIKE) {
+            (true, true) => PROSE,
+            (true, false) => RETITLED_PROSE,
+            (false, false) if is_short => SHORT_CODE,
+            (false, _) => CODE,
         };
         (is_namesake || (text >= bar.text && score >= bar.score)).then_some(Candidate {
             old,
             new,
             score,
         })
+    }
+
+    /// The end of a file counts only if it is the same file.
+    fn shared_neighbours(&self, old: usize, new: usize) -> usize {
+        let sides = [
+            (self.old.before(old), self.new.before(new)),
+            (self.old.after(old), self.new.after(new)),
+        ];
+        let is_shared = |&(ours, theirs): &(Option<usize>, Option<usize>)| {
+            self.agree(ours, theirs) && (ours.is_some() || self.share_file(old, new))
+        };
+        sides.into_iter().filter(is_shared).count()
     }
 
     /// Whether the first part inside each is the same one.

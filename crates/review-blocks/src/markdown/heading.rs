@@ -11,12 +11,14 @@ pub(super) struct Heading {
     pub(super) range: Range<usize>,
     /// What a reader sees of it.
     text: String,
+    /// Where in `text` the last code span ends. An id comes after that.
+    code_end: usize,
     open_images: usize,
 }
 
 impl Heading {
     pub(super) fn new(level: HeadingLevel, range: Range<usize>) -> Self {
-        Self { level, range, text: String::new(), open_images: 0 }
+        Self { level, range, text: String::new(), code_end: 0, open_images: 0 }
     }
 
     pub(super) fn see(&mut self, event: &Event<'_>) {
@@ -24,8 +26,10 @@ impl Heading {
             Event::Start(Tag::Image { .. }) => self.open_images += 1,
             Event::End(TagEnd::Image) => self.open_images -= 1,
             _ if self.open_images > 0 => {}
-            Event::Text(text) | Event::Code(text) | Event::InlineMath(text) => {
-                self.text.push_str(text)
+            Event::Text(text) => self.text.push_str(text),
+            Event::Code(text) | Event::InlineMath(text) => {
+                self.text.push_str(text);
+                self.code_end = self.text.len();
             }
             Event::SoftBreak => self.text.push(' '),
             _ => {}
@@ -33,14 +37,19 @@ impl Heading {
     }
 
     /// Cuts off a closing `{#id}`. The parser's own option would cut off any braces, as in `/users/{id}`.
-    pub(super) fn title_and_id(&self) -> (&str, Option<&str>) {
+    pub(super) fn title_and_id(&self, source: &str) -> (&str, Option<&str>) {
         let with_id = || {
             let (title, attributes) = self.text.strip_suffix('}')?.rsplit_once('{')?;
+            let mut attributes = attributes.trim_start_matches(':').split_whitespace();
+            let is_list = attributes
+                .clone()
+                .all(|attribute| attribute.starts_with(['#', '.']) || attribute.contains('='));
+            let is_plain =
+                title.len() >= self.code_end && !source[self.range.clone()].contains("\\{");
             let id = attributes
-                .trim_start_matches(':')
-                .split_whitespace()
-                .find_map(|attribute| attribute.strip_prefix('#'));
-            Some((title.trim_end(), Some(id.filter(|id| !id.is_empty())?)))
+                .find_map(|attribute| attribute.strip_prefix('#'))
+                .filter(|id| is_list && is_plain && !id.is_empty())?;
+            Some((title.trim_end(), Some(id)))
         };
         with_id().unwrap_or((&self.text, None))
     }

@@ -47,7 +47,7 @@ pub(crate) fn split(source: &str) -> Vec<Piece> {
             .text(&source, bounds[0]..heading.range.end.min(bounds[1]))
             .len()
             .min(section.text.len());
-        let (title, id) = heading.title_and_id();
+        let (title, id) = heading.title_and_id(&source);
         let name = id.map_or_else(|| heading::slug(title), str::to_owned);
         pieces.push(Piece {
             name,
@@ -103,16 +103,20 @@ fn front_matter_length(source: &str) -> usize {
                 .strip_prefix(first.trim_end())
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\n']))
     };
-    let mut length = first.len();
-    for (index, line) in lines.enumerate() {
-        length += line.len();
-        match index {
-            0 if line.trim().is_empty() => break,
-            _ if is_last(line) => return length,
-            _ => {}
-        }
+    // A document may also open with a rule.
+    let is_key = |line: &str| {
+        line.split_once([':', '=']).is_some_and(|(key, _)| !key.trim().contains([' ', '#']))
+    };
+    let second = lines.clone().next().unwrap_or_default();
+    if !(second.starts_with(['#', '['])
+        || lines.clone().find(|line| !line.trim().is_empty()).is_some_and(is_key))
+    {
+        return 0;
     }
-    0
+    lines
+        .clone()
+        .position(is_last)
+        .map_or(0, |last| first.len() + lines.take(last + 1).map(str::len).sum::<usize>())
 }
 
 /// Takes off the last line's end and the one blank line that usually follows a section.
@@ -144,6 +148,12 @@ mod tests {
     }
 
     #[test]
+    fn front_matter_is_told_from_a_rule_by_its_first_line() {
+        assert_eq!(outline("---\nIntro\n\n# One\n\n---\n"), [" 1-3", "one 4-6"]);
+        assert_eq!(outline("---\n\ntitle: x\n# no\n---\n# One\n"), [" 1-5", "one 6-6"]);
+    }
+
+    #[test]
     fn a_section_is_named_as_github_names_it_or_by_its_id() {
         for (heading, name) in [
             ("What's *new* in `v1.2`?", "whats-new-in-v12"),
@@ -151,6 +161,9 @@ mod tests {
             ("GET /users/{id}", "get-usersid"),
             ("snake_case &amp; Été", "snake_case--été"),
             ("हिन्दी 用量。", "हिन्दी-用量"),
+            ("`{#if}` and `{#each}`", "if-and-each"),
+            (r"Use \{#x}", "use-x"),
+            ("Colour {color: #fff}", "colour-color-fff"),
             ("Dose {#the_dose}", "the_dose"),
             ("Dose {: #dose-2 .wide }", "dose-2"),
         ] {
@@ -164,6 +177,10 @@ mod tests {
             ("a b c", "a\nb \nc"),
             ("One.  Two *a b* [c d](e) \\* f", "One.\nTwo *a\nb* [c\nd](e)\n\\* f"),
             ("- a `b c` d\n- e", "- a `b\n  c`\n  d\n- e"),
+            (
+                "<a href='x'>a</a> [b](c 'd e') [f][g h] i\n\n[g h]: j",
+                "<a\nhref='x'>a</a> [b](c\n'd\ne') [f][g\nh]\t\ni\n\n[g h]: j",
+            ),
             ("> > a b c", "> > a\n> > b\nc"),
             ("a b\n===\nc", "a\r\nb\r\n===\r\nc"),
         ] {

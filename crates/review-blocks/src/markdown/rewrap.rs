@@ -11,6 +11,8 @@ pub(super) struct Unwrapper {
     edits: Vec<(Range<usize>, String)>,
     /// A line break whose next line has not been seen yet.
     open_break: Option<Range<usize>>,
+    /// Where the last event ended, or for one that opens something, where it started.
+    seen: usize,
     is_verbatim: bool,
 }
 
@@ -21,7 +23,7 @@ impl Unwrapper {
             let before_content = source.get(line_break.end..content).unwrap_or_default();
             let indent =
                 before_content.len() - before_content.trim_start_matches([' ', '\t', '>']).len();
-            let start = source[..line_break.start].trim_end_matches(' ').len();
+            let start = source[..line_break.start].trim_end_matches([' ', '\t']).len();
             self.edit(start..line_break.end + indent, " ");
         }
         match event {
@@ -35,7 +37,19 @@ impl Unwrapper {
                 self.edit(range.clone(), &[ticks, code, ticks].concat());
             }
             Event::Text(_) => self.see_sentence_ends(source, range),
+            Event::InlineHtml(_) => self.see_breaks(source, range.clone()),
+            // A link's address, title and reference have no events of their own.
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                self.see_breaks(source, self.seen.min(range.end)..range.end)
+            }
             _ => {}
+        }
+        self.seen = if matches!(event, Event::Start(_)) { range.start } else { range.end };
+    }
+
+    fn see_breaks(&mut self, source: &str, range: Range<usize>) {
+        for at in source[range.clone()].match_indices('\n').map(|(at, _)| range.start + at) {
+            self.edit(at..source.len() - source[at + 1..].trim_start_matches(' ').len(), " ");
         }
     }
 
@@ -43,8 +57,7 @@ impl Unwrapper {
     fn see_sentence_ends(&mut self, source: &str, range: &Range<usize>) {
         for at in source[range.clone()].match_indices("  ").map(|(at, _)| range.start + at) {
             let before = source[..at].trim_end_matches([')', ']', '"', '\'', '*', '_', '”', '’']);
-            if before.ends_with(['.', '?', '!', ':']) && !source[at + 2..].starts_with([' ', '\n'])
-            {
+            if before.ends_with(['.', '?', '!']) && !source[at + 2..].starts_with([' ', '\n']) {
                 self.edit(at..at + 2, " ");
             }
         }

@@ -2,6 +2,7 @@
 //!
 //! To add a language, add a file and a query to `languages/`.
 
+mod extent;
 mod languages;
 mod symbols;
 
@@ -161,6 +162,11 @@ mod tests {
         for extension in ["js", "jsx", "ts", "tsx"] {
             check(extension, common, &symbols);
         }
+        check(
+            "js",
+            "exports.load = function () {};\nconst Dose = class {\n  'a-b'() {}\n};\n",
+            &["load 1-1", "Dose 2-4", "Dose.a-b 3-3"],
+        );
         let typed = "interface A { b(): void }\nexport type B = string;\nenum C { D }\nnamespace N {\n  export function f(): void {}\n}\n";
         check("ts", typed, &["A 1-1", "B 2-2", "C 3-3", "N.f 5-5"]);
     }

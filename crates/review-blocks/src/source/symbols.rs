@@ -6,6 +6,7 @@ use std::ops::{ControlFlow, Range};
 use tree_sitter::{Node, ParseOptions, Parser, QueryCursor, QueryMatch, StreamingIterator, Tree};
 
 use super::Language;
+use super::extent::Trimmings;
 use crate::part::Kind;
 
 /// A symbol nested deeper in the syntax tree stays part of what encloses it.
@@ -43,7 +44,7 @@ struct Found<'t> {
 
 pub(super) fn find(language: &Language, source: &str) -> Result<Vec<Symbol>, String> {
     let tree = parse(language, source)?;
-    let mut found = run_query(language, &tree, source);
+    let (mut found, trimmings) = run_query(language, &tree, source);
     found.sort_by_key(|found| {
         (found.node.start_byte(), Reverse(found.node.end_byte()), found.role != Role::Opaque)
     });
@@ -72,7 +73,7 @@ pub(super) fn find(language: &Language, source: &str) -> Result<Vec<Symbol>, Str
                 kind,
                 name,
                 title: next.name.clone(),
-                range: extent(language, next.node, source),
+                range: trimmings.extent(language, next.node),
             });
         }
         enclosing.push(next);
@@ -112,17 +113,30 @@ fn first_error(tree: &Tree) -> usize {
     cursor.node().start_byte()
 }
 
-fn run_query<'t>(language: &Language, tree: &'t Tree, source: &str) -> Vec<Found<'t>> {
-    let (query, mut cursor, mut found) = (language.query(), QueryCursor::new(), Vec::new());
+fn run_query<'t, 's>(
+    language: &Language,
+    tree: &'t Tree,
+    source: &'s str,
+) -> (Vec<Found<'t>>, Trimmings<'s>) {
+    let (query, mut cursor) = (language.query(), QueryCursor::new());
+    let (mut found, mut trimmings) = (Vec::new(), Trimmings::new(source));
     let mut matches = cursor.set_max_start_depth(Some(DEEPEST)).matches(
         query,
         tree.root_node(),
         source.as_bytes(),
     );
     while let Some(matched) = matches.next() {
-        found.extend(read_match(matched, query.capture_names(), source));
+        match matched
+            .captures()
+            .first()
+            .map(|capture| (query.capture_names()[capture.index as usize], capture.node))
+        {
+            Some(("comment", node)) => trimmings.add_comment(node.byte_range()),
+            Some(("attribute", node)) => trimmings.add_attribute(node.byte_range()),
+            _ => found.extend(read_match(matched, query.capture_names(), source)),
+        }
     }
-    found
+    (found, trimmings)
 }
 
 fn read_match<'t>(
@@ -156,7 +170,8 @@ fn read_match<'t>(
 
 /// The name in a declarator or a type: `f` in `*f(void)`, and `Dose` in `&crate::Dose<T>`.
 fn plain_name(node: Node<'_>, source: &str) -> String {
-    let is_name = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$');
+    let is_name =
+        |character: char| character.is_alphanumeric() || matches!(character, '_' | '$' | '-');
     let declarators = std::iter::successors(Some(node), |node| {
         let in_parentheses =
             || node.named_child(0).filter(|_| node.kind() == "parenthesized_declarator");
@@ -168,71 +183,9 @@ fn plain_name(node: Node<'_>, source: &str) -> String {
             .rfind(|name| !name.is_empty())
             .map(str::to_owned)
     };
-    text.split(['<', '['])
+    text.split(['<', '[', '+', ',', ';'])
         .next()
         .and_then(last_name)
-        .or_else(|| last_name(text))
+        .or_else(|| last_name(text.split([',', ';']).next()?))
         .unwrap_or_else(|| "_".to_owned())
-}
-
-/// The definition, with the keywords around it, and the comments and attributes that go with it.
-fn extent(language: &Language, definition: Node<'_>, source: &str) -> Range<usize> {
-    let mut node = definition;
-    while let Some(wrapper) =
-        node.parent().filter(|parent| language.wrappers.contains(&parent.kind()))
-    {
-        let is_peer = |sibling: Option<Node<'_>>| {
-            sibling.is_some_and(|sibling| {
-                !is_comment(sibling) && !language.attributes.contains(&sibling.kind())
-            })
-        };
-        if is_peer(node.prev_named_sibling()) || is_peer(node.next_named_sibling()) {
-            break;
-        }
-        node = wrapper;
-    }
-    let mut range = node.byte_range();
-    let preceding = std::iter::successors(previous(node), Node::prev_sibling);
-    for before in preceding {
-        if !belongs_to_next(language, before, range.start, source) {
-            break;
-        }
-        range.start = before.start_byte();
-    }
-    for after in std::iter::successors(node.next_sibling(), Node::next_sibling) {
-        let is_trailing = (after.kind() == ";" || is_comment(after))
-            && !source[range.end - 1..after.start_byte()].contains('\n');
-        if !is_trailing
-            || (is_comment(after) && !source[after.end_byte()..].starts_with(['\n', '\r']))
-        {
-            break;
-        }
-        range.end = after.end_byte();
-    }
-    range
-}
-
-/// Python's grammar puts a comment above a body's first statement outside that body.
-fn previous(node: Node<'_>) -> Option<Node<'_>> {
-    node.prev_sibling().or_else(|| node.parent()?.prev_sibling())
-}
-
-fn is_comment(node: Node<'_>) -> bool {
-    node.kind().ends_with("comment")
-}
-
-/// An attribute does. So does a comment that has its lines to itself, with no blank line below it.
-fn belongs_to_next(language: &Language, node: Node<'_>, next: usize, source: &str) -> bool {
-    let text = source[node.byte_range()].trim_end();
-    let above = source[..node.start_byte()].trim_end_matches([' ', '\t', '\u{feff}']);
-    let is_about_file = ["//!", "/*!", "#!"].iter().any(|mark| text.starts_with(mark));
-    let is_adjacent = || {
-        text.starts_with("///")
-            || source[node.start_byte() + text.len()..next].matches('\n').count() <= 1
-    };
-    language.attributes.contains(&node.kind())
-        || (is_comment(node)
-            && !is_about_file
-            && (above.is_empty() || above.ends_with('\n'))
-            && is_adjacent())
 }

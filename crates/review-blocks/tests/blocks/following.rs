@@ -154,7 +154,7 @@ fn symbols_are_followed_through_renames_and_reordering_is_a_change() {
         &file(&["fn b() -> u32 { 2 }\n"]),
         &["-a.rs#a", "+a.rs#b"],
     );
-    check(&file(&["use x;\n", total]), &file(&[total, "use x;\n"]), &["a.rs prose"]);
+    check(&file(&["use x;\n", total]), &file(&[total, "use x;\n"]), &["a.rs prose", "a.rs#total moved"]);
     let class = |name| {
         [("a.py", format!("class {name}:\n    size = 1\n\n    def give(self):\n        pass\n"))]
     };
@@ -163,6 +163,40 @@ fn symbols_are_followed_through_renames_and_reordering_is_a_change() {
         &class("Portion"),
         &["a.py#Dose > a.py#Portion", "a.py#Dose.give > a.py#Portion.give"],
     );
+}
+
+#[test]
+fn code_that_passes_other_lines_has_moved_even_if_they_were_edited() {
+    let function = "int check(void) { return 1; }\n";
+    let file = |header: &str, inside: &str, below: &str| {
+        [("a.c", format!("#include <{header}>\n#ifdef DEBUG\n{inside}#endif\n{below}"))]
+    };
+    check(&file("a.h", "", function), &file("a.h", function, ""), &["a.c#check moved"]);
+    check(
+        &file("a.h", "", function),
+        &file("b.h", function, ""),
+        &["a.c prose", "a.c#check moved"],
+    );
+    check(&file("a.h", "", function), &file("b.h", "", function), &["a.c prose"]);
+}
+
+#[test]
+fn a_file_whose_path_is_reused_is_told_from_one_that_was_copied() {
+    let old = [("a.txt", DOSE.to_owned())];
+    check(&old, &[("a.txt", STORE.into()), ("b.txt", DOSE.into())], &["+a.txt", "a.txt > b.txt"]);
+    check(
+        &old,
+        &[("a.txt", DOSE.replace("five", "ten")), ("b.txt", DOSE.into())],
+        &["a.txt prose", "+b.txt"],
+    );
+}
+
+#[test]
+fn unusual_blank_lines_are_a_change_even_beside_a_new_neighbour() {
+    let file = |gap: &str| [("a.py", format!("def a(): pass\n{gap}def b(): pass\n"))];
+    let alone = [("a.py", "def b(): pass\n".to_owned())];
+    check(&alone, &file("\n\n"), &["+a.py#a"]);
+    check(&alone, &file("\n \t\n"), &["+a.py#a", "a.py#b spacing"]);
 }
 
 /// At these sizes a quadratic or recursive method would not finish.
@@ -179,6 +213,14 @@ fn thousands_of_near_equal_sections_and_deep_nesting_are_no_trouble() {
     )
     .changes;
     assert_eq!(changes.iter().filter(|change| change.renamed_from().is_some()).count(), 3999);
+
+    let commented = |body: &str| format!("{}fn a() {{ {body} }}\n", "// Note.\n".repeat(20_000));
+    assert_eq!(
+        compare(&[("a.rs", commented("1").as_bytes())], &[("a.rs", commented("2").as_bytes())])
+            .changes
+            .len(),
+        1
+    );
 
     let deep =
         |open: &str, close: &str| format!("{}x{}", open.repeat(20_000), close.repeat(20_000));

@@ -19,8 +19,6 @@ impl Check<'_> {
         reason: &str,
         warnings: &mut Warnings,
     ) -> Result<Vec<Tag>, FlowError> {
-        let report =
-            self.job.settings.judge(self.loaded, self.versions, None, &mut Warnings::default())?;
         let (mut to_address, mut to_move) = (Vec::new(), Vec::new());
         for &id in ids {
             let unknown = || {
@@ -29,7 +27,7 @@ impl Check<'_> {
                     self.loaded.pull
                 ))
             };
-            let comment = report.records().comment(id).ok_or_else(unknown)?;
+            let comment = self.report.records().comment(id).ok_or_else(unknown)?;
             let from = comment.status();
             if from == action.transition().to {
                 warnings.add(format!("{id} is {from} already"));

@@ -1,9 +1,10 @@
 //! Checking a tag against the pull request, and then posting it.
 
+mod again;
 mod decision;
 mod reading;
 
-use review_model::tag::{self, MARKER, Reading, Tag};
+use review_model::tag::{MARKER, Tag};
 use review_model::{Comment, Hash, Kind, Label, Login, Move, Outcome, ReviewCommentId, Role};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -84,11 +85,20 @@ pub struct Posted {
     pub posted: bool,
 }
 
+/// A tag that passed its checks.
+struct Ready {
+    tag: Tag,
+    body: String,
+    /// The address of a comment that makes posting it needless.
+    found_at: Option<String>,
+}
+
 /// What is known when a tag is checked.
 struct Check<'a> {
     job: &'a PostJob,
     loaded: &'a Loaded,
     versions: &'a Versions<'a>,
+    report: &'a review_coverage::Report,
     /// The user's own directory, which need not be where the commits are.
     workspace: &'a Workspace,
     viewer: Option<&'a Login>,
@@ -112,40 +122,29 @@ impl PostJob {
 
         (self.source.progress)("Posting");
         let mut results = Vec::new();
-        for (tag, body) in tags {
-            let result = |url: Option<&str>, posted| Posted {
-                tag: tag.to_string(),
-                url: url.map(str::to_owned),
-                posted,
-            };
-            results.push(
-                match viewer.as_ref().and_then(|viewer| said_already(&loaded, viewer, &tag, &body))
-                {
-                    _ if self.dry_run => result(None, false),
-                    Some(said) => result(Some(said.url()), false),
-                    None => {
-                        let known =
-                            |comment: &Comment| loaded.conversation.get(comment.id()).is_some();
-                        match client.post_comment(&loaded.pull, &body, known).await {
-                            Ok(comment) => result(Some(comment.url()), true),
-                            Err(cause) if results.is_empty() => return Err(cause.into()),
-                            Err(cause) => return Err(FlowError::PartlyPosted(cause)),
-                        }
-                    }
+        for Ready { tag, body, found_at } in tags {
+            let known = |comment: &Comment| loaded.conversation.get(comment.id()).is_some();
+            let (url, posted) = match found_at {
+                _ if self.dry_run => (None, false),
+                Some(url) => (Some(url), false),
+                None => match client.post_comment(&loaded.pull, &body, known).await {
+                    Ok(comment) => (Some(comment.url().to_owned()), true),
+                    Err(cause) if results.is_empty() => return Err(cause.into()),
+                    Err(cause) => return Err(FlowError::PartlyPosted(cause)),
                 },
-            );
+            };
+            results.push(Posted { tag: tag.to_string(), url, posted });
         }
         Ok(results)
     }
 
-    /// Each tag, with the body of its comment.
     fn tags(
         &self,
         loaded: &Loaded,
         workspace: &Workspace,
         viewer: Option<&Login>,
         warnings: &mut Warnings,
-    ) -> Result<Vec<(Tag, String)>, FlowError> {
+    ) -> Result<Vec<Ready>, FlowError> {
         let named = match &self.remark {
             Remark::Comment { label, .. } => std::slice::from_ref(label),
             Remark::Verdict { labels, .. } => labels,
@@ -153,7 +152,8 @@ impl PostJob {
         };
         let versions =
             self.settings.versions(loaded, named.iter().cloned(), &mut Warnings::default())?;
-        let check = Check { job: self, loaded, versions: &versions, workspace, viewer };
+        let report = &self.settings.judge(loaded, &versions, None, &mut Warnings::default())?;
+        let check = Check { report, job: self, loaded, versions: &versions, workspace, viewer };
         let tags = match &self.remark {
             Remark::Comment { label, kind, text } => vec![check.comment(label, *kind, text)?],
             Remark::Verdict { labels, opinion } => check.verdicts(labels, opinion, warnings)?,
@@ -161,7 +161,14 @@ impl PostJob {
                 check.decisions(ids, *action, *outcome, reason, warnings)?
             }
         };
-        tags.into_iter().map(|tag| with_marker(&tag).map(|body| (tag, body))).collect()
+        let ready = |tag: Tag| {
+            with_marker(&tag).map(|body| Ready {
+                found_at: check.still_in_effect(&tag, &body),
+                tag,
+                body,
+            })
+        };
+        tags.into_iter().map(ready).collect()
     }
 }
 
@@ -173,29 +180,4 @@ fn with_marker(tag: &Tag) -> Result<String, FlowError> {
     } else {
         Ok(body)
     }
-}
-
-/// The viewer's comment that says just this. A verdict can be given again after another on its blocks.
-fn said_already<'a>(
-    loaded: &'a Loaded,
-    viewer: &Login,
-    tag: &Tag,
-    body: &str,
-) -> Option<&'a Comment> {
-    let mut own = loaded
-        .conversation
-        .comments()
-        .iter()
-        .rev()
-        .filter(|comment| comment.author().is_same_person(viewer));
-    let last = match tag {
-        Tag::Comment(_) => own.find(|comment| comment.body() == body),
-        Tag::Verdict(ours) => own.find(|comment| {
-            matches!(tag::read(comment.body()), Reading::Tagged { tag: Tag::Verdict(theirs), .. }
-                if theirs.targets().iter().any(|target| ours.targets().contains(target)))
-        }),
-        // A decision is checked against the comments' statuses instead.
-        _ => None,
-    };
-    last.filter(|comment| comment.body() == body)
 }

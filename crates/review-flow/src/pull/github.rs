@@ -38,6 +38,12 @@ impl OnGitHub {
         (self.progress)("Fetching commits");
         let mut objects = Objects::for_pull(self, &pull, workspace)?;
         let [base, trunk, head] = self.versions(&pull, &mut objects, warnings).await?;
+        if trunk.name != base.name {
+            warnings.add(format!(
+                "`{}` is itself under review, so the policy is that of `{}`",
+                base.name, trunk.name
+            ));
+        }
         let mut loaded = Loaded {
             policy: policy::read(&trunk, config, warnings)?,
             pull: pull.id,
@@ -206,6 +212,13 @@ impl OnGitHub {
             else {
                 break;
             };
+            // Anyone can open a pull request between two branches, and so must not get to choose the policy.
+            let is_to_default = Some(&lower.base_branch) == pull.default_branch.as_ref();
+            if !is_to_default
+                && matches!(self.client.can_write(repo, &lower.author).await, Ok(false))
+            {
+                break;
+            }
             branch = lower.base_branch;
         }
         Ok(branch)

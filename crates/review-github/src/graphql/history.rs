@@ -49,7 +49,11 @@ struct Edits {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct OneEdit {
+    edited_at: Option<Timestamp>,
+    /// The whole text of that version. The oldest version is the one that was posted.
+    diff: Option<String>,
     editor: Option<Author>,
 }
 
@@ -61,18 +65,25 @@ impl Edited {
     /// A comment's time of update also moves when it is only hidden.
     fn edit(self) -> Option<Edit> {
         let author = Author::login(self.author);
-        let earlier = self
+        let versions: Vec<OneEdit> = self
             .user_content_edits
             .and_then(|edits| edits.nodes)
             .into_iter()
             .flatten()
             .flatten()
-            .map(|edit| edit.editor);
-        let other = earlier
+            .collect();
+        let first = versions
+            .iter()
+            .rev()
+            .min_by_key(|version| &version.edited_at)
+            .and_then(|version| version.diff.clone());
+        let mut editors = versions
+            .into_iter()
+            .map(|version| version.editor)
             .chain([self.editor])
-            .map(Author::login)
-            .find(|editor| !editor.is_same_person(&author));
-        self.last_edited_at.map(|_| other.map_or(Edit::ByAuthor, Edit::ByOther))
+            .map(Author::login);
+        let other = editors.find(|editor| !editor.is_same_person(&author));
+        self.last_edited_at.map(|_| other.map_or(Edit::ByAuthor(first), Edit::ByOther))
     }
 }
 

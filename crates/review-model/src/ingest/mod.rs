@@ -2,6 +2,7 @@
 
 mod comments;
 mod decisions;
+mod edits;
 mod proposed;
 mod verdicts;
 
@@ -14,8 +15,8 @@ use crate::nearest::Nearest;
 use crate::snapshot::HeadOnly;
 use crate::tag::{self, CommentTag, DecisionTag, Reading, Tag, VerdictTag};
 use crate::{
-    Authority, Comment, CommentId, Conversation, Edit, History, Ledger, Login, Malformed,
-    OtherKeys, PullRequest, Records, Rendered, Snapshot, Timestamp, Verdict,
+    Authority, Comment, CommentId, Conversation, History, Ledger, Login, Malformed, OtherKeys,
+    PullRequest, Records, Rendered, Snapshot, Timestamp, Verdict,
 };
 use proposed::Proposed;
 
@@ -209,14 +210,16 @@ impl<'a> Run<'a> {
                 (Reading::Tagged { tag, .. }, Some(meaning)) if meaning != Meaning::of(&tag) => {
                     self.report(comment, "it was recorded, and then edited into another kind of tag: post a new comment");
                 }
-                (Reading::Tagged { tag, .. }, None)
-                    if let Some(why) = doubt_about_author(comment, &tag) =>
-                {
-                    self.report(comment, why)
-                }
                 (Reading::Tagged { tag, warning }, meaning) => {
                     let warning = warning.filter(|_| meaning.is_none());
                     self.warnings.extend(warning.map(|warning| Warning::new(comment, warning)));
+                    let Some(tag) = (if meaning.is_none() {
+                        self.despite_edits(comment, tag)
+                    } else {
+                        Some(tag)
+                    }) else {
+                        continue;
+                    };
                     match tag {
                         Tag::Comment(_) if meaning.is_some() => {}
                         Tag::Comment(tag) => tags.comments.push((comment, tag)),
@@ -231,20 +234,6 @@ impl<'a> Run<'a> {
 
     fn report(&mut self, comment: &Comment, error: impl ToString) {
         self.malformed.push(Malformed::new(comment, error));
-    }
-}
-
-/// Anyone with write permission can edit anyone's comment. A remark is still worth keeping if that is only possible.
-fn doubt_about_author(comment: &Comment, tag: &Tag) -> Option<String> {
-    let author = comment.author();
-    match (comment.edit()?, tag) {
-        (Edit::ByOther(editor), _) => Some(format!(
-            "{editor} edited this comment, so it is not {author}'s word: {author} can post it again"
-        )),
-        (Edit::ByUnknown, Tag::Verdict(_) | Tag::Decision(_)) => Some(format!(
-            "this comment was edited, and GitHub did not say by whom: {author} can post it again"
-        )),
-        _ => None,
     }
 }
 

@@ -6,7 +6,9 @@ use super::Run;
 use crate::id::excerpt;
 use crate::tag::VerdictTag;
 use crate::verdict::Signing;
-use crate::{Comment, CommentId, Commit, Hash, Label, LabelError, Pin, Snapshot, Target, Verdict};
+use crate::{
+    Comment, CommentId, Commit, Hash, Judgement, Label, LabelError, Pin, Snapshot, Target, Verdict,
+};
 
 /// A tag, with those of its targets that have no record yet.
 struct Pending<'a> {
@@ -30,6 +32,13 @@ impl Run<'_> {
                         .entry(commit.filter(|commit| commit != self.head.commit()))
                         .or_default()
                         .push(pending);
+                }
+                // Dropping a request for changes could open the gate, so it is taken to be on the head.
+                Err(_)
+                    if self.head.changeset().is_some()
+                        && pending.tag.judgement() == Judgement::Changes =>
+                {
+                    by_commit.entry(None).or_default().push(pending);
                 }
                 Err(why) => self.report_unplaced(pending.comment, &why),
             }

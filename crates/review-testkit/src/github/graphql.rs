@@ -116,15 +116,14 @@ fn inline_comment(comment: &Value) -> Value {
 }
 
 fn edits(state: &State, comment: &Value) -> Value {
-    let editors = state.editors.get(&comment["id"].as_u64().unwrap()).into_iter().flatten();
-    let editors: Vec<Value> =
-        editors.map(|login| actor(&json!({ "login": login, "type": "User" }))).collect();
+    let versions =
+        state.versions.get(&comment["id"].as_u64().unwrap()).cloned().unwrap_or_default();
     json!({
         "fullDatabaseId": comment["id"].to_string(),
         "author": actor(&comment["user"]),
-        "lastEditedAt": editors.last().map(|_| &comment["updated_at"]),
-        "editor": editors.last(),
-        "userContentEdits": { "nodes": Vec::from_iter(editors.iter().rev().map(|editor| json!({ "editor": editor }))) },
+        "lastEditedAt": versions.first().map(|version| &version["editedAt"]),
+        "editor": versions.first().map(|version| &version["editor"]),
+        "userContentEdits": { "nodes": versions },
     })
 }
 

@@ -58,8 +58,8 @@ pub struct State {
     pub(super) former_names: Vec<String>,
     pub(super) activity: Vec<Value>,
     pub(super) events: Vec<Value>,
-    /// Who edited each comment, oldest first.
-    pub(super) editors: HashMap<u64, Vec<String>>,
+    /// The versions of each edited comment, newest first, as GraphQL lists them.
+    pub(super) versions: HashMap<u64, Vec<Value>>,
     pub(super) faults: Vec<(String, Fault)>,
     pub(super) invalid_documents: Vec<String>,
     /// Seconds since the pull request was opened. Everything that happens takes one.
@@ -167,8 +167,13 @@ impl State {
     pub fn edit_comment(&mut self, id: u64, editor: &str, body: &str) {
         let now = self.tick().1;
         let comment = self.comments.iter_mut().find(|comment| comment["id"] == id).unwrap();
+        let version = |comment: &Value, editor: &Value| json!({ "editedAt": comment["updated_at"], "diff": comment["body"], "editor": { "__typename": "User", "login": editor } });
+        let versions = self
+            .versions
+            .entry(id)
+            .or_insert_with(|| vec![version(comment, &comment["user"]["login"])]);
         (comment["body"], comment["updated_at"]) = (body.into(), now.into());
-        self.editors.entry(id).or_default().push(editor.to_owned());
+        versions.insert(0, version(comment, &editor.into()));
     }
 
     /// Deletes a comment.

@@ -56,8 +56,14 @@ pub(super) fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 
 fn holds(report: &Report) -> Vec<String> {
     let (facts, more) = (report.facts(), report.more_facts());
+    let for_roles = report
+        .blocks()
+        .iter()
+        .filter(|block| block.is_uncovered() && !block.needs().is_empty())
+        .count();
     let holds = [
-        (facts.uncovered_blocks, "block", "to read"),
+        (facts.uncovered_blocks - for_roles, "block", "to read"),
+        (for_roles, "block", "for a required role to read"),
         (facts.unreviewed_pages + facts.missed_pages, "page", "to read"),
         (facts.undetermined_inputs, "input", "to read"),
         (facts.open_defects, "defect", "open"),
@@ -84,7 +90,7 @@ fn progress(progress: &ReviewerProgress, changed: usize) -> String {
     let of_all = |number: usize| format!("{number} of the {}", count(changed, "changed block"));
     match (progress.approved, changed - current, *stale) {
         (true, 0, _) => {
-            format!("{reviewer} approved{at}; nothing that needs reading has changed since")
+            format!("{reviewer} approved{at}; no block has changed since")
         }
         (true, unseen, _) => {
             format!("{reviewer} approved{at}; {} {} edited since", of_all(unseen), were(unseen))

@@ -61,7 +61,12 @@ fn span(base: &Revision, head: &Revision) -> String {
 /// "added", or "edited, moved".
 fn in_words(change: &Change) -> String {
     if change.kind() != ChangeKind::Changed {
-        return change.kind().to_string();
+        // These bear the file's name, and the file may well be there before and after.
+        return match change.place().map(|place| &*place.kind) {
+            Some("preamble") => format!("text above the first heading {}", change.kind()),
+            Some("rest") => format!("text outside its symbols {}", change.kind()),
+            _ => change.kind().to_string(),
+        };
     }
     let word = |aspect: &Aspect| match (aspect, change.renamed_from()) {
         (Aspect::Renamed, Some(from)) => format!("was {from}"),

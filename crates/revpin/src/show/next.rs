@@ -17,6 +17,12 @@ pub(super) fn write(out: &mut dyn Write, report: &Report, shown: usize) -> io::R
     turn(out, report)?;
     if let Some(tag) = verdict_tag(report, shown) {
         offer(out, "Once you have read what is listed above, post", &tag)?;
+        if tag.targets().len() < report.facts().uncovered_blocks {
+            writeln!(
+                out,
+                "\n{DIM}With --all the tag names every block; `revpin verdict --all` posts that.{DIM:#}"
+            )?;
+        }
     }
     let holding = report.open_comments().0;
     for (status, action, title) in [

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use review_coverage::{
-    BlockReport, BlockState, Report, Standing, ThreadReport, ThreadState, VerdictOnBlock,
+    BlockReport, BlockState, ChangeRequest, Report, Standing, ThreadReport, ThreadState,
+    VerdictOnBlock,
 };
 use review_model::{Judgement, Label, ReviewComment};
-use review_terminal::plain;
+use review_terminal::{count, plain};
 
 use super::{BOLD, DIM, answer, column_width, columns, in_words, next};
 use crate::arguments::Showing;
@@ -24,7 +25,7 @@ pub(crate) fn status(out: &mut dyn Write, report: &Report, showing: Showing) -> 
     page.items(
         "Requests for changes",
         report.change_requests(),
-        |request| vec![format!("by {}", request.reviewer)],
+        |request| vec![about_request(request)],
         |request| Some(&request.url),
     )?;
     page.blocks("Stale: changed since the verdict", BlockState::Stale)?;
@@ -166,17 +167,16 @@ fn by_file(out: &mut dyn Write, blocks: &[&BlockReport]) -> io::Result<()> {
     let file = |block: &BlockReport| {
         block.change().place().map(|place| place.file.clone()).unwrap_or_default()
     };
-    let mut files: Vec<_> = blocks
-        .chunk_by(|left, right| file(left) == file(right))
-        .filter(|blocks| blocks.len() > 1)
-        .collect();
+    let mut files: Vec<_> = blocks.chunk_by(|left, right| file(left) == file(right)).collect();
     files.sort_by_key(|blocks| std::cmp::Reverse(blocks.len()));
+    let (most, others) = files.split_at(files.len().min(FILES));
+    let others =
+        (!others.is_empty()).then(|| (others.concat().len(), count(others.len(), "other file")));
+    let rows = most.iter().map(|blocks| (blocks.len(), file(blocks[0]))).chain(others);
     columns(
         out,
-        &files
-            .iter()
-            .take(FILES)
-            .map(|blocks| (format!("  {}", blocks.len()), format!("in {}", file(blocks[0]))))
+        &rows
+            .map(|(blocks, place)| (format!("  {blocks}"), format!("in {place}")))
             .collect::<Vec<_>>(),
     )
 }
@@ -265,4 +265,12 @@ fn about_thread(thread: &ThreadReport) -> Vec<String> {
         _ => "",
     };
     vec![format!("{}{remark}", thread.label), format!("{}: {}", thread.author, thread.summary)]
+}
+
+fn about_request(request: &ChangeRequest) -> String {
+    let on = request
+        .label
+        .as_ref()
+        .map(|label| format!(", on {label}, which the pull request leaves alone"));
+    format!("by {}{}", request.reviewer, on.unwrap_or_default())
 }

@@ -6,6 +6,5 @@ pub(super) static C: Language = Language {
     grammar: || tree_sitter_c::LANGUAGE.into(),
     patterns: include_str!("c.scm"),
     wrappers: &[],
-    attributes: &[],
     compiled: OnceLock::new(),
 };

@@ -8,3 +8,5 @@
 ; The structure that a typedef names is part of that typedef, and so is one inside another.
 (type_definition type: (_) @opaque)
 (field_declaration_list) @opaque
+
+(comment) @comment

@@ -6,6 +6,5 @@ pub(super) static GO: Language = Language {
     grammar: || tree_sitter_go::LANGUAGE.into(),
     patterns: include_str!("go.scm"),
     wrappers: &["type_declaration"],
-    attributes: &[],
     compiled: OnceLock::new(),
 };

@@ -5,3 +5,5 @@
 (type_alias name: (_) @name) @type
 
 (func_literal) @opaque
+
+(comment) @comment

@@ -2,7 +2,7 @@
 //!
 //! A query marks each definition as `@function` or `@type`, with its `@name`, and a method's
 //! `@receiver` where the method names it. `@owner` and `@scope` lend a name to the symbols inside
-//! them, and `@opaque` hides them.
+//! them, and `@opaque` hides them. A `@comment` or an `@attribute` goes with the definition below it.
 
 mod c;
 mod go;
@@ -31,8 +31,6 @@ pub(crate) struct Language {
     patterns: &'static str,
     /// Kinds of node that only put keywords or decorators around a definition.
     pub(super) wrappers: &'static [&'static str],
-    /// Kinds of node that belong to the definition after them.
-    pub(super) attributes: &'static [&'static str],
     compiled: OnceLock<Query>,
 }
 

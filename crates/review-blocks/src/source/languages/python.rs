@@ -6,6 +6,5 @@ pub(super) static PYTHON: Language = Language {
     grammar: || tree_sitter_python::LANGUAGE.into(),
     patterns: include_str!("python.scm"),
     wrappers: &["decorated_definition"],
-    attributes: &["decorator"],
     compiled: OnceLock::new(),
 };

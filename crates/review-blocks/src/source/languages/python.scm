@@ -1,2 +1,5 @@
 (function_definition name: (_) @name) @function
 (class_definition name: (_) @name) @type
+
+(comment) @comment
+(decorator) @attribute

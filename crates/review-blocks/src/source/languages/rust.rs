@@ -6,6 +6,5 @@ pub(super) static RUST: Language = Language {
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     patterns: include_str!("rust.scm"),
     wrappers: &[],
-    attributes: &["attribute_item"],
     compiled: OnceLock::new(),
 };

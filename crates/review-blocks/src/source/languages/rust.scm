@@ -12,3 +12,6 @@
 (impl_item type: (_) @name) @owner
 (mod_item name: (_) @name) @scope
 (block) @opaque
+
+[(line_comment) (block_comment)] @comment
+(attribute_item) @attribute

@@ -24,15 +24,12 @@ const fn dialect(
     grammar: fn() -> tree_sitter::Language,
     patterns: &'static str,
 ) -> Language {
-    let wrappers =
-        &["export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration"];
-    Language {
-        name,
-        extensions,
-        grammar,
-        patterns,
-        wrappers,
-        attributes: &["decorator"],
-        compiled: OnceLock::new(),
-    }
+    let wrappers = &[
+        "export_statement",
+        "ambient_declaration",
+        "lexical_declaration",
+        "variable_declaration",
+        "expression_statement",
+    ];
+    Language { name, extensions, grammar, patterns, wrappers, compiled: OnceLock::new() }
 }

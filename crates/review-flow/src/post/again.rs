@@ -1,0 +1,58 @@
+//! Telling a command that is run again from one that says the same thing anew.
+
+use review_model::tag::{self, Reading, Tag, VerdictTag};
+use review_model::{Comment, Judgement, ReviewCommentId, ReviewState};
+
+use super::Check;
+
+impl Check<'_> {
+    /// The address of the viewer's comment with this very `body`, unless something has overtaken it.
+    pub(super) fn still_in_effect(&self, tag: &Tag, body: &str) -> Option<String> {
+        let (comments, viewer) = (self.loaded.conversation.comments(), self.viewer?);
+        let position = comments.iter().rposition(|comment| {
+            comment.author().is_same_person(viewer) && comment.body() == body
+        })?;
+        let said = &comments[position];
+        let is_in_effect = match tag {
+            Tag::Comment(_) => {
+                let record = self
+                    .report
+                    .records()
+                    .comment(ReviewCommentId::new(self.loaded.pull.number(), said.id()));
+                record.is_some_and(|record| !record.status().is_final())
+            }
+            Tag::Verdict(verdict) => self.is_last_word(said, verdict, &comments[position + 1..]),
+            // A decision is checked against the comments' statuses instead.
+            _ => false,
+        };
+        is_in_effect.then(|| said.url().to_owned())
+    }
+
+    fn is_last_word(&self, said: &Comment, ours: &VerdictTag, later: &[Comment]) -> bool {
+        let is_own = |comment: &Comment| comment.author().is_same_person(said.author());
+        let is_hold = ours.judgement() == Judgement::Changes;
+        let overtakes = |comment: &Comment| match tag::read(comment.body()) {
+            Reading::Tagged { tag: Tag::Verdict(theirs), .. } => {
+                let is_batch = theirs.at() == ours.at() && theirs.judgement() == ours.judgement();
+                (is_own(comment) && !is_batch)
+                    || (is_hold && theirs.judgement() == Judgement::Waived)
+            }
+            _ => false,
+        };
+        let mut approvals = self
+            .loaded
+            .reviews
+            .iter()
+            .filter(|review| review.state == ReviewState::Approved)
+            .map(|review| &review.said);
+        let is_approved_since = approvals
+            .any(|approval| is_own(approval) && approval.created_at() >= said.created_at());
+        let is_recorded = self
+            .report
+            .records()
+            .verdicts()
+            .iter()
+            .any(|verdict| verdict.comment_id() == said.id());
+        is_recorded && !(is_hold && is_approved_since) && !later.iter().any(overtakes)
+    }
+}

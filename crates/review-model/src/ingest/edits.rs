@@ -1,0 +1,49 @@
+//! What an edited comment is worth. An edit may never open the gate, and never hides what holds it.
+
+use super::Run;
+use crate::tag::{self, Reading, Tag};
+use crate::{Comment, Edit, Judgement};
+
+impl Run<'_> {
+    /// The tag to record for `comment`, which has no record yet and now says `tag`.
+    pub(super) fn despite_edits(&mut self, comment: &Comment, tag: Tag) -> Option<Tag> {
+        let author = comment.author();
+        let only_holds = match &tag {
+            Tag::Comment(_) => true,
+            Tag::Verdict(verdict) => verdict.judgement() == Judgement::Changes,
+            Tag::Decision(_) => false,
+        };
+        let (doubt, kept) = match comment.edit() {
+            Some(Edit::ByOther(editor)) if only_holds => (
+                format!(
+                    "{editor} edited this comment; it holds as it reads now, and {author} should check it"
+                ),
+                Some(tag),
+            ),
+            Some(Edit::ByOther(editor)) => (
+                format!(
+                    "{editor} edited this comment, so it is not {author}'s word: {author} can post it again"
+                ),
+                None,
+            ),
+            Some(Edit::ByUnknown) if !only_holds => (
+                format!(
+                    "this comment was edited, and GitHub did not say by whom: {author} can post it again"
+                ),
+                None,
+            ),
+            Some(Edit::ByAuthor(Some(first))) if !only_holds && matches!(tag, Tag::Verdict(_)) => {
+                let doubt = "a verdict counts as it was first posted, and not as it was edited: post a new comment".to_owned();
+                match tag::read(first) {
+                    Reading::Malformed(_) => return Some(tag),
+                    Reading::Tagged { tag: first, .. } if first == tag => return Some(tag),
+                    Reading::Tagged { tag: first @ Tag::Verdict(_), .. } => (doubt, Some(first)),
+                    Reading::Tagged { .. } | Reading::Conversation => (doubt, None),
+                }
+            }
+            _ => return Some(tag),
+        };
+        self.report(comment, doubt);
+        kept
+    }
+}
