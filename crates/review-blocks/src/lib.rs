@@ -20,7 +20,7 @@ mod text;
 use std::collections::HashSet;
 use std::fmt;
 
-pub use folio::{Builders, Folio, FolioReader};
+pub use folio::{Builders, Folio, FolioPlace, FolioReader};
 pub use label::{label_of, path_of};
 pub use reader::Reader;
 use review_model::{Blocks, Change, Hash, Label};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use review_blocks::{Builders, Comparison, Folio, FolioReader, Reader, Text, path_of};
+use review_blocks::{Builders, Comparison, Folio, FolioPlace, FolioReader, Reader, Text, path_of};
 use review_coverage::Policy;
 use review_git::{Difference, File, Tree, path};
 use review_kg::Declaration;
@@ -55,7 +55,7 @@ impl Lens<'_> {
         warnings: &mut Warnings,
     ) -> Result<Blocks, FlowError> {
         if let Some(root) = self.folio_root(version)? {
-            let folio = read_folio(&mut FolioReader::new(self.builders()), &version.tree, &root)?;
+            let folio = FolioReader::new(self.builders()).read(&folio_at(&version.tree, &root)?)?;
             let folio = folio.ok_or_else(|| FlowError::NoFolio(version.tree.describe(&root)))?;
             note_doubts(&folio, &version.tree.describe(&root), warnings);
             return Ok(folio.located_blocks()?);
@@ -121,8 +121,9 @@ impl Lens<'_> {
         warnings: &mut Warnings,
     ) -> Result<Comparison, FlowError> {
         let mut reader = FolioReader::new(self.builders());
-        let new = read_folio(&mut reader, &head.tree, root)?;
-        let old = read_folio(&mut reader, &base.tree, &self.folio_root(base)?.unwrap_or_default())?;
+        let base_root = self.folio_root(base)?.unwrap_or_default();
+        let [new, old] =
+            reader.read_both([&folio_at(&head.tree, root)?, &folio_at(&base.tree, &base_root)?])?;
         // A commit may have removed the folio. Files on disk that lack it are the wrong ones.
         if new.is_none() && (old.is_none() || head.commit_id().is_none()) {
             return Err(FlowError::NoFolio(head.tree.describe(root)));
@@ -133,11 +134,11 @@ impl Lens<'_> {
             return Err(FlowError::NoFolio(head.tree.describe(root)));
         }
         note_doubts(&new, &head.tree.describe(root), warnings);
-        Ok(if detail == Detail::Pins {
-            old.compare_pinned(&new, root)?
-        } else {
-            old.compare(&new)?
-        })
+        let comparison =
+            if detail == Detail::Pins { old.compare_pinned(&new, root) } else { old.compare(&new) };
+        // Freeing tens of thousands of entries need not hold up the answer.
+        rayon::spawn(move || drop((old, new, reader)));
+        Ok(comparison?)
     }
 
     /// Adds to `known` those of `labels` that `version` has in files that were not read.
@@ -231,13 +232,10 @@ impl Lens<'_> {
     }
 }
 
-pub(crate) fn read_folio(
-    reader: &mut FolioReader,
-    tree: &Tree,
-    root: &str,
-) -> Result<Option<Folio>, FlowError> {
-    let declaration = Declaration::nearest(tree, root)?;
-    Ok(reader.read(tree, root, &declaration.without_content().collect::<Vec<_>>())?)
+pub(crate) fn folio_at<'a>(tree: &'a Tree, root: &'a str) -> Result<FolioPlace<'a>, FlowError> {
+    let without_content =
+        Declaration::nearest(tree, root)?.without_content().map(str::to_owned).collect();
+    Ok(FolioPlace { tree, root, without_content })
 }
 
 pub(crate) fn note_doubts(folio: &Folio, name: &str, warnings: &mut Warnings) {

@@ -14,7 +14,7 @@ pub use builders::Builders;
 pub(crate) use embedded::Embedded;
 use indexmap::IndexMap;
 use manifest::{BlockManifest, Manifest};
-use review_git::{File, GitError, ObjectId, Tree, path};
+use review_git::{File, GitError, Listing, ObjectId, Tree, path};
 use review_model::tag::VerdictTag;
 use review_model::{Block, Blocks, Hash, Label, Location, Place};
 
@@ -35,6 +35,24 @@ struct Entry {
     section: Option<sections::Placement>,
 }
 
+/// Where one version of a folio is.
+pub struct FolioPlace<'a> {
+    /// The version.
+    pub tree: &'a Tree,
+    /// The folio's directory in it.
+    pub root: &'a str,
+    /// Directories in which no block is looked for, from the tree's root.
+    pub without_content: Vec<String>,
+}
+
+/// A folio's files, with its manifests parsed.
+struct Scan {
+    sources: Vec<File>,
+    manifests: Vec<Manifest>,
+    prose: Vec<File>,
+    dangling: Vec<String>,
+}
+
 /// Reads versions of a folio. A manifest that several commits share is parsed once.
 pub struct FolioReader {
     builders: Builders,
@@ -47,58 +65,35 @@ impl FolioReader {
         Self { builders, parsed: HashMap::new() }
     }
 
-    /// The folio in the directory `root` of `tree`, or nothing if there is no such directory.
-    ///
-    /// No block is looked for in the directories `without_content`, given from the tree's root.
-    pub fn read(
+    /// The folio at `place`, or nothing if there is no such directory.
+    pub fn read(&mut self, place: &FolioPlace<'_>) -> Result<Option<Folio>, GitError> {
+        Ok(self.scan(place, place.list()?)?.map(|scan| scan.assemble(place)))
+    }
+
+    /// Two versions. Listing and assembling take one core, so each goes beside the other version's parsing.
+    pub fn read_both(
         &mut self,
-        tree: &Tree,
-        root: &str,
-        without_content: &[&str],
-    ) -> Result<Option<Folio>, GitError> {
-        let Some(listing) = tree.list(root, &is_read)? else { return Ok(None) };
-        let mut folio = Folio::empty(tree.clone());
-        let describe = |file: &str| tree.describe(&path::join(root, file));
-        let dangling = listing.dangling.iter().map(|file| Remark {
-            file: describe(file),
-            message: "this link leads to no file here, so it is passed over".to_owned(),
-        });
-        folio.remarks.extend(dangling);
-
-        let (sources, prose): (Vec<File>, Vec<File>) =
-            listing.files.into_iter().partition(|file| file.path.ends_with(".ts"));
-        let (manifests, prose) = rayon::join(
-            || self.parse(tree, &sources),
-            || prose.iter().map(|file| (stem(&file.path), file)).collect::<HashMap<&str, &File>>(),
+        [first, second]: [&FolioPlace<'_>; 2],
+    ) -> Result<[Option<Folio>; 2], GitError> {
+        let listing = first.list()?;
+        let (scan, listing) = rayon::join(|| self.scan(first, listing), || second.list());
+        let (scan, listing) = (scan?, listing?);
+        let (first, second) = rayon::join(
+            || scan.map(|scan| scan.assemble(first)),
+            || self.scan(second, listing).map(|scan| scan.map(|scan| scan.assemble(second))),
         );
-        let manifests = manifests?;
-        let mut sections =
-            sections::place(sources.iter().map(|file| file.path.as_str()).zip(&manifests));
-        let skipped: Vec<&str> =
-            without_content.iter().filter_map(|directory| path::within(root, directory)).collect();
+        Ok([first, second?])
+    }
 
-        folio.entries.reserve(sources.len());
-        for (source, manifest) in sources
-            .into_iter()
-            .zip(manifests)
-            .filter(|(file, _)| may_be_block(&file.path, &skipped))
-        {
-            let mut doubts = manifest.doubts.to_vec();
-            if let Some(manifest) = manifest.block {
-                let prose = prose.get(stem(&source.path)).copied().cloned();
-                let section = sections.remove(&source.path);
-                doubts.extend(folio.add(Entry {
-                    manifest,
-                    file: source.path.clone(),
-                    prose,
-                    section,
-                }));
-            }
-            folio.remarks.extend(
-                doubts.into_iter().map(|message| Remark { file: describe(&source.path), message }),
-            );
-        }
-        Ok(Some(folio))
+    fn scan(
+        &mut self,
+        place: &FolioPlace<'_>,
+        listing: Option<Listing>,
+    ) -> Result<Option<Scan>, GitError> {
+        let Some(Listing { files, dangling }) = listing else { return Ok(None) };
+        let (sources, prose): (Vec<File>, Vec<File>) =
+            files.into_iter().partition(|file| file.path.ends_with(".ts"));
+        Ok(Some(Scan { manifests: self.parse(place.tree, &sources)?, sources, prose, dangling }))
     }
 
     fn parse(&mut self, tree: &Tree, sources: &[File]) -> Result<Vec<Manifest>, GitError> {
@@ -124,6 +119,62 @@ impl FolioReader {
         );
         let mut parsed = parsed.into_iter();
         Ok(known.into_iter().filter_map(|known| known.or_else(|| parsed.next())).collect())
+    }
+}
+
+impl FolioPlace<'_> {
+    fn list(&self) -> Result<Option<Listing>, GitError> {
+        self.tree.list(self.root, &is_read)
+    }
+
+    fn remark(&self, file: &str, message: String) -> Remark {
+        Remark { file: self.tree.describe(&path::join(self.root, file)), message }
+    }
+}
+
+impl Scan {
+    fn assemble(self, place: &FolioPlace<'_>) -> Folio {
+        let mut folio = Folio::empty(place.tree.clone());
+        let dangling = self.dangling.iter().map(|file| {
+            place.remark(file, "this link leads to no file here, so it is passed over".to_owned())
+        });
+        folio.remarks.extend(dangling);
+        let mut sections = sections::place(
+            self.sources.iter().map(|file| file.path.as_str()).zip(&self.manifests),
+        );
+        let prose: HashMap<&str, &File> =
+            self.prose.iter().map(|file| (stem(&file.path), file)).collect();
+        let skipped: Vec<&str> = place
+            .without_content
+            .iter()
+            .filter_map(|directory| path::within(place.root, directory))
+            .collect();
+
+        folio.entries.reserve(self.sources.len());
+        for (source, manifest) in self
+            .sources
+            .iter()
+            .zip(self.manifests)
+            .filter(|(file, _)| may_be_block(&file.path, &skipped))
+        {
+            let mut doubts = manifest.doubts;
+            if let Some(manifest) = manifest.block {
+                let (prose, section) = (
+                    prose.get(stem(&source.path)).copied().cloned(),
+                    sections.remove(&source.path),
+                );
+                doubts.extend(folio.add(Entry {
+                    manifest,
+                    file: source.path.clone(),
+                    prose,
+                    section,
+                }));
+            }
+            folio
+                .remarks
+                .extend(doubts.into_iter().map(|message| place.remark(&source.path, message)));
+        }
+        folio
     }
 }
 

@@ -61,6 +61,8 @@ pub(super) fn find(language: &Language, source: &str) -> Result<Vec<Symbol>, Str
         let is_owned = next.receiver.is_some()
             || enclosing.last().is_some_and(|outer| outer.role != Role::Scope);
         let kind = match next.role {
+            // An associated type stays with its `impl`.
+            Role::Type if enclosing.last().is_some_and(|outer| outer.role == Role::Owner) => None,
             Role::Type => Some(Kind::Type),
             Role::Function => Some(if is_owned { Kind::Method } else { Kind::Function }),
             Role::Owner | Role::Scope | Role::Opaque => None,

@@ -154,7 +154,11 @@ fn symbols_are_followed_through_renames_and_reordering_is_a_change() {
         &file(&["fn b() -> u32 { 2 }\n"]),
         &["-a.rs#a", "+a.rs#b"],
     );
-    check(&file(&["use x;\n", total]), &file(&[total, "use x;\n"]), &["a.rs prose", "a.rs#total moved"]);
+    check(
+        &file(&["use x;\n", total]),
+        &file(&[total, "use x;\n"]),
+        &["a.rs prose", "a.rs#total moved"],
+    );
     let class = |name| {
         [("a.py", format!("class {name}:\n    size = 1\n\n    def give(self):\n        pass\n"))]
     };

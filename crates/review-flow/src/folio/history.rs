@@ -8,7 +8,7 @@ use review_git::Repository;
 use review_model::{Comment, Commit, CommitPrefix, History, Snapshot};
 
 use crate::FlowError;
-use crate::scope::read_folio;
+use crate::scope::folio_at;
 use crate::workspace::to_commit;
 
 /// The commits that a clone has.
@@ -22,7 +22,7 @@ pub(super) struct FolioHistory {
 impl FolioHistory {
     fn read(&self, commit: &Commit) -> Result<Snapshot, FlowError> {
         let tree = self.repository.tree(self.repository.resolve(commit.as_str())?)?;
-        let folio = read_folio(&mut self.reader.borrow_mut(), &tree, &self.root)?;
+        let folio = self.reader.borrow_mut().read(&folio_at(&tree, &self.root)?)?;
         Ok(Snapshot::new(
             commit.clone(),
             folio.map(|folio| folio.blocks()).transpose()?.unwrap_or_default(),

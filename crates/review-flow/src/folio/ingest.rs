@@ -16,7 +16,7 @@ use crate::conversation::note_other_pull;
 use crate::scope::note_doubts;
 use crate::workspace::to_commit;
 use crate::{FlowError, RenderedFiles, SavedConversation, Warnings, Workspace};
-use review_blocks::{Builders, FolioReader};
+use review_blocks::{Builders, FolioPlace, FolioReader};
 use review_github::{Client, Saved};
 
 /// Where the head's blocks come from.
@@ -154,10 +154,13 @@ impl IngestJob {
             .ok()
             .and_then(|repository| Some((repository.clone(), repository.locate(&real)?)));
         let without_content = without_content(&real, place.as_ref())?;
-        let without_content: Vec<&str> = without_content.iter().map(String::as_str).collect();
 
         let mut reader = FolioReader::new(Builders::with(builders));
-        let folio = reader.read(&Tree::of_directory(directory), "", &without_content)?;
+        let folio = reader.read(&FolioPlace {
+            tree: &Tree::of_directory(directory),
+            root: "",
+            without_content,
+        })?;
         let folio = folio.ok_or_else(|| FlowError::NoFolio(name.clone()))?;
         note_doubts(&folio, &name, warnings);
         Ok((

@@ -5,9 +5,7 @@
 (enum_item name: (_) @name) @type
 (union_item name: (_) @name) @type
 (trait_item name: (_) @name) @type
-; An associated type stays with its `impl`.
-(source_file (type_item name: (_) @name) @type)
-(mod_item body: (_ (type_item name: (_) @name) @type))
+(type_item name: (_) @name) @type
 
 (impl_item type: (_) @name) @owner
 (mod_item name: (_) @name) @scope
