@@ -47,20 +47,13 @@ impl Check<'_> {
                 .map(|why| format!("this verdict will be recorded, but will not count: {why}")),
         );
 
-        let changed = read
-            .changeset()
-            .iter()
-            .flat_map(|changeset| changeset.changes())
-            .map(Change::label)
-            .cloned()
-            .collect();
-        let resolved = typed
-            .iter()
-            .map(|typed| read.resolve_all(typed).map_err(|fault| unknown(&read, typed, &fault)));
         let labels: Vec<Label> = if typed.is_empty() {
-            changed
+            let changes = read.changeset().into_iter().flat_map(|changeset| changeset.changes());
+            changes.map(Change::label).cloned().collect()
         } else {
-            resolved.collect::<Result<Vec<_>, _>>()?.concat()
+            let resolve =
+                |typed| read.resolve_all(typed).map_err(|fault| unknown(&read, typed, &fault));
+            typed.iter().map(resolve).collect::<Result<Vec<_>, _>>()?.concat()
         };
         let longest = labels
             .iter()

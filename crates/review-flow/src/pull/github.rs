@@ -198,23 +198,21 @@ impl OnGitHub {
     /// In a stack, each lower branch is still under review, and so is any policy on it.
     async fn trunk(&self, pull: &Pull) -> Result<String, FlowError> {
         let (repo, mut branch) = (pull.id.repo(), pull.base_branch.clone());
-        if Some(&branch) != pull.default_branch.as_ref() {
+        let is_default = |branch: &str| pull.default_branch.as_deref() == Some(branch);
+        if !is_default(&branch) {
             branch = self.client.stack_trunk(&pull.id).await.unwrap_or(branch);
         }
         for _ in 0..DEEPEST_STACK {
-            if Some(&branch) == pull.default_branch.as_ref() {
+            if is_default(&branch) {
                 break;
             }
             let lower = self.client.pulls_from(repo, Some(repo.owner()), &branch).await?;
-            let Some(lower) = lower
-                .into_iter()
-                .min_by_key(|lower| Some(&lower.base_branch) != pull.default_branch.as_ref())
+            let Some(lower) = lower.into_iter().min_by_key(|lower| !is_default(&lower.base_branch))
             else {
                 break;
             };
             // Anyone can open a pull request between two branches, and so must not get to choose the policy.
-            let is_to_default = Some(&lower.base_branch) == pull.default_branch.as_ref();
-            if !is_to_default
+            if !is_default(&lower.base_branch)
                 && matches!(self.client.can_write(repo, &lower.author).await, Ok(false))
             {
                 break;

@@ -8,13 +8,13 @@ use review_model::{Comment, Login, Resolution, ReviewState};
 
 use super::Loaded;
 
+fn permission_of(can_write: bool) -> Permission {
+    if can_write { Permission::Write } else { Permission::Read }
+}
+
 /// What stands in for a look-up. A bot counts only through a role.
 pub(super) fn by_association(comment: &Comment) -> Permission {
-    if comment.association().is_insider() && !comment.is_by_bot() {
-        Permission::Write
-    } else {
-        Permission::Read
-    }
+    permission_of(comment.association().is_insider() && !comment.is_by_bot())
 }
 
 /// Whom the gate depends on, each with something that they said.
@@ -66,7 +66,7 @@ pub(super) async fn look_up(client: &Client, loaded: &mut Loaded, author_matters
 /// Nothing if this caller may not look permissions up at all.
 async fn ask(client: &Client, loaded: &mut Loaded, login: &Login) -> Option<Permission> {
     match client.can_write(loaded.pull.repo(), login).await {
-        Ok(can_write) => Some(if can_write { Permission::Write } else { Permission::Read }),
+        Ok(can_write) => Some(permission_of(can_write)),
         Err(error @ (GitHubError::Forbidden { .. } | GitHubError::TokenNeeded(_))) => {
             let remedy = match error {
                 GitHubError::TokenNeeded(_) => {
@@ -93,7 +93,7 @@ impl Loaded {
         if self.people.permission(login) == Permission::Unknown
             && let Ok(can_write) = client.can_write(self.pull.repo(), login).await
         {
-            self.people.set(login, if can_write { Permission::Write } else { Permission::Read });
+            self.people.set(login, permission_of(can_write));
         }
     }
 }
