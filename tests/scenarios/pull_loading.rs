@@ -161,11 +161,12 @@ async fn each_failure_has_its_own_message_and_remedy() {
     world.on_branch("main", || world.write("revpin.toml", "[gate]\nself_reveiw = true\n"));
     status(URL).fails(2, &["revpin.toml:2:1:", "the nearest is `self_review`"]);
 
-    world.github.state().remote = world.path("../absent.git");
-    status(URL).fails(2, &["the commits of acme/guide cannot be fetched"]);
-
+    world.on_branch("main", || world.remove("revpin.toml"));
     world.github.state().pulls[0].state = "closed";
     status(URL).fails(2, &["acme/guide#7 is closed", "`--base"]);
+
+    world.github.state().remote = world.path("../absent.git");
+    status(URL).fails(2, &["the commits of acme/guide cannot be fetched"]);
 }
 
 #[tokio::test]

@@ -2,10 +2,13 @@
 
 use std::ops::Deref;
 
-use review_testkit::{FakeGitHub, Run, Scratch};
+use review_testkit::{FakeGitHub, Pull, Run, Scratch};
 use serde_json::Value;
 
-use crate::support::Programs;
+use crate::support::{Programs, each};
+
+pub(crate) const STATE: &str = "revpin/todos";
+pub(crate) const SUMMARY: &str = "<!-- revpin:summary -->";
 
 pub(crate) const URL: &str = "https://github.com/acme/guide/pull/7";
 
@@ -83,6 +86,50 @@ impl World {
     /// Runs revpin outside any clone, so that it must fetch whatever it needs.
     pub(crate) fn elsewhere(&self, arguments: &str) -> Run {
         self.here(arguments).within(self.path("../elsewhere"))
+    }
+
+    pub(crate) fn sync(&self) -> Run {
+        self.elsewhere(&format!("sync {URL}"))
+    }
+
+    /// Runs git on the repository that GitHub has.
+    pub(crate) fn on_remote(&self, arguments: &str) -> String {
+        self.git(&format!("-C ../remote.git {arguments}"))
+    }
+
+    /// The files of a state branch, with the ids of their contents.
+    pub(crate) fn stored(&self, branch: &str) -> String {
+        self.on_remote(&format!("ls-tree -r {branch}"))
+    }
+
+    /// The bodies of the summary comments.
+    pub(crate) fn summaries(&self) -> Vec<String> {
+        let bodies = each(&self.github.state().comments.clone().into(), "/body");
+        let bodies = bodies.as_array().unwrap().iter().filter_map(Value::as_str);
+        bodies.filter(|body| body.starts_with(SUMMARY)).map(str::to_owned).collect()
+    }
+
+    /// The state of the head's commit status `context`.
+    pub(crate) fn commit_state(&self, context: &str) -> Value {
+        let state = self.github.state();
+        state.status_of(&state.pulls[0].head, context)["state"].clone()
+    }
+
+    /// The requests that asked for a change while `run` ran.
+    pub(crate) fn writes_of<T>(&self, run: impl FnOnce() -> T) -> Vec<String> {
+        let before = self.github.requests().len();
+        run();
+        let writes =
+            self.github.requests().into_iter().skip(before).filter(|request| request.is_write());
+        writes.map(|request| request.line).collect()
+    }
+
+    /// Opens pull request `number` with the same head, against `base`.
+    pub(crate) fn open_twin(&self, number: u64, base: &str) {
+        self.git(&format!("push --quiet ../remote.git HEAD:refs/pull/{number}/head"));
+        let mut state = self.github.state();
+        let twin = Pull { number, base: base.to_owned(), ..state.pulls[0].clone() };
+        state.pulls.push(twin);
     }
 
     pub(crate) fn status(&self) -> Value {

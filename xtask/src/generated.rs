@@ -37,6 +37,14 @@ fn files() -> anyhow::Result<Vec<(String, String)>> {
         schema::<Vec<review_flow::Posted>>("posted")?,
         schema::<Report>("status")?,
         schema::<Verdict>("verdict")?,
+        schema::<review_model::Approval>("approval")?,
+        schema::<review_model::Journal>("journal")?,
+        schema::<review_flow::Initialised>("init")?,
+        schema::<review_flow::Synced>("sync")?,
+        (
+            ".github/workflows/revpin-folio.yml".to_owned(),
+            review_flow::folio_workflow(&Default::default(), "folio"),
+        ),
         with_section("docs/tags.md", "transitions", &transitions())?,
     ])
 }

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use review_model::{
-    Blocks, Change, ChangeKind, Changeset, Commit, Conversation, History, Kind, Label, Ledger,
-    Rendered, Review, Target, Thread, VerdictId,
+    Approval, Blocks, Change, ChangeKind, Changeset, Commit, Conversation, History, Kind, Label,
+    Ledger, Pin, Rendered, Review, Target, Thread, VerdictId,
 };
 use serde::Serialize;
 
@@ -20,10 +20,10 @@ use crate::{
     Turn, progress,
 };
 
-/// The texts of a pull request's earlier commits. `then` is a block's label at `commit`.
+/// The texts of a pull request's earlier commits. `then` is a block's label at such a commit.
 pub trait Past: History {
-    /// Whether that block's change, replayed on today's base by a clean merge, gives exactly `today`.
-    fn carries(&self, commit: &Commit, then: &Label, today: &Change) -> bool;
+    /// Whether the change that `pin` is on, replayed on today's base by a clean merge, gives exactly `today`.
+    fn carries(&self, pin: &Pin, then: &Label, today: &Change) -> bool;
 
     /// The hunks of a unified diff from that block to today's, if both are text.
     fn diff(&self, commit: &Commit, then: &Label, today: &Change) -> Option<String>;
@@ -53,6 +53,7 @@ pub struct Evidence<'a> {
     pub(crate) people: People,
     pub(crate) conversation: Option<&'a Conversation>,
     pub(crate) reviews: &'a [Review],
+    pub(crate) approvals: &'a [Approval],
     pub(crate) past: Option<&'a dyn Past>,
     threads: Vec<(Thread, Label)>,
     rendered: Option<&'a Rendered>,
@@ -88,7 +89,8 @@ impl Placed<'_> {
 impl<'a> Evidence<'a> {
     /// The review that `ledger` records of `changeset`, whose head has `blocks`.
     pub fn new(changeset: &'a Changeset, blocks: &'a Blocks, ledger: Ledger) -> Self {
-        let (people, conversation, reviews, past, threads, rendered, limits) = Default::default();
+        let (people, conversation, reviews, approvals, past, threads, rendered, limits) =
+            Default::default();
         Self {
             changeset,
             blocks,
@@ -96,6 +98,7 @@ impl<'a> Evidence<'a> {
             people,
             conversation,
             reviews,
+            approvals,
             past,
             threads,
             rendered,
@@ -116,6 +119,11 @@ impl<'a> Evidence<'a> {
     /// Adds the submitted reviews, oldest first.
     pub fn reviews(self, reviews: &'a [Review]) -> Self {
         Self { reviews, ..self }
+    }
+
+    /// Says what approving reviews were on when an earlier [`Report`] first saw them.
+    pub fn approvals(self, approvals: &'a [Approval]) -> Self {
+        Self { approvals, ..self }
     }
 
     /// Adds the inline threads, each with its block.
@@ -198,6 +206,7 @@ impl<'a> Evidence<'a> {
             untagged: self.ledger.untagged(),
             limits: self.limits.clone(),
             records: records.clone(),
+            approvals: signoffs.approvals.clone(),
         }
     }
 

@@ -100,7 +100,7 @@ impl<'a> Placer<'a> {
             Some(today) if pin.is_on(today) => Standing::Current,
             Some(today)
                 if has_base_moved(pin, today)
-                    && past.is_some_and(|past| past.carries(pin.commit(), then, today)) =>
+                    && past.is_some_and(|past| past.carries(pin, then, today)) =>
             {
                 Standing::Carried
             }

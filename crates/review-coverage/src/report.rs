@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use review_model::{
-    Label, Login, Malformed, PullNumber, Records, Repo, ReviewComment, ReviewCommentId, Revision,
-    VerdictId,
+    Approval, Label, Login, Malformed, PullNumber, PullRequest, Records, Repo, ReviewComment,
+    ReviewCommentId, Revision, VerdictId,
 };
 use serde::Serialize;
 
@@ -50,6 +50,9 @@ pub struct Report {
     pub(crate) pages: Pages,
     #[serde(flatten)]
     pub(crate) records: Records,
+    /// Each block lists those that bear on it.
+    #[serde(skip)]
+    pub(crate) approvals: Vec<Approval>,
     pub(crate) malformed: Vec<Malformed>,
     /// How many comments are plain conversation.
     pub(crate) untagged: usize,
@@ -88,6 +91,11 @@ impl Report {
     /// The gate's answer.
     pub fn is_covered(&self) -> bool {
         self.covered
+    }
+
+    /// The pull request.
+    pub fn pull(&self) -> PullRequest {
+        PullRequest::new(self.repo.clone(), self.pr)
     }
 
     /// The seven facts.
@@ -158,6 +166,11 @@ impl Report {
     /// Every review comment and verdict.
     pub fn records(&self) -> &Records {
         &self.records
+    }
+
+    /// What each approving review is on, for a caller that keeps a record.
+    pub fn approvals(&self) -> &[Approval] {
+        &self.approvals
     }
 
     /// The review comments that are not closed: those that hold the gate, and the others.

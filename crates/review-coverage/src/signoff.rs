@@ -1,8 +1,8 @@
 //! Verdicts and approvals, in one shape.
 
 use review_model::{
-    Comment, CommentId, Commit, Hash, Judgement, Label, Login, Malformed, Pin, Review, ReviewState,
-    Role, Target, Timestamp, Verdict, VerdictId,
+    Approval, Comment, CommentId, Commit, Hash, Judgement, Label, Login, Malformed, Pin, Review,
+    ReviewState, Role, Target, Timestamp, Verdict, VerdictId,
 };
 use serde::Serialize;
 
@@ -54,6 +54,7 @@ pub(crate) struct Signoffs<'a> {
     pub(crate) all: Vec<Signoff<'a>>,
     pub(crate) discounted: Vec<Discounted>,
     pub(crate) unplaced: Vec<Malformed>,
+    pub(crate) approvals: Vec<Approval>,
 }
 
 impl<'a> Signoffs<'a> {
@@ -96,6 +97,8 @@ impl<'a> Signoffs<'a> {
 
     fn add_approval(&mut self, review: &'a Review, evidence: &Evidence<'_>, policy: &Policy) {
         let said: &Comment = &review.said;
+        let approval = approval_of(review, evidence);
+        self.approvals.extend(approval.clone());
         let turned_off = (!policy.gate.approvals)
             .then(|| "`approvals = true` under `[gate]` would count it".to_owned());
         if let Some(why) = evidence
@@ -110,21 +113,21 @@ impl<'a> Signoffs<'a> {
                 why,
             ));
         }
-        let approve = |(label, pin)| Signoff {
+        let approve = |(label, pin): (&Label, &Pin)| Signoff {
             id: None,
             reviewer: said.author(),
             judgement: Judgement::Ok,
             when: (said.created_at(), said.id()),
             url: said.url(),
             target: Target::Block,
-            label,
+            label: label.clone(),
             hash: None,
-            pin: Some(pin),
+            pin: Some(pin.clone()),
             counts: true,
             is_deleted: false,
         };
-        match pins_approved(review, evidence) {
-            Ok(pins) => self.all.extend(pins.into_iter().map(approve)),
+        match approval {
+            Ok(approval) => self.all.extend(approval.pins().map(approve)),
             Err(why) => {
                 let error = format!(
                     "{}'s approval does not count, since {why}: read the head, and approve again",
@@ -136,19 +139,27 @@ impl<'a> Signoffs<'a> {
     }
 }
 
-/// Every change that the pull request had at the review's commit.
-fn pins_approved(review: &Review, evidence: &Evidence<'_>) -> Result<Vec<(Label, Pin)>, String> {
+/// The review as it was first seen: stored, or else at the commit that it names now.
+fn approval_of(review: &Review, evidence: &Evidence<'_>) -> Result<Approval, String> {
+    let said = &review.said;
+    if let Some(stored) = evidence.approvals.iter().find(|stored| stored.review_id() == said.id()) {
+        return Ok(stored.clone());
+    }
     let (head, at) = (evidence.ledger.commit(), review.commit.as_ref().and_then(Commit::as_prefix));
     let commit = match evidence.past {
-        Some(past) => past.commit_read(&review.said, at.as_ref(), head)?,
+        Some(past) => past.commit_read(said, at.as_ref(), head)?,
         None => review.commit.clone(),
     };
     let commit = commit.unwrap_or_else(|| head.clone());
-    let earlier = (commit != *head)
-        .then(|| evidence.past.ok_or("its commit is not the head")?.snapshot(&commit))
-        .transpose()?;
+    let retargeted = evidence.past.map_or(Ok(None), |past| past.before_retargeting(said, &commit));
+    let earlier = match retargeted? {
+        None if commit != *head => {
+            Some(evidence.past.ok_or("its commit is not the head")?.snapshot(&commit)?)
+        }
+        then => then,
+    };
     let changeset =
         earlier.as_ref().map_or(Some(evidence.changeset), |earlier| earlier.changeset());
-    let changes = changeset.iter().flat_map(|changeset| changeset.changes());
-    Ok(changes.map(|change| (change.label().clone(), Pin::of(change, &commit))).collect())
+    let changeset = changeset.ok_or("the changes at its commit are not known")?;
+    Ok(Approval::new(evidence.ledger.pull(), said, commit, changeset))
 }

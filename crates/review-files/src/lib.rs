@@ -8,7 +8,7 @@ mod write;
 use std::io;
 
 pub use read::{decode, decode_json, parse_json, read, read_json, read_json_if_present};
-pub use write::Staged;
+pub use write::{Staged, to_json};
 
 /// A file that could not be read or written.
 #[derive(Debug, thiserror::Error)]

@@ -75,8 +75,16 @@ impl Staged {
     }
 }
 
+/// The bytes of a JSON file that holds `value`.
+pub fn to_json(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write_json(&mut bytes, value)
+        .expect("our formats have only text for keys, and memory takes any write");
+    bytes
+}
+
 /// Two-space indent and one final newline, as the folio formats have it.
-fn write_json(file: &File, value: &impl Serialize) -> io::Result<()> {
+fn write_json(file: impl Write, value: &impl Serialize) -> io::Result<()> {
     let mut buffered = BufWriter::with_capacity(1 << 16, file);
     serde_json::to_writer_pretty(&mut buffered, value)?;
     buffered.write_all(b"\n")?;

@@ -42,7 +42,7 @@ pub enum FlowError {
     #[error("several open pull requests come from a branch `{branch}`: give the number of one of {}", numbers.join(", "))]
     SeveralPulls { branch: String, numbers: Vec<String> },
     #[error(
-        "{pull} is {ended}, so there is nothing to gate: to see how its review stood, pass `--base {base}` in a clone"
+        "{pull} is {ended}, and `sync` kept no record of it: to see how its review stood, pass `--base {base}` in a clone"
     )]
     Ended { pull: PullRequest, ended: String, base: Commit },
     #[error(
@@ -71,6 +71,22 @@ pub enum FlowError {
     TooLong(usize),
     #[error("only some of the tags were posted, and running this again posts the rest: {0}")]
     PartlyPosted(review_github::GitHubError),
+    #[error(
+        "the records cannot be pushed to `{branch}`: give the token the permission `contents: write`, and if a ruleset protects that branch, let the token bypass it ({cause})"
+    )]
+    Unpushed { branch: String, cause: review_git::GitError },
+    #[error(
+        "the state branch, `{0}`, is also the default branch or one of this pull request's, and those are never written: declare a branch of its own for the todos graph"
+    )]
+    NotAStateBranch(String),
+    #[error(
+        "no record was stored, since it would rest on what is not known: mend that, and run this again"
+    )]
+    Unsure,
+    #[error("the pull request kept changing while it was recorded: run this again")]
+    Restless,
+    #[error("`{0}` is not {1}")]
+    BadSource(String, &'static str),
     #[error("{} is not empty: name a new directory for the example", .0.display())]
     Occupied(PathBuf),
     #[error(transparent)]

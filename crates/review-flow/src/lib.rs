@@ -7,6 +7,7 @@ mod conversation;
 mod error;
 pub mod example;
 pub mod folio;
+mod init;
 mod listing;
 mod policy;
 mod post;
@@ -14,20 +15,26 @@ mod pull;
 mod rendered;
 mod scope;
 mod status;
+mod sync;
 mod workspace;
 
 use std::fmt::Display;
 
 pub use conversation::SavedConversation;
 pub use error::FlowError;
+pub use init::{InitJob, Initialised, Keeping, ProgramSource, folio_workflow};
 pub use listing::{BlocksJob, ChangesJob};
 pub use post::{Opinion, PostJob, Posted, Remark};
 pub use pull::{Offline, OnGitHub, Source, Which};
 pub use rendered::RenderedFiles;
 pub use review_files::Staged;
-pub use review_github::{Access, Client, GitHubError, Host, Patience, PullAddress, RepoAddress};
+pub use review_github::{
+    Access, Client, CommitState, CommitStatus, Event, GitHubError, Host, Patience, PullAddress,
+    RepoAddress, Subject,
+};
 pub use scope::Scope;
 pub use status::{Settings, StatusJob};
+pub use sync::{Action, SyncJob, Synced, Wording, Writes};
 pub use workspace::{WORKTREE, Workspace};
 
 /// Things that the user should know, and that did not stop the job. Each is said once.

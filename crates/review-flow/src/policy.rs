@@ -8,7 +8,7 @@ use review_files::FileError;
 use crate::workspace::Version;
 use crate::{FlowError, Warnings};
 
-const FILE: &str = "revpin.toml";
+pub(crate) const FILE: &str = "revpin.toml";
 
 /// The policy of `landing`, or else the one in `fallback`, or else the default.
 pub(crate) fn read(

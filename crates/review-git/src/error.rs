@@ -51,6 +51,8 @@ pub enum GitError {
         "`{0}` is the base branch, where a record would skip review: switch to the pull request's branch"
     )]
     OnBase(String),
+    #[error("git allows no branch to be called `{0}`: choose another name")]
+    BadBranch(String),
     #[error("`git` cannot be run: {0}; install it, and put it on the PATH")]
     NoProgram(io::Error),
     #[error("`git {command}` failed: {output}")]

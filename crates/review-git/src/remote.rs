@@ -54,7 +54,7 @@ impl Repository {
         self.reach(remote, &quietly, &wanted.iter().map(refspec).collect::<Vec<_>>()).map(drop)
     }
 
-    fn reach(
+    pub(crate) fn reach(
         &self,
         remote: &Remote,
         command: &[&str],

@@ -1,8 +1,8 @@
 //! Finding a repository, and the commits that people name.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::{fmt, io};
 
 use git2::ErrorCode;
 
@@ -24,6 +24,15 @@ impl fmt::Display for ObjectId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
     }
+}
+
+/// Makes it aside, so that no run ever meets half a repository.
+fn make_bare(path: &Path) -> io::Result<()> {
+    let parent = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(parent)?;
+    let aside = tempfile::tempdir_in(parent)?;
+    git2::Repository::init_bare(aside.path()).map_err(io::Error::other)?;
+    std::fs::rename(aside.path(), path)
 }
 
 /// An open repository. Clones share it.
@@ -56,11 +65,12 @@ impl Repository {
 
     /// Opens the bare copy at `path`, which is made if it is not there.
     pub fn bare_copy(path: &Path) -> Result<Self, GitError> {
-        let opened =
-            git2::Repository::open_bare(path).or_else(|_| git2::Repository::init_bare(path));
-        opened
-            .map(|opened| Self::new(opened, true))
-            .map_err(|error| GitError::NoCopy(path.to_owned(), error.message().to_owned()))
+        let made = if path.exists() { Ok(()) } else { make_bare(path) };
+        // Another run may have made it in the meantime.
+        git2::Repository::open_bare(path).map(|opened| Self::new(opened, true)).map_err(|error| {
+            let cause = made.err().map_or(error.message().to_owned(), |cause| cause.to_string());
+            GitError::NoCopy(path.to_owned(), cause)
+        })
     }
 
     fn new(opened: git2::Repository, is_ours: bool) -> Self {
@@ -97,6 +107,14 @@ impl Repository {
             String::from_utf8_lossy(head.symbolic_target_bytes()?.strip_prefix(b"refs/heads/")?)
                 .into_owned(),
         )
+    }
+
+    /// The branch that `origin` had as its default when this was cloned.
+    pub fn default_branch(&self) -> Option<String> {
+        let repository = self.lock();
+        let head = repository.find_reference("refs/remotes/origin/HEAD").ok()?;
+        let name = head.symbolic_target_bytes()?.strip_prefix(b"refs/remotes/origin/")?;
+        Some(String::from_utf8_lossy(name).into_owned())
     }
 
     /// Whether `commit` is `tip` or one of its ancestors.

@@ -1,10 +1,12 @@
 //! Sending requests: one at a time, to one origin, with bounded retries.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Mutex;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::header::{self, HeaderMap, HeaderValue};
-use reqwest::{StatusCode, redirect};
+use reqwest::{Method, StatusCode, redirect};
+use review_model::{Login, Repo};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -21,10 +23,12 @@ pub struct Client {
     pub(crate) access: Access,
     patience: Patience,
     on_wait: Box<dyn Fn(Wait) + Send + Sync>,
+    /// Who may push where, as far as it was asked.
+    pub(crate) writers: Mutex<HashMap<(Repo, Login), bool>>,
 }
 
-/// A GET, or with a body a POST.
 pub(crate) struct Request {
+    method: Method,
     url: Url,
     body: Option<String>,
     /// Whether sending it twice does no harm.
@@ -33,15 +37,16 @@ pub(crate) struct Request {
 
 impl Request {
     fn get(url: Url) -> Self {
-        Self { url, body: None, is_repeatable: true }
+        Self::repeatable(Method::GET, url, None)
     }
 
-    pub(crate) fn query(url: Url, body: &serde_json::Value) -> Self {
-        Self { url, body: Some(body.to_string()), is_repeatable: true }
+    pub(crate) fn repeatable(method: Method, url: Url, body: Option<serde_json::Value>) -> Self {
+        Self { method, url, body: body.map(|body| body.to_string()), is_repeatable: true }
     }
 
-    pub(crate) fn write(url: Url, body: &serde_json::Value) -> Self {
-        Self { is_repeatable: false, ..Self::query(url, body) }
+    /// A POST that makes something new each time.
+    pub(crate) fn once(url: Url, body: serde_json::Value) -> Self {
+        Self { is_repeatable: false, ..Self::repeatable(Method::POST, url, Some(body)) }
     }
 }
 
@@ -88,7 +93,7 @@ impl Client {
             .timeout(patience.timeout)
             .build()
             .map_err(|error| GitHubError::NoClient(root_cause(&error)))?;
-        Ok(Self { http, access, patience, on_wait: Box::new(on_wait) })
+        Ok(Self { http, access, patience, on_wait: Box::new(on_wait), writers: Mutex::default() })
     }
 
     /// The site that it talks to.
@@ -180,7 +185,8 @@ impl Client {
         if !answer.status.is_success() {
             return Err(self.explain(&answer, what, tried));
         }
-        match review_model::json::from_str(&String::from_utf8_lossy(&answer.body)) {
+        let body = if answer.status == StatusCode::NO_CONTENT { b"null" } else { &answer.body[..] };
+        match review_model::json::from_str(&String::from_utf8_lossy(body)) {
             Ok(value) => Ok((value, answer)),
             Err(error) => Err(Setback {
                 wait: error.is_eof().then(|| self.patience.after_failure(tried)),
@@ -196,7 +202,7 @@ impl Client {
     async fn exchange(&self, request: &Request, tried: u32) -> Result<Answer, Setback> {
         let mut url = request.url.clone();
         for _ in 0..=MOST_REDIRECTS {
-            let answer = self.send(&url, request.body.as_deref()).await.map_err(|error| {
+            let answer = self.send(&url, request).await.map_err(|error| {
                 let cause = if error.is_timeout() {
                     "it timed out".to_owned()
                 } else {
@@ -216,16 +222,12 @@ impl Client {
         Err(GitHubError::Endless(self.access.show(&url)).into())
     }
 
-    async fn send(&self, url: &Url, body: Option<&str>) -> reqwest::Result<Answer> {
-        let request = match body {
-            Some(body) => self
-                .http
-                .post(url.clone())
-                .header(header::CONTENT_TYPE, "application/json")
-                .body(body.to_owned()),
-            None => self.http.get(url.clone()),
-        };
-        let response = request.send().await?;
+    async fn send(&self, url: &Url, request: &Request) -> reqwest::Result<Answer> {
+        let mut sending = self.http.request(request.method.clone(), url.clone());
+        if let Some(body) = &request.body {
+            sending = sending.header(header::CONTENT_TYPE, "application/json").body(body.clone());
+        }
+        let response = sending.send().await?;
         let (status, headers) = (response.status(), response.headers().clone());
         Ok(Answer { url: url.clone(), status, headers, body: response.bytes().await?.into() })
     }

@@ -52,6 +52,23 @@ pub enum GitHubError {
     Partial { what: String, listed: usize, expected: usize },
 }
 
+impl GitHubError {
+    /// Whether a write that ended so may have been stored all the same.
+    pub(crate) fn leaves_doubt(&self) -> bool {
+        matches!(self, Self::Failing { .. } | Self::Unreachable { .. } | Self::Unreadable { .. })
+    }
+
+    /// Names the permission that a forbidden write needs, as a workflow spells it.
+    pub(crate) fn needing(self, permission: &str) -> Self {
+        match self {
+            Self::Forbidden { url, message, .. } => {
+                Self::Forbidden { url, message, needs: format!("the permission {permission}") }
+            }
+            other => other,
+        }
+    }
+}
+
 fn in_words(seconds: u64) -> String {
     if seconds < 120 {
         format!("{seconds} seconds")

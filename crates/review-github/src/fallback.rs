@@ -75,7 +75,7 @@ impl Client {
                     events.force_pushes.push(Push { before: None, after: commit_id, at })
                 }
                 "base_ref_changed" | "automatic_base_change_succeeded" => {
-                    events.retargeted = events.retargeted.max(Some(at))
+                    events.retargetings.push(at)
                 }
                 _ => {}
             }

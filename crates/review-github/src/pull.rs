@@ -1,11 +1,10 @@
 //! A pull request, its reviews, its pushes and its people, from the REST API.
 
-use review_model::{Comment, Commit, Login, PullNumber, PullRequest, Repo, Review, Timestamp};
+use review_model::{Commit, Login, PullNumber, PullRequest, Repo, Review, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use url::form_urlencoded::byte_serialize;
 
-use crate::client::Request;
 use crate::{Client, GitHubError, wire};
 
 /// What GitHub says of a pull request.
@@ -14,6 +13,10 @@ use crate::{Client, GitHubError, wire};
 pub struct Pull {
     /// Its number, and its repository under today's name.
     pub id: PullRequest,
+    /// Its web address.
+    pub url: Option<String>,
+    /// Its title.
+    pub title: String,
     /// Who opened it.
     pub author: Login,
     /// `closed` or `merged`, unless it is open.
@@ -40,6 +43,8 @@ pub struct Pull {
 #[serde(expecting = "a pull request")]
 struct WirePull {
     number: PullNumber,
+    html_url: Option<String>,
+    title: Option<String>,
     user: Option<wire::Author>,
     state: Option<String>,
     merged_at: Option<String>,
@@ -71,6 +76,8 @@ impl From<WirePull> for Pull {
         let ending = if pull.merged_at.is_some() { "merged" } else { "closed" };
         Self {
             id: PullRequest::new(pull.base.repo.full_name, pull.number),
+            url: pull.html_url,
+            title: pull.title.unwrap_or_default(),
             author: wire::Author::login(pull.user),
             ended: (pull.state.as_deref() == Some("closed")).then(|| ending.to_owned()),
             base_branch: pull.base.name,
@@ -135,8 +142,7 @@ impl Client {
         let filter = owner
             .map(|owner| format!("&head={}", encode(&format!("{owner}:{branch}"))))
             .unwrap_or_default();
-        let path = format!("/repos/{repo}/pulls?state=open&per_page=100{filter}");
-        let mut pulls: Vec<Pull> = self.list(&path, &format!("repository {repo}")).await?;
+        let mut pulls = self.pulls(repo, &format!("state=open{filter}")).await?;
         let is_owners = |pull: &Pull, owner: &str| {
             pull.head_repo.as_ref().is_some_and(|repo| repo.owner().eq_ignore_ascii_case(owner))
         };
@@ -144,6 +150,23 @@ impl Client {
             pull.head_branch == branch && owner.is_none_or(|owner| is_owners(pull, owner))
         });
         Ok(pulls)
+    }
+
+    /// Every open pull request.
+    pub async fn open_pulls(&self, repo: &Repo) -> Result<Vec<Pull>, GitHubError> {
+        self.pulls(repo, "state=open").await
+    }
+
+    /// The pull requests that were closed or merged last.
+    pub async fn lately_closed_pulls(&self, repo: &Repo) -> Result<Vec<Pull>, GitHubError> {
+        let path =
+            format!("/repos/{repo}/pulls?state=closed&sort=updated&direction=desc&per_page=100");
+        self.get(&path, &format!("repository {repo}")).await
+    }
+
+    async fn pulls(&self, repo: &Repo, query: &str) -> Result<Vec<Pull>, GitHubError> {
+        let path = format!("/repos/{repo}/pulls?{query}&per_page=100");
+        self.list(&path, &format!("repository {repo}")).await
     }
 
     /// The submitted reviews, oldest first.
@@ -180,8 +203,19 @@ impl Client {
         Ok(pushes)
     }
 
-    /// Whether `login` may push to `repo`. An association does not tell.
+    /// Whether `login` may push to `repo`. An association does not tell. A client asks only once.
     pub async fn can_write(&self, repo: &Repo, login: &Login) -> Result<bool, GitHubError> {
+        let known = || self.writers.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let key = (repo.clone(), login.clone());
+        if let Some(&can_write) = known().get(&key) {
+            return Ok(can_write);
+        }
+        let can_write = self.ask_permission(repo, login).await?;
+        known().insert(key, can_write);
+        Ok(can_write)
+    }
+
+    async fn ask_permission(&self, repo: &Repo, login: &Login) -> Result<bool, GitHubError> {
         #[derive(Deserialize)]
         struct Level {
             permission: String,
@@ -213,49 +247,6 @@ impl Client {
         match self.get::<wire::Author>("/user", "").await {
             Ok(account) => Some(wire::Author::login(Some(account))),
             Err(_) => self.graphql_viewer().await,
-        }
-    }
-
-    /// Posts `body`, which ends with a marker, as a conversation comment.
-    ///
-    /// GitHub may store a comment and still fail, so before it is sent again the conversation is
-    /// searched for it. `known` says which comments were there before.
-    pub async fn post_comment(
-        &self,
-        pull: &PullRequest,
-        body: &str,
-        known: impl Fn(&Comment) -> bool,
-    ) -> Result<Comment, GitHubError> {
-        const TRIES: u32 = 3;
-        let url =
-            self.access.url(&format!("/repos/{}/issues/{}/comments", pull.repo(), pull.number()));
-        let request = Request::write(url, &serde_json::json!({ "body": body }));
-        let mut tried = 0;
-        loop {
-            tried += 1;
-            let error = match self
-                .fetch::<wire::Comment>(&request, &format!("pull request {pull}"))
-                .await
-            {
-                Ok((posted, _)) => return Ok(posted.comment),
-                Err(
-                    error @ (GitHubError::Failing { .. }
-                    | GitHubError::Unreachable { .. }
-                    | GitHubError::Unreadable { .. }),
-                ) => error,
-                Err(error) => return Err(error),
-            };
-            self.pause(tried).await;
-            let conversation = self.conversation(pull).await?;
-            match conversation
-                .comments()
-                .iter()
-                .find(|comment| !known(comment) && comment.body().trim() == body.trim())
-            {
-                Some(stored) => return Ok(stored.clone()),
-                None if tried == TRIES => return Err(error),
-                None => {}
-            }
         }
     }
 }

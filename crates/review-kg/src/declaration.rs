@@ -33,6 +33,8 @@ pub struct Declaration {
 struct Directory {
     path: String,
     kinds: Vec<String>,
+    /// The branch that it is kept on, if it is not kept in the tree.
+    branch: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -53,13 +55,19 @@ struct WrittenDirectory {
     graph_typologies: Option<Vec<String>>,
     graph_kinds: Option<Vec<String>>,
     graphs: Option<Vec<String>>,
+    source: Option<serde_json::Value>,
+    /// The earlier name of `source`.
+    storage: Option<serde_json::Value>,
 }
 
 impl From<WrittenDirectory> for Directory {
     fn from(written: WrittenDirectory) -> Self {
         let kinds =
             written.graph_typologies.or(written.graph_kinds).or(written.graphs).unwrap_or_default();
-        Self { path: written.path, kinds }
+        let source = written.source.or(written.storage).unwrap_or_default();
+        let is_branch = source["kind"].as_str().is_none_or(|kind| kind == "branch");
+        let branch = source["branch"].as_str().filter(|_| is_branch).map(str::to_owned);
+        Self { path: written.path, kinds, branch }
     }
 }
 
@@ -77,7 +85,7 @@ impl TryFrom<Written> for Declaration {
         {
             return Err(format!("two directories have the id `{id}`: give each its own"));
         }
-        let check = |Directory { path, kinds }| match inside("", &path)
+        let check = |Directory { path, kinds, branch }| match inside("", &path)
             .filter(|path| !path.is_empty())
         {
             None => Err(format!(
@@ -86,7 +94,7 @@ impl TryFrom<Written> for Declaration {
             Some(_) if kinds.is_empty() => {
                 Err(format!("the directory `{path}` has no kind: list one under `graphTypologies`"))
             }
-            Some(path) => Ok(Directory { path, kinds }),
+            Some(path) => Ok(Directory { path, kinds, branch }),
         };
         let directories = written
             .directories
@@ -151,11 +159,19 @@ impl Declaration {
 
     /// The directories that hold a graph of this kind.
     pub fn directories_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a str> {
-        let holding = self
-            .directories
+        self.holding(kind).map(|directory| directory.path.as_str())
+    }
+
+    /// The first such directory and its branch, if it is kept on one.
+    pub fn branch_of<'a>(&'a self, kind: &'a str) -> Option<(&'a str, &'a str)> {
+        let directory = self.holding(kind).next()?;
+        Some((&directory.path, directory.branch.as_deref()?))
+    }
+
+    fn holding<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Directory> {
+        self.directories
             .iter()
-            .filter(move |directory| directory.kinds.iter().any(|own| own == kind));
-        holding.map(|directory| directory.path.as_str())
+            .filter(move |directory| directory.kinds.iter().any(|own| own == kind))
     }
 
     /// The directories in which no block is to be looked for.

@@ -50,6 +50,30 @@ impl Shelf {
     }
 }
 
+/// The directories of a new graph, each with its kind.
+fn usual_directories() -> [(&'static str, &'static str); 3] {
+    let [feedback, verdicts] =
+        [Shelf::Feedback, Shelf::Verdicts].map(|shelf| (shelf.usual_name(), shelf.kind()));
+    [("items", "todo-items"), feedback, verdicts]
+}
+
+/// The `todos.json` of a new graph called `name`.
+pub(crate) fn new_declaration(name: &str) -> serde_json::Value {
+    let directories = usual_directories()
+        .map(|(id, kind)| serde_json::json!({ "id": id, "path": id, "graphTypologies": [kind] }));
+    serde_json::json!({ "name": name, "directories": directories })
+}
+
+/// The files of a new graph called `name` at `root`, each as its path and content. `todos.json` is first.
+pub fn new_graph_files(root: &str, name: &str) -> Vec<(String, Vec<u8>)> {
+    let declaration = (DECLARATION.to_owned(), review_files::to_json(&new_declaration(name)));
+    // Git keeps no empty directory.
+    let keepers =
+        usual_directories().map(|(directory, _)| (format!("{directory}/.gitkeep"), Vec::new()));
+    let files = [declaration].into_iter().chain(keepers);
+    files.map(|(path, content)| (path::join(root, &path), content)).collect()
+}
+
 /// What [`Graph::load`] found.
 #[derive(Debug, Default)]
 pub struct Loaded {

@@ -1,19 +1,22 @@
 //! One of revpin's own parts: the todos graph, where review records are kept in git.
 //!
 //! A [`Graph`] reads the records of any tree. A [`Store`] is a graph on disk, locked for writing. A
-//! repository's [`Declaration`] says where its graph and its folios are.
+//! repository's [`Declaration`] says where its graph and its folios are, and whether the graph is
+//! kept on a [`StateBranch`].
 
 mod around;
 mod declaration;
 mod file_name;
 mod graph;
+mod state;
 mod store;
 
 use std::path::PathBuf;
 
 pub use around::{folios_around, records_among};
 pub use declaration::Declaration;
-pub use graph::{Graph, Loaded, Shelf};
+pub use graph::{Graph, Loaded, Shelf, new_graph_files};
+pub use state::{Kept, State, StateBranch};
 pub use store::Store;
 
 /// A graph that could not be read or written.

@@ -339,6 +339,14 @@ impl ReviewComment {
         found.ok().map(|index| refused[index].error.as_str())
     }
 
+    /// Whether this `resolve:` comment was applied or refused when it asked for `action`.
+    pub(crate) fn has_judged(&self, comment: CommentId, action: Move) -> bool {
+        let is_applied = |entry: &HistoryEntry| {
+            entry.comment_id == Some(comment) && entry.to() == action.transition().to
+        };
+        self.history().iter().any(is_applied) || self.refusal_of(comment, action).is_some()
+    }
+
     pub(crate) fn remember(&mut self, refusal: Refusal) {
         let key = |refusal: &Refusal| (refusal.comment_id, refusal.decision);
         if let Err(index) = self.0.review.refused.binary_search_by_key(&key(&refusal), key) {

@@ -108,7 +108,7 @@ pub struct HistoryEntry {
     decision: Option<String>,
     /// The `resolve:` comment that made the move. A move made by command has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    comment_id: Option<CommentId>,
+    pub(crate) comment_id: Option<CommentId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     url: Option<String>,
     #[serde(flatten)]

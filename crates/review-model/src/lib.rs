@@ -46,6 +46,7 @@
 mod macros;
 
 mod anchor;
+mod approval;
 mod authority;
 mod block;
 mod changeset;
@@ -55,6 +56,7 @@ mod decision;
 mod discussion;
 mod id;
 mod ingest;
+mod journal;
 pub mod json;
 mod ledger;
 mod nearest;
@@ -70,6 +72,7 @@ mod transition;
 mod verdict;
 
 pub use anchor::{reanchor_through, reanchor_to_blocks};
+pub use approval::Approval;
 pub use authority::{Authority, Ruling};
 pub use block::{Block, Blocks, Location};
 pub use changeset::{Aspect, Change, ChangeKind, Changeset, Place, Revision, Summary};
@@ -79,6 +82,7 @@ pub use decision::{Decision, HistoryEntry, Outcome};
 pub use discussion::{Resolution, Review, ReviewState, Thread, ThreadAnchor};
 pub use id::{Commit, CommitPrefix, Hash, InvalidValue, Label, Login, Role, Timestamp, VerdictId};
 pub use ingest::{Ingest, Ingested, Warning};
+pub use journal::{Journal, Sighting};
 pub use ledger::{Ledger, Malformed};
 pub use pin::Pin;
 pub use pull::{CommentId, PullNumber, PullRequest, Repo, ReviewCommentId};

@@ -170,6 +170,19 @@ pub trait History {
     /// If it cannot be read.
     fn snapshot(&self, commit: &Commit) -> Result<Arc<Snapshot>, String>;
 
+    /// The pull request at `commit` as the author of `comment` saw it, if it had another base then.
+    ///
+    /// # Errors
+    ///
+    /// If it had, and what it was compared with is not known.
+    fn before_retargeting(
+        &self,
+        _comment: &Comment,
+        _commit: &Commit,
+    ) -> Result<Option<Arc<Snapshot>>, String> {
+        Ok(None)
+    }
+
     /// Where the blocks of an earlier `commit` are in the head, if that can be told.
     fn trail(&self, _commit: &Commit) -> Option<Arc<Trail>> {
         None

@@ -2,12 +2,11 @@
 //!
 //! This is the only library that touches them. Results go to stdout, and notes to stderr.
 
+pub mod actions;
 mod note;
 mod progress;
 mod world;
 
-pub use note::{Note, count, plain, print};
+pub use note::{Note, plain, print};
 pub use progress::progress;
-pub use world::{
-    block_on, cache, conversation_file, github, now, pull_of_event, standard_input, variable,
-};
+pub use world::{block_on, cache, conversation_file, github, now, standard_input, variable};

@@ -53,8 +53,3 @@ pub fn plain(text: impl Display) -> String {
     };
     text.to_string().chars().map(safe).collect()
 }
-
-/// "1 block", "2 blocks".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

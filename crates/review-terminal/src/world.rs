@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use review_flow::{Access, Client, Host, Patience, SavedConversation};
-use review_model::{PullNumber, Timestamp};
+use review_model::Timestamp;
 
 use crate::Note;
 
@@ -31,15 +31,6 @@ pub fn github(host: Option<Host>) -> anyhow::Result<Client> {
 pub fn cache() -> Option<PathBuf> {
     let named = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA")).map(PathBuf::from);
     Some(named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("revpin"))
-}
-
-/// Inside GitHub Actions, the pull request that the event is about.
-pub fn pull_of_event() -> Option<PullNumber> {
-    let event: serde_json::Value =
-        serde_json::from_slice(&std::fs::read(variable("GITHUB_EVENT_PATH")?).ok()?).ok()?;
-    ["/pull_request/number", "/issue/number"]
-        .iter()
-        .find_map(|pointer| event.pointer(pointer)?.as_u64()?.try_into().ok())
 }
 
 /// Everything on standard input.

@@ -181,6 +181,25 @@ impl Run {
         }
     }
 
+    /// Starts it, and kills it and all that it started once `is_time` says so. False if it ended first.
+    #[cfg(unix)]
+    pub fn kill_when(mut self, is_time: impl Fn() -> bool) -> bool {
+        std::os::unix::process::CommandExt::process_group(&mut self.command, 0);
+        let quiet = self.command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut child = quiet.spawn().unwrap();
+        while child.try_wait().unwrap().is_none() {
+            if is_time() {
+                Command::new("sh")
+                    .args(["-c", &format!("kill -KILL -{}", child.id())])
+                    .status()
+                    .unwrap();
+                return !child.wait().unwrap().success();
+            }
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        false
+    }
+
     /// Runs it, and expects this exit code.
     #[track_caller]
     pub fn exits(self, code: i32) -> Ran {

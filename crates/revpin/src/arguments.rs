@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, Parser, Subcommand};
-use review_flow::{RepoAddress, Scope, WORKTREE};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+use review_flow::{RenderedFiles, RepoAddress, Scope, Settings, WORKTREE};
 use review_model::{Kind, Label, Move, Outcome, ReviewCommentId, Role};
 
 /// Accountable pull-request review: has every change been read, and every remark answered?
@@ -27,6 +27,10 @@ pub(crate) enum Command {
     Status(Status),
     /// Unpack a small repository with a review under way, and show its status
     Example(Example),
+    /// Write revpin.toml and the workflows that make the gate a required check
+    Init(Init),
+    /// Store a pull request's record, and update its summary comment and commit status
+    Sync(Sync),
     /// Post a review comment on a block
     Comment(Comment),
     /// Post a verdict on the blocks that you have read
@@ -55,12 +59,8 @@ pub(crate) struct Status {
     /// Work offline, with the conversation from this file, or from standard input for -
     #[arg(long, value_name = "FILE", requires = "base")]
     pub(crate) comments: Option<PathBuf>,
-    /// A build's rendered-impact.json, whose pages and inputs then need verdicts too
-    #[arg(long, value_name = "FILE")]
-    pub(crate) rendered: Option<PathBuf>,
-    /// That build's rendered-measured.json
-    #[arg(long, value_name = "FILE", requires = "rendered")]
-    pub(crate) measured: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) build: Build,
     /// Exit 1 if the change is not covered
     #[arg(long)]
     pub(crate) check: bool,
@@ -68,7 +68,67 @@ pub(crate) struct Status {
     pub(crate) showing: Showing,
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args)]
+pub(crate) struct Build {
+    /// A build's rendered-impact.json, whose pages and inputs then need verdicts too
+    #[arg(long, value_name = "FILE")]
+    rendered: Option<PathBuf>,
+    /// That build's rendered-measured.json
+    #[arg(long, value_name = "FILE", requires = "rendered")]
+    measured: Option<PathBuf>,
+}
+
+impl From<Build> for RenderedFiles {
+    fn from(flags: Build) -> Self {
+        Self { impact: flags.rendered, measurement: flags.measured }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Init {
+    /// The git address that the workflows install revpin from [default: the repository variable REVPIN_SOURCE]
+    #[arg(long, value_name = "GIT_URL")]
+    pub(crate) source: Option<String>,
+    /// The commit or tag that they install [default: this release, or else the source's newest commit]
+    #[arg(long, value_name = "REV")]
+    pub(crate) rev: Option<String>,
+    /// Where records are kept [default: tree for a folio, else branch]
+    #[arg(long, value_name = "WHERE")]
+    pub(crate) store: Option<Store>,
+    /// Ask for no verdicts, since there is nobody else to give them
+    #[arg(long)]
+    pub(crate) solo: bool,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Store {
+    /// On the state branch, which `sync` writes
+    Branch,
+    /// Also in todos/, which editors commit
+    Tree,
+}
+
+#[derive(Args)]
+pub(crate) struct Sync {
+    /// The pull request: a number, a URL or a branch [default: the current branch's, or the event's in Actions]
+    #[arg(value_name = "PR")]
+    pub(crate) pull: Option<String>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+    #[command(flatten)]
+    pub(crate) build: Build,
+    /// Print the summary comment and say what would be written, and write nothing
+    #[arg(long)]
+    pub(crate) dry_run: bool,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args, Clone, Copy, Default)]
 pub(crate) struct Showing {
     /// Show what changed in each stale block since its verdict
     #[arg(long)]
@@ -190,6 +250,17 @@ pub(crate) struct Reading {
     pub(crate) config: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) scope: ScopeFlags,
+}
+
+impl Reading {
+    pub(crate) fn settings(self, rendered: RenderedFiles) -> Settings {
+        Settings {
+            scope: self.scope.into(),
+            config: self.config,
+            rendered,
+            now: review_terminal::now(),
+        }
+    }
 }
 
 #[derive(Args)]

@@ -13,17 +13,21 @@ use review_terminal::Note;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// How a command that did its job ends.
+/// How a command ends that has said all there is to say, from the best to the worst.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Answer {
     Yes,
     /// An honest no, such as a shut gate under `--check`.
     No,
+    /// It could not do the job.
+    Failed,
 }
 
 fn main() -> ExitCode {
     match commands::run(arguments::Arguments::parse()) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::FAILURE,
+        Ok(Answer::Failed) => ExitCode::from(2),
         Err(error) => {
             Note::Failure.say(format_args!("{error:#}"));
             if error.downcast_ref().is_some_and(FlowError::is_honest_no) {

@@ -8,7 +8,8 @@ use folio_review::{RenderedFlags, with_warnings};
 use review_flow::Workspace;
 use review_flow::folio::{BlockSource, ConversationSource, IngestJob, Ingested, Store};
 use review_model::{Commit, PullNumber, PullRequest, Repo};
-use review_terminal::{Note, block_on, conversation_file, count, github, now, variable};
+use review_report::words::count;
+use review_terminal::{Note, block_on, conversation_file, github, now, variable};
 
 /// Turn a pull request's tagged comments into review-comments.json
 #[derive(Parser)]

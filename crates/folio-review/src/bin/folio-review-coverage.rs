@@ -9,7 +9,8 @@ use review_coverage::{Measured, Prediction, Report};
 use review_flow::Workspace;
 use review_flow::folio::{CoverageJob, Covered, Todos};
 use review_model::Label;
-use review_terminal::{Note, count, print};
+use review_report::words::count;
+use review_terminal::{Note, print};
 
 /// How many labels or paths of each kind are listed.
 const LISTED: usize = 20;

@@ -4,6 +4,7 @@ mod again;
 mod decision;
 mod reading;
 
+use review_github::LONGEST_COMMENT;
 use review_model::tag::{MARKER, Tag};
 use review_model::{Comment, Hash, Kind, Label, Login, Move, Outcome, ReviewCommentId, Role};
 use serde::Serialize;
@@ -12,9 +13,6 @@ use sha2::{Digest, Sha256};
 use crate::pull::Loaded;
 use crate::status::Versions;
 use crate::{FlowError, OnGitHub, Settings, Warnings, Workspace};
-
-/// GitHub refuses a longer comment.
-const LONGEST_COMMENT: usize = 65_536;
 
 /// What the user wants to say.
 pub enum Remark {
@@ -112,8 +110,7 @@ impl PostJob {
         warnings: &mut Warnings,
     ) -> Result<Vec<Posted>, FlowError> {
         let client = &self.source.client;
-        let mut loaded =
-            self.source.load(workspace, self.settings.config.as_deref(), warnings).await?;
+        let mut loaded = self.source.load(workspace, &self.settings, warnings).await?;
         let viewer = client.viewer().await;
         if let Some(viewer) = &viewer {
             loaded.look_up_too(client, viewer).await;

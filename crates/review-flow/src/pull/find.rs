@@ -1,8 +1,8 @@
 //! Which pull request is meant.
 
 use review_git::Repository;
-use review_github::{Pull, RepoAddress};
-use review_model::{PullNumber, PullRequest};
+use review_github::{Pull, RepoAddress, Subject};
+use review_model::{Commit, PullNumber, PullRequest, Repo};
 
 use super::OnGitHub;
 use crate::{FlowError, Workspace};
@@ -16,13 +16,67 @@ pub enum Which {
     Branch(String),
     /// Not at all: it is that of the branch that is checked out.
     Current,
+    /// By the event that started an Actions run.
+    Event(Subject),
 }
 
 impl OnGitHub {
     pub(super) async fn find(&self, workspace: &Workspace) -> Result<Pull, FlowError> {
+        self.fetch(self.number(workspace).await?).await
+    }
+
+    pub(crate) async fn fetch(&self, number: PullNumber) -> Result<Pull, FlowError> {
+        Ok(self.client.pull(&PullRequest::new(self.repo.repo.clone(), number)).await?)
+    }
+
+    /// An event about a branch can be about several pull requests, or by now about none.
+    pub(crate) async fn numbers(
+        &self,
+        workspace: &Workspace,
+    ) -> Result<Vec<PullNumber>, FlowError> {
+        let Which::Event(Subject::Branch { repo, name, commit }) = &self.which else {
+            return Ok(vec![self.number(workspace).await?]);
+        };
+        Ok(self
+            .of_run(repo.as_ref(), name, commit)
+            .await?
+            .iter()
+            .map(|pull| pull.id.number())
+            .collect())
+    }
+
+    /// The run for a review of a fork's pull request may name the base repository, so the commit also tells.
+    async fn of_run(
+        &self,
+        repo: Option<&Repo>,
+        branch: &str,
+        commit: &Commit,
+    ) -> Result<Vec<Pull>, FlowError> {
+        let is_in_repo = |pull: &Pull| {
+            pull.head_repo
+                .as_ref()
+                .zip(repo)
+                .is_some_and(|(own, named)| own.as_str().eq_ignore_ascii_case(named.as_str()))
+        };
+        let mut pulls = self.client.open_pulls(&self.repo.repo).await?;
+        pulls.retain(|pull| {
+            pull.head_branch == branch && (pull.head_commit == *commit || is_in_repo(pull))
+        });
+        if pulls.is_empty() {
+            pulls = self.client.lately_closed_pulls(&self.repo.repo).await?;
+            pulls.retain(|pull| pull.head_branch == branch && pull.head_commit == *commit);
+        }
+        Ok(pulls)
+    }
+
+    async fn number(&self, workspace: &Workspace) -> Result<PullNumber, FlowError> {
         let clone = workspace.repository().ok();
-        let number = match &self.which {
-            Which::Number(number) => *number,
+        Ok(match &self.which {
+            Which::Number(number)
+            | Which::Event(Subject::Pull(number) | Subject::Queued(number)) => *number,
+            Which::Event(Subject::Branch { repo, name, commit }) => {
+                self.only(name, self.of_run(repo.as_ref(), name, commit).await?)?
+            }
             Which::Branch(name) => match name.split_once(':') {
                 Some((owner, branch)) => self.only(
                     name,
@@ -37,8 +91,7 @@ impl OnGitHub {
                 )
                 .await?
             }
-        };
-        Ok(self.client.pull(&PullRequest::new(self.repo.repo.clone(), number)).await?)
+        })
     }
 
     /// Forks share branch names, so a local branch is looked for under the owner that it is pushed to.

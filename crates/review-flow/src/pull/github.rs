@@ -1,56 +1,67 @@
 //! A pull request from GitHub. Requests go one after another, as GitHub advises.
 
-use std::path::Path;
-
 use review_coverage::{Limits, People};
 use review_github::{Events, GitHubError, Pull};
+use review_kg::Kept;
 use review_model::tag::{self, Reading, Tag};
-use review_model::{Comment, CommitPrefix, Conversation, ReviewState, Thread};
+use review_model::{Comment, CommitPrefix, Conversation, Records, ReviewState, Thread};
 
+use super::branches::Branches;
 use super::objects::Objects;
-use super::{Loaded, OnGitHub, Timeline, people};
-use crate::status::records;
-use crate::workspace::{Version, to_commit};
-use crate::{FlowError, Warnings, Workspace, policy};
-
-/// How many pull requests below this one are followed down to the trunk.
-const DEEPEST_STACK: usize = 20;
+use super::{Loaded, OnGitHub, Timeline, people, proposed, store};
+use crate::{FlowError, Settings, Warnings, Workspace, policy};
 
 impl OnGitHub {
     pub(crate) async fn load(
         &self,
         workspace: &Workspace,
-        config: Option<&Path>,
+        settings: &Settings,
         warnings: &mut Warnings,
     ) -> Result<Loaded, FlowError> {
         (self.progress)("Finding the pull request");
-        let pull = self.find(workspace).await?;
-        if let Some(ended) = pull.ended.clone().filter(|_| self.base.is_none()) {
-            return Err(FlowError::Ended { pull: pull.id, ended, base: pull.base_commit });
-        }
-        (self.progress)("Reading the conversation");
-        let conversation = self.client.conversation_with_edits(&pull).await?;
-        (self.progress)("Reading the reviews and threads");
-        let (reviews, mut limits) = (self.client.reviews(&pull.id).await?, Limits::default());
-        let threads = self.threads(&pull, &mut limits).await;
-        let timeline = self.timeline(&pull, &conversation, &mut limits, warnings).await;
+        self.load_found(&self.find(workspace).await?, workspace, settings, warnings).await
+    }
 
+    pub(crate) async fn load_found(
+        &self,
+        pull: &Pull,
+        workspace: &Workspace,
+        settings: &Settings,
+        warnings: &mut Warnings,
+    ) -> Result<Loaded, FlowError> {
+        // The store is read first, so that whatever it records was posted before the conversation is listed.
         (self.progress)("Fetching commits");
-        let mut objects = Objects::for_pull(self, &pull, workspace)?;
-        let [base, trunk, head] = self.versions(&pull, &mut objects, warnings).await?;
+        let mut objects = Objects::for_pull(self, pull, workspace)?;
+        let Branches { base, trunk, head, store } =
+            self.branches(pull, &mut objects, warnings).await?;
         if trunk.name != base.name {
+            let (base, trunk) = (&base.name, &trunk.name);
             warnings.add(format!(
-                "`{}` is itself under review, so the policy is that of `{}`",
-                base.name, trunk.name
+                "`{base}` is itself under review, so the policy is that of `{trunk}`"
             ));
         }
+        let (policy, mut limits) =
+            (policy::read(&trunk, settings.config.as_deref(), warnings)?, Limits::default());
+        let store =
+            store.map_err(|error| limits.gaps.push(format!("the stored records: {error}"))).ok();
+        store.iter().for_each(|store| store::note_damage(&store.branch, &store.state, &mut limits));
+
+        (self.progress)("Reading the conversation");
+        let conversation = self.client.conversation_with_edits(pull).await?;
+        (self.progress)("Reading the reviews and threads");
+        let reviews = self.client.reviews(&pull.id).await?;
+        let threads = self.threads(pull, &mut limits).await;
+        let timeline = self.timeline(pull, &conversation, &mut limits, warnings).await;
         let mut loaded = Loaded {
-            policy: policy::read(&trunk, config, warnings)?,
-            pull: pull.id,
+            pull: pull.id.clone(),
             workspace: objects.workspace.clone(),
-            people: People::new(Some(pull.author)),
+            people: People::new(Some(pull.author.clone())),
             // Files on disk have no place in the history.
             timeline: head.commit_id().map(|_| timeline),
+            kept: store.as_ref().map_or_else(Kept::default, |store| store.state.kept.clone()),
+            proposed: Records::default(),
+            store,
+            policy,
             base,
             head,
             conversation,
@@ -58,12 +69,11 @@ impl OnGitHub {
             threads,
             limits,
         };
+        loaded.proposed = proposed::in_branch(&loaded, &settings.scope, warnings)?;
         objects.gather(commits_read(&loaded).iter().map(String::as_str));
 
         (self.progress)("Looking up permissions");
-        let author_matters = records::in_branch(&loaded, None)
-            .is_ok_and(|found| !found.records.comments().is_empty());
-        people::look_up(&self.client, &mut loaded, author_matters).await;
+        people::look_up(&self.client, &mut loaded).await;
         people::check_if_alone(&self.client, &mut loaded).await;
         Ok(loaded)
     }
@@ -101,9 +111,8 @@ impl OnGitHub {
         limits: &mut Limits,
         warnings: &mut Warnings,
     ) -> Timeline {
-        let events = self.events(pull, limits).await.unwrap_or_else(|error| {
+        let events = self.events(pull, limits).await.map_err(|error| {
             limits.gaps.push(format!("whether the pull request was retargeted: {error}"));
-            Events::default()
         });
         let has_tags = conversation
             .comments()
@@ -124,7 +133,8 @@ impl OnGitHub {
                 Vec::new()
             }
         };
-        Timeline { pushes, events, head: pull.head_commit.clone() }
+        let (has_events, head) = (events.is_ok(), pull.head_commit.clone());
+        Timeline { pushes, has_events, events: events.unwrap_or_default(), head }
     }
 
     async fn events(&self, pull: &Pull, limits: &mut Limits) -> Result<Events, GitHubError> {
@@ -136,90 +146,6 @@ impl OnGitHub {
         }
         limits.degraded = true;
         self.client.events_by_rest(&pull.id).await
-    }
-
-    /// The tip of the base branch, the tip of the branch that the change will land on in the end, and the head.
-    async fn versions(
-        &self,
-        pull: &Pull,
-        objects: &mut Objects,
-        warnings: &mut Warnings,
-    ) -> Result<[Version; 3], FlowError> {
-        let workspace = objects.workspace.clone();
-        let branches = if self.base.is_some() {
-            vec![]
-        } else {
-            vec![pull.base_branch.clone(), self.trunk(pull).await?]
-        };
-        // Full names, which no tag can take.
-        let mut refs: Vec<String> =
-            branches.iter().map(|branch| format!("refs/heads/{branch}")).collect();
-        refs.extend(
-            (self.head.is_none() && objects.find(pull.head_commit.as_str()).is_none())
-                .then(|| format!("refs/pull/{}/head", pull.id.number())),
-        );
-        let unfetched = |cause| FlowError::Unfetched { repo: pull.id.repo().clone(), cause };
-        let tips = if refs.is_empty() {
-            Default::default()
-        } else {
-            objects.tips(&refs).map_err(unfetched)?
-        };
-
-        let at_tip = |index: usize| match &self.base {
-            Some(name) => workspace.version(name),
-            None => workspace.commit(
-                &branches[index],
-                *tips
-                    .get(&refs[index])
-                    .ok_or_else(|| FlowError::NoBase(branches[index].clone()))?,
-            ),
-        };
-        objects.gather(self.head.is_none().then_some(pull.head_commit.as_str()).into_iter());
-        let head = match &self.head {
-            Some(name) => workspace.version(name)?,
-            None => {
-                let commit = objects
-                    .find(pull.head_commit.as_str())
-                    .ok_or_else(|| FlowError::NoHead(pull.head_commit.clone()))?;
-                workspace.commit(&pull.head_branch, commit)?
-            }
-        };
-        if head.commit_id().map(to_commit).as_ref() != Some(&pull.head_commit) {
-            warnings.add(format!(
-                "`--head {}` is not the head of {}, which is {}",
-                head.name,
-                pull.id,
-                pull.head_commit.short()
-            ));
-        }
-        Ok([at_tip(0)?, at_tip(1)?, head])
-    }
-
-    /// In a stack, each lower branch is still under review, and so is any policy on it.
-    async fn trunk(&self, pull: &Pull) -> Result<String, FlowError> {
-        let (repo, mut branch) = (pull.id.repo(), pull.base_branch.clone());
-        let is_default = |branch: &str| pull.default_branch.as_deref() == Some(branch);
-        if !is_default(&branch) {
-            branch = self.client.stack_trunk(&pull.id).await.unwrap_or(branch);
-        }
-        for _ in 0..DEEPEST_STACK {
-            if is_default(&branch) {
-                break;
-            }
-            let lower = self.client.pulls_from(repo, Some(repo.owner()), &branch).await?;
-            let Some(lower) = lower.into_iter().min_by_key(|lower| !is_default(&lower.base_branch))
-            else {
-                break;
-            };
-            // Anyone can open a pull request between two branches, and so must not get to choose the policy.
-            if !is_default(&lower.base_branch)
-                && matches!(self.client.can_write(repo, &lower.author).await, Ok(false))
-            {
-                break;
-            }
-            branch = lower.base_branch;
-        }
-        Ok(branch)
     }
 }
 
@@ -250,5 +176,7 @@ fn commits_read(loaded: &Loaded) -> Vec<String> {
         typed.extend(at.map(|at| at.to_string()));
     }
     known.extend(loaded.threads.iter().filter_map(|thread| thread.anchor.commit.as_ref()));
+    let sightings = loaded.kept.journal.heads().iter().rev();
+    known.extend(sightings.flat_map(|sighting| [&sighting.commit, &sighting.merge_base]));
     known.into_iter().map(ToString::to_string).chain(typed).collect()
 }

@@ -1,10 +1,13 @@
 //! The one loader of a pull request: what was said, who said it, and the versions that it is about.
 
+mod branches;
 mod find;
 mod github;
 mod objects;
 mod offline;
 mod people;
+mod proposed;
+mod store;
 mod timeline;
 
 use std::path::PathBuf;
@@ -12,11 +15,14 @@ use std::path::PathBuf;
 pub use find::Which;
 use review_coverage::{Limits, People, Policy};
 use review_github::{Client, RepoAddress};
-use review_model::{Conversation, PullNumber, PullRequest, Review, Thread};
+use review_kg::Kept;
+use review_model::{Conversation, PullNumber, PullRequest, Records, Review, Thread};
+pub(crate) use store::{RemoteStore, Saved};
 pub(crate) use timeline::Timeline;
 
+use crate::scope::Lens;
 use crate::workspace::Version;
-use crate::{FlowError, SavedConversation, Warnings, Workspace};
+use crate::{FlowError, SavedConversation, Scope, Settings, Warnings, Workspace};
 
 /// Where a pull request is read from.
 pub enum Source {
@@ -71,22 +77,32 @@ pub(crate) struct Loaded {
     pub(crate) reviews: Vec<Review>,
     pub(crate) threads: Vec<Thread>,
     pub(crate) people: People,
-    /// Offline there is none.
-    pub(crate) timeline: Option<Timeline>,
+    /// What the state branch holds.
+    pub(crate) kept: Kept,
+    /// The records in its own branch, which its author could have made up.
+    pub(crate) proposed: Records,
     pub(crate) limits: Limits,
+    // Offline there is none of these.
+    pub(crate) timeline: Option<Timeline>,
+    pub(crate) store: Option<RemoteStore>,
+}
+
+impl Loaded {
+    pub(crate) fn lens<'a>(&'a self, scope: &'a Scope) -> Lens<'a> {
+        Lens { workspace: &self.workspace, scope, policy: &self.policy }
+    }
 }
 
 impl Source {
-    /// `config` is the policy, if the branch that the change will land on has none.
     pub(crate) async fn load(
         self,
         workspace: &Workspace,
-        config: Option<&std::path::Path>,
+        settings: &Settings,
         warnings: &mut Warnings,
     ) -> Result<Loaded, FlowError> {
         match self {
-            Self::Offline(offline) => offline.load(workspace, config, warnings),
-            Self::GitHub(on_github) => on_github.load(workspace, config, warnings).await,
+            Self::Offline(offline) => offline.load(workspace, settings, warnings),
+            Self::GitHub(on_github) => on_github.load(workspace, settings, warnings).await,
         }
     }
 }

@@ -13,11 +13,15 @@ use crate::{FlowError, Workspace};
 const MOST_SINGLE_FETCHES: usize = 32;
 
 /// A repository on this machine, and the ways to ask for what it lacks.
+#[derive(Clone)]
 pub(super) struct Objects {
     pub(super) workspace: Workspace,
     repository: Repository,
     /// The user's own way in comes first, and the token last.
     remotes: Vec<Remote>,
+    /// The token comes first here: a public repository lets anyone read, and few write. Never a
+    /// remote's name, whose pushes may be set to go elsewhere.
+    for_pushing: Vec<Remote>,
 }
 
 impl Objects {
@@ -64,16 +68,22 @@ impl Objects {
             Some((_, address)) => address.clone(),
             None => url.clone(),
         };
+        let own_address = named.map_or(url.clone(), |(_, address)| address.clone());
         let with_token = source
             .client
             .git_authorization(&url)
             .map(|authorization| Remote { address: url, authorization: Some(authorization) });
+        let for_pushing = with_token
+            .iter()
+            .cloned()
+            .chain([Remote { address: own_address, authorization: None }])
+            .collect();
         let remotes = [Remote { address: first, authorization: None }]
             .into_iter()
             .chain(with_token)
             .collect();
         if let Some(repository) = clone {
-            return Ok(Self { workspace: workspace.clone(), repository, remotes });
+            return Ok(Self { workspace: workspace.clone(), repository, remotes, for_pushing });
         }
         let place = source
             .cache
@@ -83,7 +93,12 @@ impl Objects {
         let repository = Repository::bare_copy(
             &place.join(format!("{}.git", pull.id.repo().as_str().to_ascii_lowercase())),
         )?;
-        Ok(Self { workspace: workspace.with_objects_in(repository.clone()), repository, remotes })
+        Ok(Self {
+            workspace: workspace.with_objects_in(repository.clone()),
+            repository,
+            remotes,
+            for_pushing,
+        })
     }
 
     /// The commits that `refs` point to on GitHub, fetched if they are missing.
@@ -100,10 +115,30 @@ impl Objects {
             .filter(|name| tips.get(*name).is_some_and(|tip| !self.has(&tip.to_string())))
             .cloned()
             .collect();
-        if !missing.is_empty() {
-            self.repository.fetch(&self.remotes[0], &missing)?;
+        let fetched = if missing.is_empty() {
+            Ok(())
+        } else {
+            self.repository.fetch(&self.remotes[0], &missing)
+        };
+        // Two runs that share a copy can fail over a ref's lock, and still have all the commits.
+        match fetched {
+            Err(error) if !tips.values().all(|tip| self.has(&tip.to_string())) => Err(error),
+            _ => Ok(tips),
         }
-        Ok(tips)
+    }
+
+    /// The same for one ref, which need not exist.
+    pub(super) fn tip(&mut self, name: &str) -> Result<Option<ObjectId>, GitError> {
+        Ok(self.tips(&[name.to_owned()])?.remove(name))
+    }
+
+    /// Moves the ref `name` on GitHub forward to `commit`. If no way in works, the first says why.
+    pub(super) fn push(&self, commit: ObjectId, name: &str) -> Result<(), GitError> {
+        let push = |remote| self.repository.push(remote, commit, name);
+        let first = push(&self.for_pushing[0]);
+        first.or_else(|error| {
+            self.for_pushing.get(1).and_then(|other| push(other).ok()).ok_or(error)
+        })
     }
 
     /// Fetches by id those of `commits` that are missing, as far as GitHub has them. The first matter most.

@@ -1,22 +1,20 @@
 //! A pull request from a saved conversation.
 
-use std::path::Path;
-
 use review_coverage::{Limits, People, Permission};
 use review_github::Saved;
 use review_model::tag::{self, Reading, Tag};
-use review_model::{Association, PullRequest};
+use review_model::{Association, PullRequest, Records};
 
 use super::people::by_association;
-use super::{Loaded, Offline};
+use super::{Loaded, Offline, proposed, store};
 use crate::conversation::note_other_pull;
-use crate::{FlowError, Warnings, Workspace, policy};
+use crate::{FlowError, Settings, Warnings, Workspace, policy};
 
 impl Offline {
     pub(super) fn load(
         self,
         workspace: &Workspace,
-        config: Option<&Path>,
+        settings: &Settings,
         warnings: &mut Warnings,
     ) -> Result<Loaded, FlowError> {
         let (base, head) = (workspace.version(&self.base)?, workspace.version(&self.head)?);
@@ -56,10 +54,11 @@ impl Offline {
             .filter(|(is_unknown, _)| *is_unknown)
             .map(|(_, what)| what.to_owned())
             .collect();
-        let policy = policy::read(&base, config, warnings)?;
+        let policy = policy::read(&base, settings.config.as_deref(), warnings)?;
+        let kept = store::in_clone(workspace, &base, &pull, &mut limits)?;
         let (conversation, reviews) = (saved.conversation, saved.reviews.unwrap_or_default());
         let workspace = workspace.clone();
-        Ok(Loaded {
+        let mut loaded = Loaded {
             pull,
             workspace,
             base,
@@ -69,9 +68,14 @@ impl Offline {
             reviews,
             threads: Vec::new(),
             people,
-            timeline: None,
+            kept,
+            proposed: Records::default(),
             limits,
-        })
+            timeline: None,
+            store: None,
+        };
+        loaded.proposed = proposed::in_branch(&loaded, &settings.scope, warnings)?;
+        Ok(loaded)
     }
 
     /// The pull request that the conversation belongs to. Its number is part of every record's id.

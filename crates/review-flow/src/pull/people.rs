@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use review_coverage::Permission;
 use review_github::{Client, GitHubError};
 use review_model::tag::{self, Reading, Tag};
-use review_model::{Comment, Login, Resolution, ReviewState};
+use review_model::{Comment, Login, Resolution, ReviewComment, ReviewState, Verdict};
 
 use super::Loaded;
 
@@ -17,8 +17,8 @@ pub(super) fn by_association(comment: &Comment) -> Permission {
     permission_of(comment.association().is_insider() && !comment.is_by_bot())
 }
 
-/// Whom the gate depends on, each with something that they said.
-fn who_matters(loaded: &Loaded) -> IndexMap<&Login, &Comment> {
+/// Whom the gate depends on, each with something that they said unless it is gone.
+fn who_matters(loaded: &Loaded) -> IndexMap<&Login, Option<&Comment>> {
     let needs_look_up = |comment: &&Comment| !loaded.policy.has_role(comment.author());
     let tagging =
         loaded.conversation.comments().iter().filter(|comment| match tag::read(comment.body()) {
@@ -38,51 +38,64 @@ fn who_matters(loaded: &Loaded) -> IndexMap<&Login, &Comment> {
         .iter()
         .filter(|thread| !matches!(&thread.resolution, Resolution::Resolved(by) if !is_author(by)));
     let others = reviewing.chain(unsettled.map(|thread| &thread.first)).filter(needs_look_up);
-    tagging.chain(others).map(|comment| (comment.author(), comment)).collect()
+    let records = &loaded.kept.records;
+    let on_record = (records.comments().iter().map(ReviewComment::reviewer))
+        .chain(records.verdicts().iter().map(Verdict::reviewer))
+        .filter(|login| !loaded.policy.has_role(login));
+    // A status in the pull request's own branch is its author's decision.
+    let proposing = loaded.people.author().filter(|_| !loaded.proposed.comments().is_empty());
+    let silent = on_record.chain(proposing).map(|login| (login, None));
+    silent.chain(tagging.chain(others).map(|comment| (comment.author(), Some(comment)))).collect()
 }
 
-/// `author_matters` if the pull request's own branch holds decisions.
-pub(super) async fn look_up(client: &Client, loaded: &mut Loaded, author_matters: bool) {
-    let mut wanted: IndexMap<Login, Option<Comment>> = who_matters(loaded)
+/// A caller who may not look permissions up gets the stored ones, and failing that a guess.
+pub(super) async fn look_up(client: &Client, loaded: &mut Loaded) {
+    let wanted: Vec<(Login, Option<Comment>)> = who_matters(loaded)
         .into_iter()
-        .map(|(login, said)| (login.clone(), Some(said.clone())))
+        .map(|(login, said)| (login.clone(), said.cloned()))
         .collect();
-    if let Some(author) = loaded.people.author().filter(|_| author_matters) {
-        wanted.entry(author.clone()).or_default();
-    }
+    let mut refusal = None;
     for (login, said) in wanted {
-        let guess = said.as_ref().map_or(Permission::Unknown, by_association);
-        let permission = if login.is_ghost() || said.as_ref().is_some_and(Comment::is_by_bot) {
-            Permission::Read
-        } else if loaded.limits.provisional {
-            guess
-        } else {
-            ask(client, loaded, &login).await.unwrap_or(guess)
+        let is_bot =
+            login.as_str().ends_with("[bot]") || said.as_ref().is_some_and(Comment::is_by_bot);
+        let told = match refusal {
+            _ if login.is_ghost() || is_bot => Ok(Permission::Read),
+            None => ask(client, loaded, &login).await,
+            Some(remedy) => Err(remedy),
         };
+        let permission = told.unwrap_or_else(|remedy| {
+            refusal = Some(remedy);
+            let stored = loaded.kept.journal.can_write(&login).map(permission_of);
+            loaded.limits.provisional |= stored.is_none();
+            stored.or(said.as_ref().map(by_association)).unwrap_or_default()
+        });
         loaded.people.set(&login, permission);
     }
+    loaded.limits.gaps.extend(refusal.filter(|_| loaded.limits.provisional).map(|remedy| {
+        format!("who has write permission, so the blocks' states are provisional; {remedy}")
+    }));
 }
 
-/// Nothing if this caller may not look permissions up at all.
-async fn ask(client: &Client, loaded: &mut Loaded, login: &Login) -> Option<Permission> {
+/// If this caller may not look permissions up at all, the error is the remedy.
+async fn ask(
+    client: &Client,
+    loaded: &mut Loaded,
+    login: &Login,
+) -> Result<Permission, &'static str> {
     match client.can_write(loaded.pull.repo(), login).await {
-        Ok(can_write) => Some(permission_of(can_write)),
-        Err(error @ (GitHubError::Forbidden { .. } | GitHubError::TokenNeeded(_))) => {
-            let remedy = match error {
-                GitHubError::TokenNeeded(_) => {
-                    "that needs a token: set GH_TOKEN, or run `gh auth login`"
-                }
-                _ => "GitHub tells only those with write permission: use such a token",
-            };
-            loaded.limits.gaps.push(format!(
-                "who has write permission, so the blocks' states are provisional; {remedy}"
-            ));
-            loaded.limits.provisional = true;
-            None
+        Ok(can_write) => {
+            loaded.kept.journal.note_permission(login, can_write);
+            Ok(permission_of(can_write))
+        }
+        Err(GitHubError::TokenNeeded(_)) => {
+            Err("that needs a token: set GH_TOKEN, or run `gh auth login`")
+        }
+        Err(GitHubError::Forbidden { .. }) => {
+            Err("GitHub tells only those with write permission: use such a token")
         }
         Err(error) => {
             loaded.limits.gaps.push(format!("{login}'s permission: {error}"));
-            Some(Permission::Unknown)
+            Ok(Permission::Unknown)
         }
     }
 }

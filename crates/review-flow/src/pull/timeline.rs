@@ -9,13 +9,25 @@ pub(crate) struct Timeline {
     /// Oldest first. Empty if GitHub does not tell.
     pub(super) pushes: Vec<Push>,
     pub(super) events: Events,
+    /// Whether `events` is what GitHub told, and not empty for want of an answer.
+    pub(crate) has_events: bool,
     pub(super) head: Commit,
 }
 
 impl Timeline {
-    /// Whether the pull request got another base after `time`.
-    pub(crate) fn was_retargeted_after(&self, time: &Timestamp) -> bool {
-        self.events.retargeted.as_ref().is_some_and(|retargeted| retargeted >= time)
+    /// How often the pull request was given another base.
+    pub(crate) fn retargetings(&self) -> usize {
+        self.events.retargetings.len()
+    }
+
+    /// How often that was before `time`.
+    pub(crate) fn retargetings_before(&self, time: &Timestamp) -> usize {
+        self.events.retargetings.iter().filter(|&retargeted| retargeted < time).count()
+    }
+
+    /// The last force-push before `time`.
+    pub(crate) fn last_forced_before(&self, time: &Timestamp) -> Option<&Push> {
+        around(&self.events.force_pushes, time).0
     }
 
     /// The head at `time`, if that is certain. Nobody has read a push of the same second.
@@ -31,7 +43,7 @@ impl Timeline {
 
     /// Where one force-push led to the very commit that the next one replaced, nothing came between.
     fn between_force_pushes(&self, time: &Timestamp) -> Option<&Commit> {
-        let lowest = around(&self.events.force_pushes, time).0?.after.as_ref();
+        let lowest = self.last_forced_before(time)?.after.as_ref();
         lowest.filter(|&lowest| Some(lowest) == self.highest_at(time))
     }
 

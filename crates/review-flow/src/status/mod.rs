@@ -2,7 +2,7 @@
 
 mod past;
 mod reading;
-pub(crate) mod records;
+
 mod threads;
 
 use std::collections::BTreeSet;
@@ -14,7 +14,7 @@ use review_model::tag::{self, Reading, Tag};
 use review_model::{Ingest, Label, Login, Rendered, Target, Timestamp};
 
 use crate::pull::Loaded;
-use crate::scope::Lens;
+
 use crate::{FlowError, RenderedFiles, Scope, Source, Warnings, Workspace};
 
 /// How a pull request is read and judged.
@@ -45,7 +45,7 @@ impl StatusJob {
         warnings: &mut Warnings,
     ) -> Result<Report, FlowError> {
         let rendered = self.settings.rendered.read()?;
-        let loaded = self.source.load(workspace, self.settings.config.as_deref(), warnings).await?;
+        let loaded = self.source.load(workspace, &self.settings, warnings).await?;
         let versions = self.settings.versions(&loaded, [], warnings)?;
         self.settings.judge(&loaded, &versions, rendered, warnings)
     }
@@ -59,10 +59,8 @@ impl Settings {
         more: impl IntoIterator<Item = Label>,
         warnings: &mut Warnings,
     ) -> Result<Versions<'a>, FlowError> {
-        let lens =
-            Lens { workspace: &loaded.workspace, scope: &self.scope, policy: &loaded.policy };
         Versions::read(
-            lens,
+            loaded.lens(&self.scope),
             loaded,
             labels_named(loaded).into_iter().chain(more).collect(),
             warnings,
@@ -78,12 +76,11 @@ impl Settings {
     ) -> Result<Report, FlowError> {
         let (head, authority) = (versions.head(), loaded.people.authority(&loaded.policy));
         let rendered = rendered.map(|rendered| rendered.pinning_the_rest_to(head.commit()));
-        let in_branch =
-            records::in_branch(loaded, versions.lens.folio_root(&loaded.head)?.as_deref())?;
-        warnings.add_all(in_branch.skipped.iter().map(|error| format!("passed over {error}")));
+
         let ingested = Ingest::new(loaded.pull.clone(), head, self.now.clone())
+            .stored(loaded.kept.records.clone())
             .proposed(
-                in_branch.records,
+                loaded.proposed.clone(),
                 loaded.people.author().cloned().unwrap_or_else(Login::ghost),
             )
             .rendered(rendered.as_ref())
@@ -93,12 +90,13 @@ impl Settings {
         warnings.add_about_tags(&ingested.warnings);
 
         let mut limits = loaded.limits.clone();
-        if ingested
-            .ledger
-            .records()
-            .verdicts()
-            .iter()
-            .any(|verdict| verdict.pin().is_some_and(|pin| pin.is_assumed()))
+        if loaded.timeline.is_none()
+            && ingested
+                .ledger
+                .records()
+                .verdicts()
+                .iter()
+                .any(|verdict| verdict.pin().is_some_and(|pin| pin.is_assumed()))
         {
             limits.skipped.push("which commit a verdict without `at:` was given at".to_owned());
         }
@@ -106,6 +104,7 @@ impl Settings {
             .people(loaded.people.clone())
             .conversation(&loaded.conversation)
             .reviews(&loaded.reviews)
+            .approvals(&loaded.kept.approvals)
             .threads(
                 loaded
                     .threads
@@ -130,5 +129,6 @@ fn labels_named(loaded: &Loaded) -> BTreeSet<Label> {
             .collect(),
         _ => Vec::new(),
     };
-    loaded.conversation.comments().iter().flat_map(named).collect()
+    let on_record = loaded.kept.records.comments().iter().map(|comment| comment.label().clone());
+    loaded.conversation.comments().iter().flat_map(named).chain(on_record).collect()
 }

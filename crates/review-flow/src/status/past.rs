@@ -8,7 +8,7 @@ use std::sync::Arc;
 use review_blocks::Text;
 use review_coverage::Past;
 use review_model::{
-    Blocks, Change, ChangeKind, Changeset, Comment, Commit, CommitPrefix, History, Label, Place,
+    Blocks, Change, Changeset, Comment, Commit, CommitPrefix, History, Label, Pin, Place, Sighting,
     Snapshot, Trail,
 };
 
@@ -23,7 +23,8 @@ pub(crate) struct Versions<'a> {
     /// Labels whose blocks are read even in files that the change leaves alone.
     named: BTreeSet<Label>,
     now: Arc<Stage>,
-    stages: Memo<Commit, Result<Arc<Stage>, String>>,
+    /// By commit, and by merge base where that is one that was recorded.
+    stages: Memo<(Commit, Option<Commit>), Result<Arc<Stage>, String>>,
     trails: Memo<Commit, Option<Arc<Trail>>>,
     texts: Memo<(String, String), Arc<HashMap<Label, Text>>>,
     files: Memo<(String, String), Arc<Blocks>>,
@@ -102,20 +103,27 @@ impl<'a> Versions<'a> {
         if commit == self.head().commit() {
             return Ok(self.now.clone());
         }
-        self.stages.get(commit.clone(), || {
-            let read = |version| {
+        self.stage_against(commit, None)
+    }
+
+    fn stage_against(&self, commit: &Commit, base: Option<&Commit>) -> Result<Arc<Stage>, String> {
+        self.stages.get((commit.clone(), base.cloned()), || {
+            let read = || {
+                let base = base.map_or(Ok(self.loaded.base.clone()), |base| self.version(base))?;
                 Stage::read(
                     self.lens,
-                    &self.loaded.base,
-                    version,
+                    &base,
+                    self.version(commit)?,
                     &self.named,
                     &mut Warnings::default(),
                 )
             };
-            self.version(commit)
-                .and_then(read)
-                .map_err(|error| format!("{} cannot be read ({error})", commit.short()))
+            read().map_err(|error| format!("{} cannot be read ({error})", commit.short()))
         })
+    }
+
+    fn sightings_of(&self, commit: &Commit) -> impl DoubleEndedIterator<Item = &Sighting> {
+        self.loaded.kept.journal.heads().iter().filter(move |sighting| sighting.commit == *commit)
     }
 
     pub(super) fn blocks_of(&self, version: &Version, path: &str) -> Arc<Blocks> {
@@ -159,6 +167,21 @@ impl History for Versions<'_> {
         Ok(self.stage(commit)?.snapshot.clone())
     }
 
+    fn before_retargeting(
+        &self,
+        comment: &Comment,
+        commit: &Commit,
+    ) -> Result<Option<Arc<Snapshot>>, String> {
+        let Some(timeline) = &self.loaded.timeline else { return Ok(None) };
+        let then = timeline.retargetings_before(comment.created_at());
+        if then == timeline.retargetings() {
+            return Ok(None);
+        }
+        let sighting = self.sightings_of(commit).rfind(|sighting| sighting.retargetings == then);
+        let sighting = sighting.ok_or("the pull request got another base after it, and what was compared then was not recorded")?;
+        Ok(Some(self.stage_against(commit, Some(&sighting.merge_base))?.snapshot.clone()))
+    }
+
     fn trail(&self, commit: &Commit) -> Option<Arc<Trail>> {
         self.trails.get(commit.clone(), || {
             let compared = self.lens.compare(
@@ -173,15 +196,18 @@ impl History for Versions<'_> {
 }
 
 impl Past for Versions<'_> {
-    fn carries(&self, commit: &Commit, then: &Label, today: &Change) -> bool {
-        let Ok(stage) = self.stage(commit) else { return false };
-        let Some(read) =
-            stage.snapshot.changes_of(then).find(|change| change.kind() == ChangeKind::Changed)
-        else {
-            return false;
-        };
-        match (self.texts_of(&stage, read), self.texts_of(&self.now, today)) {
-            ([Some(old_base), Some(read)], [Some(new_base), Some(result)]) => {
+    /// The commit's merge base may have been another when it was read, so the pin says which change it was.
+    fn carries(&self, pin: &Pin, then: &Label, today: &Change) -> bool {
+        let commit = pin.commit();
+        let recorded = self
+            .sightings_of(commit)
+            .map(|seen| self.stage_against(commit, Some(&seen.merge_base)));
+        let read = [self.stage(commit)].into_iter().chain(recorded).flatten().find_map(|stage| {
+            let read = stage.snapshot.changes_of(then).find(|change| pin.is_on(change))?;
+            Some(self.texts_of(&stage, read))
+        });
+        match (read, self.texts_of(&self.now, today)) {
+            (Some([Some(old_base), Some(read)]), [Some(new_base), Some(result)]) => {
                 old_base.replays(&read, &new_base, &result)
             }
             _ => false,

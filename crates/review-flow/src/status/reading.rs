@@ -25,9 +25,7 @@ impl Versions<'_> {
             };
             return at.map(look_up).transpose();
         };
-        if timeline.was_retargeted_after(comment.created_at()) {
-            return Err("the pull request got another base after it, so what was compared then is not known".to_owned());
-        }
+
         let commit = match at {
             Some(at) if at.is_whole() && comment.edit().is_none() => {
                 find(&repository, at.as_str())?
@@ -53,6 +51,7 @@ impl Versions<'_> {
         let mut heads = timeline
             .heads_until(time)
             .chain(bound)
+            .chain(self.loaded.kept.journal.heads_before(comment.id()).map(|seen| &seen.commit))
             .filter_map(|head| find(repository, head.as_str()).ok());
         if heads.any(|head| repository.reaches(head, commit)) {
             Ok(commit)
@@ -80,7 +79,24 @@ impl Versions<'_> {
                 && repository.is_one_ahead(base, head)
         });
         only.map(|(_, head)| head)
+            .or_else(|| self.recorded_head(repository, timeline, comment))
             .ok_or_else(|| "GitHub does not tell what the head was when it was posted".to_owned())
+    }
+
+    /// The last head that `sync` saw before the comment, unless a force-push had replaced it by then.
+    fn recorded_head(
+        &self,
+        repository: &Repository,
+        timeline: &Timeline,
+        comment: &Comment,
+    ) -> Option<ObjectId> {
+        let seen = self.loaded.kept.journal.heads_before(comment.id()).next_back()?;
+        let head = find(repository, seen.commit.as_str()).ok()?;
+        let Some(forced) = timeline.last_forced_before(comment.created_at()) else {
+            return Some(head);
+        };
+        let after = find(repository, forced.after.as_ref()?.as_str()).ok()?;
+        repository.reaches(head, after).then_some(head)
     }
 }
 

@@ -19,8 +19,8 @@ const EVENTS: (&str, &str) =
 pub struct Events {
     /// Oldest first.
     pub force_pushes: Vec<Push>,
-    /// When the pull request last got another base branch.
-    pub retargeted: Option<Timestamp>,
+    /// The times at which the pull request got another base branch.
+    pub retargetings: Vec<Timestamp>,
 }
 
 #[derive(Deserialize)]
@@ -120,7 +120,7 @@ impl Client {
                     });
                 }
                 ("BaseRefChangedEvent" | "AutomaticBaseChangeSucceededEvent", at) => {
-                    events.retargeted = events.retargeted.max(at)
+                    events.retargetings.extend(at)
                 }
                 _ => {}
             }

@@ -71,9 +71,10 @@ impl Client {
         variables: &Value,
         pointer: &str,
     ) -> Result<Partly<T>, GitHubError> {
-        let request = Request::query(
+        let request = Request::repeatable(
+            reqwest::Method::POST,
             self.access.graphql.clone(),
-            &json!({ "query": document, "variables": variables }),
+            Some(json!({ "query": document, "variables": variables })),
         );
         let (mut answer, _): (Answer, _) = self.fetch(&request, "GraphQL API").await?;
         let errors: Vec<String> =

@@ -2,9 +2,29 @@
 
 use super::Run;
 use crate::tag::{self, Reading, Tag};
-use crate::{Comment, Edit, Judgement};
+use crate::{Comment, Edit, Judgement, ReviewCommentId};
 
 impl Run<'_> {
+    /// Whether `comment`, which has a record, was edited into a `reading` that the record does not bear out.
+    pub(super) fn was_rewritten(&self, comment: &Comment, reading: &Reading) -> bool {
+        match reading {
+            // The folio platform, which has no changeset here, counts it as conversation.
+            Reading::Conversation => self.head.changeset().is_some(),
+            _ if comment.edit().is_none() => false,
+            Reading::Tagged { tag: Tag::Comment(tag), .. } => self
+                .records
+                .comment(ReviewCommentId::new(self.pull.number(), comment.id()))
+                .is_some_and(|record| (record.kind(), record.text()) != (tag.kind(), tag.text())),
+            Reading::Tagged { tag: Tag::Decision(tag), .. } => !tag.ids().iter().all(|&id| {
+                self.records
+                    .comment(id)
+                    .is_some_and(|record| record.has_judged(comment.id(), tag.action()))
+            }),
+            // Verdicts are compared target by target, and a malformed tag is reported as such.
+            _ => false,
+        }
+    }
+
     /// The tag to record for `comment`, which has no record yet and now says `tag`.
     pub(super) fn despite_edits(&mut self, comment: &Comment, tag: Tag) -> Option<Tag> {
         let author = comment.author();

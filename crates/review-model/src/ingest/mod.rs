@@ -205,6 +205,9 @@ impl<'a> Run<'a> {
         let mut tags = Tags::default();
         for comment in self.conversation.comments() {
             match (tag::read(comment.body()), recorded.meaning_of(comment.id())) {
+                (reading, Some(_)) if self.was_rewritten(comment, &reading) => {
+                    self.report(comment, "it was recorded, and then edited, which does not change the record: post a new comment");
+                }
                 (Reading::Conversation, _) => tags.untagged += 1,
                 (Reading::Malformed(error), _) => self.report(comment, error),
                 (Reading::Tagged { tag, .. }, Some(meaning)) if meaning != Meaning::of(&tag) => {

@@ -101,7 +101,11 @@ impl Run<'_> {
         else {
             return Ok(());
         };
+        // A stored record may have gone on from where the branch's copy stopped.
+        let is_overtaken = !proposal.status().is_final()
+            && record.decisions().last() > proposal.decisions().last();
         let moves = match (record.status(), proposal.status()) {
+            _ if is_overtaken => vec![],
             (from, to) if from == to || from.is_final() => vec![],
             (Status::Open, Status::Resolved) => vec![Move::Address, Move::Resolve],
             (_, to) => vec![to.reached_by().action],

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use std::sync::Arc;
+
 use super::Run;
 use crate::id::excerpt;
 use crate::tag::VerdictTag;
@@ -19,14 +21,26 @@ struct Pending<'a> {
     is_placed: bool,
 }
 
+/// Whether `tag` names all that was `recorded` of it, at the same commit.
+fn still_says(tag: &VerdictTag, recorded: &[&Verdict]) -> bool {
+    let named: HashSet<&Label> = tag.targets().iter().map(|(_, label)| label).collect();
+    recorded.iter().all(|verdict| {
+        named.contains(verdict.typed())
+            && tag.at().zip(verdict.pin()).is_none_or(|(at, pin)| at.names(pin.commit()))
+    })
+}
+
 impl Run<'_> {
     pub(super) fn add_verdicts(&mut self, tags: &[(&Comment, VerdictTag)]) {
         let known = self.records.verdicts.len();
         // Grouped by commit, so that each is looked up once and only one need be in memory.
         let mut by_commit: BTreeMap<Option<Commit>, Vec<Pending<'_>>> = BTreeMap::new();
         for pending in self.pending(tags) {
-            match self.history.commit_read(pending.comment, pending.tag.at(), self.head.commit()) {
-                Ok(commit) => {
+            match self.version_read(&pending) {
+                Ok((_, Some(then))) => {
+                    self.record(&Pending { is_placed: true, ..pending }, Some(&then))
+                }
+                Ok((commit, None)) => {
                     let pending = Pending { is_placed: commit.is_some(), ..pending };
                     by_commit
                         .entry(commit.filter(|commit| commit != self.head.commit()))
@@ -57,10 +71,22 @@ impl Run<'_> {
         self.records.verdicts[known..].sort_by_cached_key(position);
     }
 
+    /// The commit that was read, and what was seen there if the pull request had another base.
+    fn version_read(
+        &self,
+        &Pending { comment, tag, .. }: &Pending<'_>,
+    ) -> Result<(Option<Commit>, Option<Arc<Snapshot>>), String> {
+        let commit = self.history.commit_read(comment, tag.at(), self.head.commit())?;
+        let read = commit.as_ref().unwrap_or(self.head.commit());
+        Ok((commit.clone(), self.history.before_retargeting(comment, read)?))
+    }
+
     fn pending<'t>(&mut self, tags: &'t [(&Comment, VerdictTag)]) -> Vec<Pending<'t>> {
         let verdicts = &self.records.verdicts;
-        let said: HashMap<CommentId, _> =
-            verdicts.iter().map(|verdict| (verdict.comment_id(), verdict.judgement())).collect();
+        let mut said: HashMap<CommentId, Vec<&Verdict>> = HashMap::new();
+        verdicts
+            .iter()
+            .for_each(|verdict| said.entry(verdict.comment_id()).or_default().push(verdict));
         let recorded: HashSet<_> = verdicts
             .iter()
             .map(|verdict| (verdict.comment_id(), verdict.target(), verdict.typed()))
@@ -71,9 +97,14 @@ impl Run<'_> {
                 !recorded.contains(&(comment.id(), *target, label))
             };
             let targets: Vec<_> = tag.targets().iter().filter(is_new).collect();
-            let is_widened =
-                self.head.changeset().is_some() && comment.edit().is_some() && !targets.is_empty();
-            if said.get(&comment.id()).is_some_and(|&said| said != tag.judgement() || is_widened) {
+            let differs = |said: &Vec<&Verdict>| {
+                let is_rewritten = || !targets.is_empty() || !still_says(tag, said);
+                said[0].judgement() != tag.judgement()
+                    || (self.head.changeset().is_some()
+                        && comment.edit().is_some()
+                        && is_rewritten())
+            };
+            if said.get(&comment.id()).is_some_and(differs) {
                 edited.push(*comment);
             } else if !targets.is_empty() {
                 pending.push(Pending { comment, tag, targets, is_placed: false });

@@ -25,6 +25,7 @@ pub(super) fn respond(
     let header = |name: &str| request.headers.get(name).map_or("", |value| value.to_str().unwrap());
     let variables = [
         ("GIT_HTTP_EXPORT_ALL", "1"),
+        ("REMOTE_USER", "revpin"),
         ("PATH_INFO", &request.url.path()[ROOT.len()..]),
         ("QUERY_STRING", request.url.query().unwrap_or_default()),
         ("REQUEST_METHOD", request.method.as_str()),

@@ -4,6 +4,7 @@ mod git;
 mod graphql;
 mod rest;
 mod state;
+mod writes;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -19,6 +20,8 @@ pub enum Fault {
     AfterEffect(ResponseTemplate),
     /// The comment with this id is deleted just before it is answered.
     Deletion(u64),
+    /// This happens just before it is answered.
+    Meanwhile(Box<dyn FnOnce(&mut State) + Send>),
 }
 
 /// A request that the fake received.
@@ -28,6 +31,14 @@ pub struct Request {
     pub line: String,
     /// The `Authorization` header.
     pub authorization: Option<String>,
+}
+
+impl Request {
+    /// Whether it asks for a change.
+    pub fn is_write(&self) -> bool {
+        let only_reads = ["GET ", "/graphql", "git-upload-pack"];
+        !only_reads.iter().any(|part| self.line.contains(part))
+    }
 }
 
 /// The fake. It serves until it is dropped.

@@ -1,5 +1,7 @@
 //! The fake's REST API.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use wiremock::{Request, ResponseTemplate};
 
@@ -27,14 +29,7 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
         &state.viewer,
     ) {
         ("GET", Some(rest), _) => read(state, request, rest),
-        ("POST", Some("/issues/7/comments"), viewer) => {
-            let (viewer, body) = (
-                viewer.clone().unwrap_or("github-actions[bot]".into()),
-                request.body_json::<Value>().unwrap(),
-            );
-            state.comment(Some(&viewer), "MEMBER", body["body"].as_str().unwrap());
-            ResponseTemplate::new(201).set_body_json(state.comments.last())
-        }
+        (_, Some(rest), _) => super::writes::respond(state, request, rest),
         (_, None, Some(viewer)) if path == "/user" => found(json!({ "login": viewer })),
         (_, None, None) if path == "/user" => {
             failure(403, "Resource not accessible by integration")
@@ -46,7 +41,9 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
 fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
     let listing = |items: &[Value]| page(state, request, rest, items);
     match rest.split('/').skip(1).collect::<Vec<_>>()[..] {
-        ["pulls"] => listing(&open_pulls(state, parameter(request, "head"))),
+        ["pulls"] => {
+            listing(&pulls(state, parameter(request, "state"), parameter(request, "head")))
+        }
         ["pulls", number]
             if let Some(pull) =
                 state.pulls.iter().find(|pull| pull.number.to_string() == number) =>
@@ -57,6 +54,17 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
         ["pulls", "7", "comments"] => listing(&state.threads.concat()),
         ["issues", "7", "comments"] => listing(&state.comments),
         ["issues", "7", "events"] => listing(&state.events),
+        ["issues", number, "comments"] if let Ok(number) = number.parse() => {
+            listing(state.other_comments.get(&number).map_or(&[], Vec::as_slice))
+        }
+        ["pulls" | "issues", _, "reviews" | "comments" | "events"] => listing(&[]),
+        ["commits", commit, "status"] => {
+            let contexts = BTreeSet::from_iter(
+                state.statuses.iter().filter_map(|status| status["context"].as_str()),
+            );
+            let latest = contexts.iter().map(|context| state.status_of(commit, context));
+            found(json!({ "statuses": Vec::from_iter(latest.filter(Value::is_object)) }))
+        }
         ["issues", ISSUE] => found(json!({ "number": 3 })),
         ["activity"] => listing(&state.activity),
         ["collaborators"] => {
@@ -70,19 +78,20 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
 }
 
 /// As on GitHub, a filter that names no owner is ignored.
-fn open_pulls(state: &State, head: Option<String>) -> Vec<Value> {
+fn pulls(state: &State, wanted_state: Option<String>, head: Option<String>) -> Vec<Value> {
     let label = |pull: &Pull| {
         Some(format!("{}:{}", pull.head_repo.as_ref()?.split('/').next()?, pull.branch))
     };
     let head = head.filter(|head| head.contains(':'));
-    let wanted = state
-        .pulls
-        .iter()
-        .filter(|pull| pull.state == "open" && (head.is_none() || label(pull) == head));
+    let wanted = state.pulls.iter().filter(|pull| {
+        pull.state == wanted_state.as_deref().unwrap_or("open")
+            && (head.is_none() || label(pull) == head)
+    });
     wanted.map(|pull| describe(state, pull)).collect()
 }
 
 fn describe(state: &State, pull: &Pull) -> Value {
+    let is_first = pull.number == state.pulls[0].number;
     let clone_url = if state.serves_git {
         format!("{}{}", state.origin, git::ROOT)
     } else {
@@ -92,15 +101,17 @@ fn describe(state: &State, pull: &Pull) -> Value {
         "number": pull.number,
         "state": pull.state,
         "user": { "login": pull.author, "type": "User" },
-        "comments": state.comments.len(),
-        "review_comments": state.threads.iter().map(Vec::len).sum::<usize>(),
+        "html_url": format!("https://github.com/{}/pull/{}", state.repo, pull.number),
+        "title": "Raise the dose",
+        "comments": if is_first { state.comments.len() } else { state.other_comments.get(&pull.number).map_or(0, Vec::len) },
+        "review_comments": if is_first { state.threads.iter().map(Vec::len).sum::<usize>() } else { 0 },
         // GitHub's `sha` of the base lags behind the branch, so nothing may rest on it.
         "base": { "ref": pull.base, "sha": "1".repeat(40), "repo": { "full_name": state.repo, "default_branch": "main", "clone_url": clone_url } },
         "head": { "ref": pull.branch, "sha": pull.head, "repo": pull.head_repo.as_ref().map(|name| json!({ "full_name": name })) },
     })
 }
 
-fn found(body: Value) -> ResponseTemplate {
+pub(super) fn found(body: Value) -> ResponseTemplate {
     ResponseTemplate::new(200).set_body_json(body)
 }
 

@@ -37,6 +37,14 @@ pub struct State {
     pub reviews: Vec<Value>,
     /// The threads, each a list of inline comments. The first may have `resolved_by`.
     pub threads: Vec<Vec<Value>>,
+    /// The conversations of the other pull requests, by number.
+    pub other_comments: HashMap<u64, Vec<Value>>,
+    /// Every commit status that was set, oldest first, each with its `sha`.
+    pub statuses: Vec<Value>,
+    /// Requests whose line holds one of these are forbidden to the token.
+    pub forbidden: Vec<&'static str>,
+    /// The request with this number, counted from 1, takes effect and is never answered.
+    pub hangs_at: Option<usize>,
     /// Who has write permission.
     pub writers: Vec<String>,
     /// If set, the repository is private, and this token reads it.
@@ -97,7 +105,14 @@ impl State {
             .iter()
             .position(|(part, _)| line.contains(part))
             .map(|at| self.faults.remove(at).1);
+        let is_forbidden = self.forbidden.iter().any(|part| line.contains(part));
         self.requests.push(Request { line, authorization: authorization.clone() });
+        if is_forbidden {
+            return rest::failure(403, "Resource not accessible by integration");
+        }
+        let never = ResponseTemplate::new(504).set_delay(std::time::Duration::from_secs(600));
+        let fault = fault
+            .or((self.hangs_at == Some(self.requests.len())).then_some(Fault::AfterEffect(never)));
         match fault {
             Some(Fault::Answer(answer)) => return answer,
             Some(Fault::AfterEffect(answer)) => {
@@ -105,6 +120,7 @@ impl State {
                 return answer;
             }
             Some(Fault::Deletion(id)) => self.delete_comment(id),
+            Some(Fault::Meanwhile(happen)) => happen(self),
             None => {}
         }
         self.answer(request, authorization)
@@ -138,7 +154,13 @@ impl State {
         (FIRST_ID + self.clock - 1, format!("2026-03-01T{hours:02}:{minutes:02}:{seconds:02}Z"))
     }
 
-    fn said(&mut self, login: Option<&str>, association: &str, body: &str, mark: &str) -> Value {
+    pub(super) fn said(
+        &mut self,
+        login: Option<&str>,
+        association: &str,
+        body: &str,
+        mark: &str,
+    ) -> Value {
         let (id, now) = self.tick();
         let kind = |login: &str| {
             if login.ends_with("[bot]") || login == "Copilot" { "Bot" } else { "User" }
@@ -161,6 +183,31 @@ impl State {
         let comment = self.said(login, association, body, "issuecomment-");
         self.comments.push(comment.clone());
         comment["id"].as_u64().unwrap()
+    }
+
+    /// The conversation of pull request `number`.
+    pub fn conversation(&mut self, number: u64) -> &mut Vec<Value> {
+        if number == self.pulls[0].number {
+            &mut self.comments
+        } else {
+            self.other_comments.entry(number).or_default()
+        }
+    }
+
+    /// Posts a member's comment on pull request `number`, and returns it.
+    pub fn comment_on(&mut self, number: u64, login: &str, body: &str) -> Value {
+        let comment = self.said(Some(login), "MEMBER", body, "issuecomment-");
+        self.conversation(number).push(comment.clone());
+        comment
+    }
+
+    /// The latest commit status called `context` on `commit`.
+    pub fn status_of(&self, commit: &str, context: &str) -> Value {
+        let latest = self
+            .statuses
+            .iter()
+            .rfind(|status| status["sha"] == commit && status["context"] == context);
+        latest.cloned().unwrap_or_default()
     }
 
     /// Lets `editor` replace a comment's text.

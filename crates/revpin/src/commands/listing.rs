@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use review_flow::{BlocksJob, ChangesJob, Staged, Warnings, Workspace};
-use review_terminal::{Note, count, print};
+use review_report::words::count;
+use review_terminal::Note;
 use serde::Serialize;
 
-use super::write_json;
+use super::deliver;
 use crate::arguments::{Blocks, Changes, Output};
 use crate::{Answer, show};
 
@@ -17,7 +18,7 @@ pub(super) fn blocks(
 ) -> anyhow::Result<Answer> {
     let blocks = BlocksJob { scope: flags.scope.into(), version: flags.rev, paths: flags.paths }
         .run(workspace, warnings)?;
-    deliver(&blocks, &flags.output, &count(blocks.len(), "block"), |out| show::blocks(out, &blocks))
+    send(&blocks, &flags.output, &count(blocks.len(), "block"), |out| show::blocks(out, &blocks))
 }
 
 pub(super) fn changes(
@@ -32,13 +33,11 @@ pub(super) fn changes(
         from_merge_base: flags.merge_base,
     };
     let changeset = job.run(workspace, warnings)?;
-    deliver(&changeset, &flags.output, &show::totals(&changeset), |out| {
-        show::changes(out, &changeset)
-    })
+    send(&changeset, &flags.output, &show::totals(&changeset), |out| show::changes(out, &changeset))
 }
 
 /// Writes `value` where `output` says; if it says nowhere, prints it for a person.
-fn deliver(
+fn send(
     value: &impl Serialize,
     output: &Output,
     summary: &str,
@@ -48,10 +47,8 @@ fn deliver(
         Staged::output(path, value)?.put_in_place()?;
         Note::Done.say(format_args!("{}: {summary}", path.display()));
     }
-    if output.json {
-        print(|out| write_json(out, value))?;
-    } else if output.out.is_none() {
-        print(for_people)?;
+    if output.json || output.out.is_none() {
+        deliver(value, output.json, for_people)?;
     }
     Ok(Answer::Yes)
 }

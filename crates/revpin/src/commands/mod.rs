@@ -1,15 +1,17 @@
 //! From arguments to a use case, and from its result to the terminal.
 
+mod init;
 mod listing;
 mod post;
 mod pull;
 mod status;
+mod sync;
 
 use std::io::{self, Write};
 
 use anyhow::Context;
 use review_flow::{Warnings, Workspace};
-use review_terminal::Note;
+use review_terminal::{Note, print};
 use serde::Serialize;
 
 use crate::Answer;
@@ -24,6 +26,8 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
     let answer = match arguments.command {
         Command::Status(flags) => status::status(flags, workspace, warnings),
         Command::Example(flags) => status::example(&flags, warnings),
+        Command::Init(flags) => init::init(flags, workspace, warnings),
+        Command::Sync(flags) => sync::sync(flags, workspace, warnings),
         Command::Comment(flags) => post::comment(flags, workspace, warnings),
         Command::Verdict(flags) => post::verdict(flags, workspace, warnings),
         Command::Decide(flags) => post::decide(flags, workspace, warnings),
@@ -32,6 +36,15 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
     }?;
     warnings.iter().for_each(|warning| Note::Warning.say(warning));
     Ok(answer)
+}
+
+/// Prints `value` as JSON, or for a person.
+fn deliver(
+    value: &impl Serialize,
+    json: bool,
+    for_people: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    print(|out| if json { write_json(out, value) } else { for_people(out) })
 }
 
 fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {

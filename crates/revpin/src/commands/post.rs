@@ -1,11 +1,11 @@
 //! `comment`, `verdict` and `decide`.
 
 use anyhow::Context;
-use review_flow::{Opinion, PostJob, Remark, RenderedFiles, Settings, Warnings, Which, Workspace};
-use review_terminal::{Note, block_on, now, print, standard_input};
+use review_flow::{Opinion, PostJob, Remark, RenderedFiles, Warnings, Which, Workspace};
+use review_terminal::{Note, block_on, standard_input};
 
+use super::deliver;
 use super::pull::Named;
-use super::write_json;
 use crate::arguments::{Comment, Decide, Posting, Reader, Verdict};
 use crate::{Answer, show};
 
@@ -67,32 +67,21 @@ fn post(
     workspace: &Workspace,
     warnings: &mut Warnings,
 ) -> anyhow::Result<Answer> {
-    let mut named = Named::new(flags.pull.as_deref(), flags.reading.repo)?;
+    let mut named = Named::new(flags.pull.as_deref(), flags.reading.repo.clone())?;
     // An id says which pull request it is of.
     if let (Which::Current, Remark::Decision { ids, .. }) = (&named.which, &remark) {
         named.which = ids.first().map_or(Which::Current, |id| Which::Number(id.pull()));
     }
     let job = PostJob {
         source: named.on_github(workspace)?,
-        settings: Settings {
-            scope: flags.reading.scope.into(),
-            config: flags.reading.config,
-            rendered: RenderedFiles::default(),
-            now: now(),
-        },
+        settings: flags.reading.settings(RenderedFiles::default()),
         remark,
         role: reader.role.unwrap_or_default(),
         at: reader.at,
         dry_run: flags.dry_run,
     };
     let tags = block_on(job.run(workspace, warnings))?;
-    print(|out| {
-        if flags.json {
-            write_json(out, &tags)
-        } else {
-            show::tags(out, tags.iter().map(|posted| &posted.tag))
-        }
-    })?;
+    deliver(&tags, flags.json, |out| show::tags(out, tags.iter().map(|posted| &posted.tag)))?;
     for (url, posted) in tags.iter().filter_map(|tag| Some((tag.url.as_ref()?, tag.posted))) {
         Note::Done.say(format_args!("{} {url}", if posted { "posted" } else { "posted already:" }));
     }

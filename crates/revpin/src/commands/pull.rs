@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use review_flow::{OnGitHub, PullAddress, RepoAddress, Which, Workspace};
-use review_terminal::{cache, github, progress, pull_of_event, variable};
+use review_terminal::{actions, cache, github, progress, variable};
 
 /// A pull request, as far as the arguments name it.
 pub(super) struct Named {
@@ -31,13 +31,17 @@ impl Named {
     }
 
     pub(super) fn on_github(self, workspace: &Workspace) -> anyhow::Result<OnGitHub> {
+        let event = actions::event().ok().flatten();
         let repo = self
             .repo
             .or_else(|| variable("GITHUB_REPOSITORY")?.parse().ok())
+            .or_else(|| Some(RepoAddress { host: None, repo: event.as_ref()?.repo.clone()? }))
             .or_else(|| workspace.remote());
         let repo = repo.context("there is no clone of a GitHub repository here: give the pull request's URL, or pass `--repo OWNER/NAME`")?;
         let which = match self.which {
-            Which::Current => pull_of_event().map_or(Which::Current, Which::Number),
+            Which::Current => {
+                event.and_then(|event| event.subject).map_or(Which::Current, Which::Event)
+            }
             named => named,
         };
         Ok(OnGitHub {

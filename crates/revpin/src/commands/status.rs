@@ -7,8 +7,8 @@ use review_flow::{
 };
 use review_terminal::{block_on, conversation_file, now, print};
 
+use super::deliver;
 use super::pull::Named;
-use super::write_json;
 use crate::arguments::{Example, Showing, Status};
 use crate::{Answer, show};
 
@@ -17,7 +17,7 @@ pub(super) fn status(
     workspace: &Workspace,
     warnings: &mut Warnings,
 ) -> anyhow::Result<Answer> {
-    let named = Named::new(flags.pull.as_deref(), flags.reading.repo)?;
+    let named = Named::new(flags.pull.as_deref(), flags.reading.repo.clone())?;
     let source = match (flags.comments, flags.base) {
         (Some(path), Some(base)) => Source::Offline(Offline {
             conversation: conversation_file(&path)?,
@@ -32,13 +32,7 @@ pub(super) fn status(
             ..named.on_github(workspace)?
         })),
     };
-    let rendered = RenderedFiles { impact: flags.rendered, measurement: flags.measured };
-    let settings = Settings {
-        scope: flags.reading.scope.into(),
-        config: flags.reading.config,
-        rendered,
-        now: now(),
-    };
+    let settings = flags.reading.settings(flags.build.into());
     let report = block_on(StatusJob { source, settings }.run(workspace, warnings))?;
     present(&report, flags.showing)?;
     Ok(if flags.check && !report.is_covered() { Answer::No } else { Answer::Yes })
@@ -65,9 +59,5 @@ pub(super) fn example(flags: &Example, warnings: &mut Warnings) -> anyhow::Resul
 }
 
 fn present(report: &Report, showing: Showing) -> anyhow::Result<()> {
-    print(
-        |out| {
-            if showing.json { write_json(out, report) } else { show::status(out, report, showing) }
-        },
-    )
+    deliver(report, showing.json, |out| show::status(out, report, showing))
 }

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use review_model::{Blocks, Change, Changeset};
-use review_terminal::{count, plain};
+use review_report::words::{self, count};
+use review_terminal::plain;
 
-use super::{BOLD, columns, in_words, lines, span};
+use super::{BOLD, columns, lines};
 
 pub(crate) fn blocks(out: &mut dyn Write, blocks: &Blocks) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#}", count(blocks.len(), "block"))?;
@@ -23,13 +24,13 @@ pub(crate) fn changes(out: &mut dyn Write, changeset: &Changeset) -> io::Result<
     writeln!(
         out,
         "{BOLD}{}{BOLD:#}: {}",
-        span(changeset.base(), changeset.head()),
+        plain(words::span(changeset.base(), changeset.head())),
         totals(changeset)
     )?;
     let row = |change: &Change| {
         let place =
             change.head().and_then(|place| place.lines).map(|at| format!(" ({})", lines(at)));
-        (change.label().to_string(), in_words(change) + &place.unwrap_or_default())
+        (change.label().to_string(), words::change(change) + &place.unwrap_or_default())
     };
     for group in changeset.changes().chunk_by(|left, right| heading(left) == heading(right)) {
         writeln!(out, "\n{BOLD}{}{BOLD:#}", plain(heading(&group[0])))?;

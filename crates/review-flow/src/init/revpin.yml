@@ -1,0 +1,48 @@
+# Keeps each pull request's record, summary comment and commit status up to date.
+# It holds a token that can write, so it must never check out or run a pull request.
+name: revpin
+
+on:
+  workflow_run:
+    workflows: [revpin wake]
+    types: [completed]
+  issue_comment:
+    types: [created, edited, deleted]
+  workflow_dispatch:
+    inputs:
+      pr:
+        description: The pull request's number
+        required: true
+  # Only to fill the cache, which a run that a comment or a fork started may not do.
+  push:
+    branches: ['%DEFAULT_BRANCH%']
+
+permissions: {}
+
+env:
+  %SOURCE_LINES%
+
+jobs:
+  sync:
+    if: >-
+      github.event_name != 'issue_comment' ||
+      (github.event.issue.pull_request && !startsWith(github.event.comment.body, '%MARKER%'))
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: write # the state branch
+      pull-requests: write # the summary comment
+      statuses: write
+    # A newer run takes a waiting one's place. That loses nothing, since every run reads everything.
+    concurrency:
+      group: >-
+        revpin-${{ github.event.issue.number || inputs.pr ||
+        format('{0}-{1}', github.event.workflow_run.head_repository.id, github.event.workflow_run.head_branch) }}
+      cancel-in-progress: false
+    steps:
+      %INSTALL%
+      - name: Sync
+        if: github.event_name != 'push'
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: revpin sync

@@ -1,0 +1,219 @@
+//! Judging a pull request, and then keeping its record, its summary comment and its commit status.
+//!
+//! Every step compares before it writes, so a run can be killed anywhere and run again. A run that
+//! wrote anything reads it all once more: of two runs at once, the last to write sees the latest state.
+
+mod commit_status;
+mod record;
+mod summary;
+
+use review_coverage::Report;
+use review_github::{CommitStatus, Event, Pull};
+use review_model::{Commit, Conversation, Login, PullNumber};
+use serde::Serialize;
+pub(crate) use summary::MARKER;
+
+use crate::pull::Loaded;
+use crate::{FlowError, OnGitHub, Settings, Warnings, Workspace};
+
+/// How often one run goes round before it leaves a pull request that keeps changing to the next.
+const MOST_ROUNDS: usize = 6;
+
+/// Puts a result into words. What it says must depend on the result alone, or every run would have news.
+pub trait Wording {
+    /// The gate's answer in one line of plain text.
+    fn headline(&self, report: &Report) -> String;
+
+    /// The summary comment of a report, or of why there is none, in at most `room` characters.
+    fn summary(&self, judged: Result<&Report, &str>, room: usize) -> String;
+
+    /// A last line for the summary that may differ from run to run. It is never a reason to write.
+    fn footer(&self) -> Option<String>;
+}
+
+/// Brings GitHub and the state branch up to date with a pull request's review.
+pub struct SyncJob<'a> {
+    /// The pull request.
+    pub source: OnGitHub,
+    /// How to read it.
+    pub settings: Settings,
+    /// The event that named it, if one did.
+    pub event: Option<Event>,
+    /// What to write.
+    pub wording: &'a dyn Wording,
+    /// Whether only to work out what would be written.
+    pub dry_run: bool,
+}
+
+/// A pull request's status, and what was written about it.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+pub struct Synced {
+    /// The status, unless the pull request could not be judged.
+    #[serde(flatten)]
+    pub report: Option<Report>,
+    /// Why it could not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// What was written, or in a dry run would be.
+    pub sync: Writes,
+}
+
+/// What one run wrote about one pull request.
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Writes {
+    /// The state branch, if it could be read.
+    pub branch: Option<String>,
+    /// How many files were written there.
+    pub files: usize,
+    /// The text of the summary comment.
+    pub summary: String,
+    /// Its address.
+    pub summary_url: Option<String>,
+    /// What was done about it.
+    pub summary_action: Action,
+    /// The commit status. A closed pull request has none of its own.
+    pub status: Option<CommitStatus>,
+    /// What was done about that.
+    pub status_action: Action,
+    /// What could not be found out or written, each with its remedy.
+    pub failures: Vec<String>,
+}
+
+/// What became of one thing on GitHub.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    /// Nothing: it was up to date, or could not be written.
+    #[default]
+    None,
+    /// It was brought up to date.
+    Updated,
+    /// It was made.
+    Created,
+}
+
+/// One run on one pull request.
+struct Run<'a> {
+    job: &'a SyncJob<'a>,
+    workspace: &'a Workspace,
+    writes: Writes,
+    /// Whether the round under way wrote anything, or found that another run had.
+    has_news: bool,
+    /// Whose token this is, once that is known.
+    poster: Option<Login>,
+    /// Stands in where the token may set a status and not read it back.
+    last_set: Option<(Commit, CommitStatus)>,
+}
+
+/// A pull request, and what the gate makes of it.
+struct Judged {
+    loaded: Loaded,
+    report: Report,
+}
+
+impl SyncJob<'_> {
+    /// One result for each pull request that is meant. One that ended with no record is left alone.
+    pub async fn run(
+        self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Synced>, FlowError> {
+        (self.source.progress)("Finding the pull request");
+        let numbers = match self.source.numbers(workspace).await {
+            Ok(numbers) => numbers,
+            Err(error) => return Err(self.disown_event(error, warnings).await),
+        };
+        let mut results = Vec::new();
+        for number in numbers {
+            let run = Run {
+                job: &self,
+                workspace,
+                writes: Writes::default(),
+                has_news: false,
+                poster: None,
+                last_set: None,
+            };
+            results.extend(run.until_settled(number, warnings).await?);
+        }
+        Ok(results)
+    }
+
+    async fn judge(
+        &self,
+        pull: &Pull,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Judged, FlowError> {
+        let (settings, rendered) = (&self.settings, self.settings.rendered.read()?);
+        let loaded = self.source.load_found(pull, workspace, settings, warnings).await?;
+        let versions = settings.versions(&loaded, [], warnings)?;
+        let report = settings.judge(&loaded, &versions, rendered, warnings)?;
+        Ok(Judged { loaded, report })
+    }
+}
+
+impl Run<'_> {
+    async fn until_settled(
+        mut self,
+        number: PullNumber,
+        warnings: &mut Warnings,
+    ) -> Result<Option<Synced>, FlowError> {
+        let job = self.job;
+        let mut round = 0;
+        loop {
+            round += 1;
+            let pull = match job.source.fetch(number).await {
+                Ok(pull) => pull,
+                Err(error) => return Err(job.disown_event(error, warnings).await),
+            };
+            let judged = match job.judge(&pull, self.workspace, warnings).await {
+                Err(unrecorded @ FlowError::Ended { .. }) => {
+                    warnings.add(unrecorded);
+                    return Ok(None);
+                }
+                judged => judged.map_err(|error| error.to_string()),
+            };
+            self.write(&pull, judged.as_ref().map_err(String::as_str)).await;
+            if self.has_news && !job.dry_run {
+                if round < MOST_ROUNDS {
+                    continue;
+                }
+                self.writes.failures.push(FlowError::Restless.to_string());
+            }
+            let error = judged.as_ref().err().cloned();
+            return Ok(Some(Synced {
+                report: judged.ok().map(|judged| judged.report),
+                error,
+                sync: self.writes,
+            }));
+        }
+    }
+
+    /// One round. A step that fails does not stop the others.
+    async fn write(&mut self, pull: &Pull, judged: Result<&Judged, &str>) {
+        (self.job.source.progress)("Writing");
+        (self.has_news, self.writes.failures) = (false, Vec::new());
+        if let Ok(judged) = judged {
+            match self.record(pull, judged) {
+                Ok(record::Outcome::Overtaken) => return,
+                Ok(record::Outcome::Kept) => {}
+                Err(error) => self.writes.failures.push(error.to_string()),
+            }
+        }
+        let report = judged.map(|judged| &judged.report);
+        let gaps = report.iter().flat_map(|report| &report.limits().gaps);
+        self.writes.failures.extend(gaps.map(|gap| format!("not known: {gap}")));
+        let conversation: Option<&Conversation> =
+            judged.ok().map(|judged| &judged.loaded.conversation);
+        if let Err(error) = self.summarise(&pull.id, report, conversation).await {
+            self.writes.failures.push(format!("the summary comment was not written: {error}"));
+        }
+        if let Err(error) = self.set_status(pull, report).await {
+            self.writes.failures.push(format!("the commit status was not set: {error}"));
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Writing to a pull request's conversation.
+
+use reqwest::Method;
+use review_model::{Comment, CommentId, PullRequest, Repo};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::json;
+
+use crate::client::Request;
+use crate::{Client, GitHubError, wire};
+
+/// GitHub refuses a comment of more characters.
+pub const LONGEST_COMMENT: usize = 65_536;
+
+const PERMISSION: &str = "`pull-requests: write`";
+
+impl Client {
+    /// Posts `body`, which has a marker, as a conversation comment. `known` says which were there before.
+    pub async fn post_comment(
+        &self,
+        pull: &PullRequest,
+        body: &str,
+        known: impl Fn(&Comment) -> bool,
+    ) -> Result<Comment, GitHubError> {
+        let path = format!("/repos/{}/issues/{}/comments", pull.repo(), pull.number());
+        let find = async || {
+            let conversation = self.conversation(pull).await?;
+            let is_it =
+                |comment: &&Comment| !known(comment) && comment.body().trim() == body.trim();
+            Ok(conversation.comments().iter().find(is_it).cloned())
+        };
+        let read = |posted: wire::Comment| posted.comment;
+        self.create(pull, &path, json!({ "body": body }), read, find).await
+    }
+
+    /// Replaces the text of a conversation comment.
+    pub async fn edit_comment(
+        &self,
+        repo: &Repo,
+        id: CommentId,
+        body: &str,
+    ) -> Result<(), GitHubError> {
+        self.change_comment(repo, id, Method::PATCH, Some(json!({ "body": body }))).await
+    }
+
+    /// Deletes a conversation comment, unless it is gone already.
+    pub async fn delete_comment(&self, repo: &Repo, id: CommentId) -> Result<(), GitHubError> {
+        match self.change_comment(repo, id, Method::DELETE, None).await {
+            Err(GitHubError::NotFound { .. }) => Ok(()),
+            deleted => deleted,
+        }
+    }
+
+    async fn change_comment(
+        &self,
+        repo: &Repo,
+        id: CommentId,
+        method: Method,
+        body: Option<serde_json::Value>,
+    ) -> Result<(), GitHubError> {
+        let url = self.access.url(&format!("/repos/{repo}/issues/comments/{id}"));
+        let request = Request::repeatable(method, url, body);
+        let changed = self.fetch::<IgnoredAny>(&request, &format!("comment {id} in {repo}")).await;
+        changed.map(drop).map_err(|error| error.needing(PERMISSION))
+    }
+
+    /// Creates something on `pull`, once.
+    ///
+    /// GitHub may store it and still fail, so before it is sent again `find` looks for it.
+    pub(crate) async fn create<Answer: DeserializeOwned, T>(
+        &self,
+        pull: &PullRequest,
+        path: &str,
+        body: serde_json::Value,
+        read: impl Fn(Answer) -> T,
+        find: impl AsyncFn() -> Result<Option<T>, GitHubError>,
+    ) -> Result<T, GitHubError> {
+        const TRIES: u32 = 3;
+        let request = Request::once(self.access.url(path), body);
+        let mut tried = 0;
+        loop {
+            tried += 1;
+            let error = match self.fetch(&request, &format!("pull request {pull}")).await {
+                Ok((answer, _)) => return Ok(read(answer)),
+                Err(error) if error.leaves_doubt() => error,
+                Err(error) => return Err(error.needing(PERMISSION)),
+            };
+            self.pause(tried).await;
+            match find().await? {
+                Some(stored) => return Ok(stored),
+                None if tried == TRIES => return Err(error),
+                None => {}
+            }
+        }
+    }
+}

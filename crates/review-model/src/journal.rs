@@ -1,0 +1,87 @@
+//! What was seen of a pull request that GitHub may not tell later.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{CommentId, Commit, Login, OtherKeys};
+
+format_name!(JournalFormat, "revpin-journal/v1");
+
+/// The heads that one pull request was seen to have, and the permissions of its people.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", expecting = "a journal")]
+pub struct Journal {
+    #[serde(rename = "$schema")]
+    format: JournalFormat,
+    /// Oldest first.
+    heads: Vec<Sighting>,
+    /// Whether each person had write permission when last looked up, by login in lower case.
+    can_write: BTreeMap<String, bool>,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+/// A head, and what it was compared with.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Sighting {
+    /// The head.
+    pub commit: Commit,
+    /// The base branch.
+    pub base: String,
+    /// Their merge base.
+    pub merge_base: Commit,
+    /// How often the pull request had been given another base by then.
+    pub retargetings: usize,
+    /// The newest comment then. Ids only grow, so any higher one was posted after the sighting.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after_comment: Option<CommentId>,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+impl Sighting {
+    /// The head `commit`, seen against the branch `base` before any comment or retargeting.
+    pub fn new(commit: Commit, base: impl Into<String>, merge_base: Commit) -> Self {
+        let (base, other) = (base.into(), OtherKeys::new());
+        Self { commit, base, merge_base, retargetings: 0, after_comment: None, other }
+    }
+
+    fn is_same_comparison(&self, other: &Self) -> bool {
+        (&self.commit, &self.merge_base, self.retargetings)
+            == (&other.commit, &other.merge_base, other.retargetings)
+    }
+}
+
+impl Journal {
+    /// Adds `sighting`, unless the latest one says the same.
+    pub fn note_head(&mut self, sighting: Sighting) {
+        if !self.heads.last().is_some_and(|last| last.is_same_comparison(&sighting)) {
+            self.heads.push(sighting);
+        }
+    }
+
+    /// Notes whether `login` has write permission.
+    pub fn note_permission(&mut self, login: &Login, can_write: bool) {
+        self.can_write.insert(login.as_str().to_ascii_lowercase(), can_write);
+    }
+
+    /// The heads, oldest first.
+    pub fn heads(&self) -> &[Sighting] {
+        &self.heads
+    }
+
+    /// The heads that were seen before the conversation comment `id` was posted, oldest first.
+    pub fn heads_before(&self, id: CommentId) -> impl DoubleEndedIterator<Item = &Sighting> {
+        self.heads.iter().filter(move |sighting| sighting.after_comment < Some(id))
+    }
+
+    /// Whether `login` had write permission, if that was ever looked up.
+    pub fn can_write(&self, login: &Login) -> Option<bool> {
+        self.can_write.get(&login.as_str().to_ascii_lowercase()).copied()
+    }
+}

@@ -1,0 +1,235 @@
+//! What is left to do, as titled lists, and the tags that would do it.
+
+use review_coverage::{
+    BlockReport, BlockState, ChangeRequest, Report, Standing, ThreadReport, ThreadState,
+    VerdictOnBlock,
+};
+use review_model::tag::{DecisionTag, Tag, VerdictTag};
+use review_model::{Commit, Judgement, Label, Move, ReviewComment, Status, Target};
+
+use crate::words;
+
+/// Things of one kind. It is never empty.
+pub struct List<'a> {
+    /// What they are.
+    pub title: &'static str,
+    /// Whether they keep the gate shut.
+    pub holds: bool,
+    /// The things.
+    pub items: Items<'a>,
+}
+
+/// The things of a [`List`].
+pub enum Items<'a> {
+    /// Changed blocks.
+    Blocks(Vec<&'a BlockReport>),
+    /// Anything else.
+    Others(Vec<Item<'a>>),
+}
+
+/// One thing that is no block.
+pub struct Item<'a> {
+    /// What it is.
+    pub line: String,
+    /// What was said, or why.
+    pub detail: Option<String>,
+    /// Where.
+    pub url: Option<&'a str>,
+}
+
+/// A tag that is ready to paste.
+pub struct Offer {
+    /// When to post it.
+    pub title: &'static str,
+    /// The tag.
+    pub tag: Tag,
+    /// Whether it leaves out blocks that were not shown.
+    pub is_partial: bool,
+}
+
+impl Items<'_> {
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Blocks(blocks) => blocks.len(),
+            Self::Others(items) => items.len(),
+        }
+    }
+}
+
+impl<'a> Item<'a> {
+    fn plain(line: impl ToString) -> Self {
+        Self { line: line.to_string(), detail: None, url: None }
+    }
+
+    fn at(url: &'a str, line: String, detail: Option<String>) -> Self {
+        Self { line, detail, url: Some(url).filter(|url| !url.is_empty()) }
+    }
+}
+
+/// The lists of `report`: first those that hold the gate.
+pub fn of(report: &Report) -> Vec<List<'_>> {
+    fn each<'a, T>(things: impl IntoIterator<Item = T>, item: impl Fn(T) -> Item<'a>) -> Items<'a> {
+        Items::Others(things.into_iter().map(item).collect())
+    }
+    let blocks = |state| Items::Blocks(holding_blocks(report, state).collect());
+    let (comments, other_comments) = report.open_comments();
+    let unsettled = report.threads().iter().filter(|thread| thread.state != ThreadState::Resolved);
+    let (threads, other_threads): (Vec<_>, Vec<_>) = unsettled.partition(|thread| thread.holds);
+    let open =
+        if report.more_facts().other_open_comments == 0 { "Open defects" } else { "Open comments" };
+    let holding = [
+        ("Not known", each(&report.limits().gaps, Item::plain)),
+        ("Changes requested", blocks(BlockState::ChangesRequested)),
+        ("Requests for changes", each(report.change_requests(), of_request)),
+        ("Stale: changed since the verdict", blocks(BlockState::Stale)),
+        ("Unread", blocks(BlockState::Unreviewed)),
+        ("Unread pages", each(report.unreviewed_pages(), Item::plain)),
+        ("Unread pages that the build did not predict", each(report.missed_pages(), Item::plain)),
+        (
+            "Unread inputs, which may change any page",
+            each(report.undetermined_inputs(), Item::plain),
+        ),
+        (open, each(comments, of_comment)),
+        ("Unresolved threads", each(threads, of_thread)),
+    ];
+    let others = [
+        ("Open comments that do not hold the gate", each(other_comments, of_comment)),
+        ("Threads that do not hold the gate", each(other_threads, of_thread)),
+        (
+            "Not counted",
+            each(report.discounted(), |said| {
+                Item::at(
+                    &said.url,
+                    format!("{}'s {}", said.by, said.what),
+                    Some(said.reason.clone()),
+                )
+            }),
+        ),
+        (
+            "Tags that could not be read or applied",
+            each(report.malformed(), |entry| Item::at(entry.url(), entry.error().to_owned(), None)),
+        ),
+    ];
+    let list = |holds| move |(title, items)| List { title, holds, items };
+    let lists = holding.into_iter().map(list(true)).chain(others.into_iter().map(list(false)));
+    lists.filter(|list| list.items.count() > 0).collect()
+}
+
+fn holding_blocks(report: &Report, state: BlockState) -> impl Iterator<Item = &BlockReport> {
+    report.blocks().iter().filter(move |block| {
+        block.state() == state && (block.is_uncovered() || state == BlockState::ChangesRequested)
+    })
+}
+
+/// The tags for the first `shown` things of each list: nobody should sign what they were not shown.
+pub fn offers(report: &Report, shown: usize) -> Vec<Offer> {
+    let mut offers = Vec::from_iter(verdict_tag(report, shown).map(|tag| Offer {
+        title: "Once you have read what is listed above, post",
+        is_partial: tag.targets().len() < report.facts().uncovered_blocks,
+        tag: Tag::Verdict(tag),
+    }));
+    let holding = report.open_comments().0;
+    for (status, action, title) in [
+        (Status::Open, Move::Address, "Once the open comments are answered, post"),
+        (Status::Addressed, Move::Resolve, "If the answers to the addressed comments stand, post"),
+    ] {
+        let ids = holding.iter().take(shown).filter(|comment| comment.status() == status);
+        let tag = DecisionTag::new(ids.map(|comment| comment.id()), action).ok();
+        offers.extend(tag.map(|tag| Offer { title, tag: Tag::Decision(tag), is_partial: false }));
+    }
+    offers
+}
+
+fn verdict_tag(report: &Report, shown: usize) -> Option<VerdictTag> {
+    let blocks = [BlockState::Stale, BlockState::Unreviewed]
+        .into_iter()
+        .flat_map(|state| holding_blocks(report, state).take(shown))
+        .map(|block| (Target::Block, block.label().clone()));
+    let lists = [
+        (Target::Page, report.unreviewed_pages()),
+        (Target::Page, report.missed_pages()),
+        (Target::Input, report.undetermined_inputs()),
+    ];
+    let others = lists.into_iter().flat_map(|(target, paths): (_, &[Label])| {
+        paths.iter().take(shown).map(move |path| (target, path.clone()))
+    });
+    let tag = VerdictTag::ok(blocks.chain(others).filter(|(_, label)| VerdictTag::can_name(label)))
+        .ok()?;
+    Some(tag.with_at(report.head().commit().and_then(Commit::as_prefix)))
+}
+
+/// The verdict that explains a block's state.
+pub fn last_word(block: &BlockReport) -> Option<&VerdictOnBlock> {
+    block.verdicts().iter().rev().filter(|verdict| verdict.counts).find(|verdict| {
+        match block.state() {
+            BlockState::ChangesRequested => {
+                verdict.standing.stands() && verdict.verdict == Judgement::Changes
+            }
+            BlockState::Stale => !verdict.standing.stands(),
+            _ => false,
+        }
+    })
+}
+
+/// Why a block is listed.
+pub fn about_block(block: &BlockReport) -> String {
+    let mut parts =
+        vec![last_word(block).map_or_else(|| words::change(block.change()), about_verdict)];
+    parts.extend(
+        block.needs().iter().map(|need| format!("needs {} more of {}", need.missing, need.role)),
+    );
+    parts.join("; ")
+}
+
+fn about_verdict(verdict: &VerdictOnBlock) -> String {
+    let said = if verdict.id.is_none() {
+        "approved".to_owned()
+    } else {
+        format!("said {}", verdict.verdict)
+    };
+    let commit = verdict.commit.as_ref().filter(|commit| commit.as_prefix().is_some());
+    let at = commit.map(|commit| format!(" at {}", commit.short()));
+    let count = |since: &str, sign| since.lines().filter(|line| line.starts_with(sign)).count();
+    let since = match (verdict.standing, verdict.since.as_deref()) {
+        (Standing::Deleted, _) => ", and deleted that comment".to_owned(),
+        (_, Some("")) => "; its place or its base has changed since".to_owned(),
+        (_, Some(since)) => {
+            format!("; since then +{} -{} lines", count(since, '+'), count(since, '-'))
+        }
+        (Standing::Earlier, None) => ", of another version".to_owned(),
+        _ => String::new(),
+    };
+    format!("{} {said}{}{since}", verdict.reviewer, at.unwrap_or_default())
+}
+
+fn of_comment(comment: &ReviewComment) -> Item<'_> {
+    let place = match comment.anchored_from().first() {
+        _ if comment.is_orphaned() => " (no such block now)".to_owned(),
+        Some(first) => format!(" (was {first})"),
+        None => String::new(),
+    };
+    let (id, status, kind, label) =
+        (comment.id(), comment.status(), comment.kind(), comment.label());
+    let said = format!("{}: {}", comment.reviewer(), comment.summary());
+    Item::at(comment.url(), format!("{id}  {status} {kind} on {label}{place}"), Some(said))
+}
+
+fn of_thread(thread: &ThreadReport) -> Item<'_> {
+    let remark = match thread.state {
+        ThreadState::Unanswered => " (resolved by the author with no reply or edit)",
+        ThreadState::Unknown => " (perhaps resolved)",
+        _ if thread.outdated => " (outdated)",
+        _ => "",
+    };
+    let said = format!("{}: {}", thread.author, thread.summary);
+    Item::at(&thread.url, format!("{}{remark}", thread.label), Some(said))
+}
+
+fn of_request(request: &ChangeRequest) -> Item<'_> {
+    let on = request
+        .label
+        .as_ref()
+        .map(|label| format!(", on {label}, which the pull request leaves alone"));
+    Item::at(&request.url, format!("by {}{}", request.reviewer, on.unwrap_or_default()), None)
+}

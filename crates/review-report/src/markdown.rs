@@ -1,0 +1,96 @@
+//! Other people's text in Markdown that GitHub renders. It stays text, and notifies nobody.
+
+/// Keeps GitHub from reading `@name` as a mention and `#12` as a reference. It is invisible.
+const WORD_JOINER: char = '\u{2060}';
+
+/// `text` on one line, with no character that Markdown, HTML or a table would act on.
+pub(crate) fn text(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    let mut characters = text.chars().map(printable).peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => {
+                escaped.extend(['\\', character])
+            }
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '@' => escaped.extend([character, WORD_JOINER]),
+            '#' if characters.peek().is_some_and(char::is_ascii_digit) => {
+                escaped.extend([character, WORD_JOINER])
+            }
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+/// One of our messages, in which backticks mark code.
+pub(crate) fn message(message: &str) -> String {
+    let parts: Vec<&str> = message.split('`').collect();
+    let is_code = |index: usize| index % 2 == 1 && !parts[index].trim().is_empty();
+    if parts.len().is_multiple_of(2) || parts[1..].iter().rev().skip(1).any(|part| part.is_empty())
+    {
+        return text(message);
+    }
+    (0..parts.len())
+        .map(|index| if is_code(index) { code(parts[index]) } else { text(parts[index]) })
+        .collect()
+}
+
+/// `text` as a code span, which can be copied exactly.
+pub(crate) fn code(text: &str) -> String {
+    let (text, marks): (String, _) = (text.chars().map(printable).collect(), backticks(text, 1));
+    let padding = if text.contains('`') { " " } else { "" };
+    format!("{marks}{padding}{text}{padding}{marks}")
+}
+
+/// `text` as a block of code, for which GitHub shows a button to copy it.
+pub(crate) fn fenced(text: &str) -> String {
+    let marks = backticks(text, 3);
+    format!("{marks}text\n{text}\n{marks}")
+}
+
+/// `shown`, which is Markdown, as a link if `url` is a web address.
+pub(crate) fn link(shown: &str, url: &str) -> String {
+    let is_plain =
+        |character: char| character.is_ascii_graphic() && !"<>()\\|\"".contains(character);
+    let is_web = url.starts_with("https://") || url.starts_with("http://");
+    if is_web && url.chars().all(is_plain) { format!("[{shown}]({url})") } else { shown.to_owned() }
+}
+
+/// At least `least`, and more than `text` has in a row.
+fn backticks(text: &str, least: usize) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}
+
+fn printable(character: char) -> char {
+    match character {
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        '\u{2028}' | '\u{2029}' => ' ',
+        _ if character.is_control() => ' ',
+        _ => character,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_cannot_become_markup_or_a_mention() {
+        assert_eq!(
+            text("<!-- a -->\n[b](c) | @ana #12 #top"),
+            "&lt;!-- a --&gt; \\[b\\](c) \\| @\u{2060}ana #\u{2060}12 #top"
+        );
+    }
+
+    #[test]
+    fn code_cannot_be_closed_from_inside() {
+        assert_eq!(code("a``b"), "``` a``b ```");
+        assert_eq!(fenced("```"), "````text\n```\n````");
+        assert_eq!(message("no `@a*` but @b*"), "no `@a*` but @\u{2060}b\\*");
+        assert_eq!(message("`a``@b`"), "\\`a\\`\\`@\u{2060}b\\`");
+    }
+}

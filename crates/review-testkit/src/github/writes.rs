@@ -1,0 +1,59 @@
+//! The requests that change the fake's state, with the rules by which GitHub refuses them.
+
+use serde_json::Value;
+use wiremock::{Request, ResponseTemplate};
+
+use super::State;
+use super::rest::{failure, found};
+
+const LONGEST_COMMENT: usize = 65_536;
+
+pub(super) fn respond(state: &mut State, request: &Request, rest: &str) -> ResponseTemplate {
+    let sent: Value = request.body_json().unwrap_or_default();
+    let body = sent["body"].as_str().unwrap_or_default();
+    if body.chars().count() > LONGEST_COMMENT {
+        return failure(422, "Body is too long (maximum is 65536 characters)");
+    }
+    let viewer = state.viewer.clone().unwrap_or("github-actions[bot]".into());
+    match (request.method.as_str(), &rest.split('/').skip(1).collect::<Vec<_>>()[..]) {
+        ("POST", ["issues", number, "comments"]) => {
+            created(state.comment_on(number.parse().unwrap(), &viewer, body))
+        }
+        (method, ["issues", "comments", id]) => {
+            change_comment(state, method, id.parse().unwrap(), body)
+        }
+        ("POST", ["statuses", commit]) => set_status(state, commit, sent),
+        _ => failure(404, "Not Found"),
+    }
+}
+
+fn created(body: Value) -> ResponseTemplate {
+    ResponseTemplate::new(201).set_body_json(body)
+}
+
+fn change_comment(state: &mut State, method: &str, id: u64, body: &str) -> ResponseTemplate {
+    for conversation in [&mut state.comments].into_iter().chain(state.other_comments.values_mut()) {
+        let Some(position) = conversation.iter().position(|comment| comment["id"] == id) else {
+            continue;
+        };
+        if method == "DELETE" {
+            conversation.remove(position);
+            return ResponseTemplate::new(204);
+        }
+        conversation[position]["body"] = body.into();
+        return found(conversation[position].clone());
+    }
+    failure(404, "Not Found")
+}
+
+fn set_status(state: &mut State, commit: &str, mut status: Value) -> ResponseTemplate {
+    let description = status["description"].as_str().unwrap_or_default();
+    if description.chars().count() > 140
+        || description.chars().any(|character| character.len_utf8() == 4)
+    {
+        return failure(422, "Validation Failed");
+    }
+    status["sha"] = commit.into();
+    state.statuses.push(status.clone());
+    created(status)
+}
