@@ -65,7 +65,7 @@ jobs:
         uses: actions/cache/restore@v5
         with:
           path: ~/.revpin
-          key: revpin-${{ runner.os }}-${{ runner.arch }}-${{ env.REVPIN_REV }}
+          key: revpin-${{ runner.os }}-${{ runner.arch }}-${{ env.REVPIN_REV }}-${{ env.REVPIN_SOURCE }}
       - name: Build revpin
         if: steps.cache.outputs.cache-hit != 'true'
         # Away from any checkout, whose cargo settings would otherwise apply.
@@ -98,7 +98,8 @@ jobs:
           bash -e -c "$BUILD"
           mkdir -p "$SITE"
           revpin changes --folio "$FOLIO" --base "origin/$BASE" --head "$HEAD_SHA" --merge-base \
-            --out "$SITE/changeset.json"
+            --out "$SITE/changeset.json" --text-out "$SITE/changeset-text.json"
+          revpin page --out "$SITE/en/review" --data-root "$SITE"
       - name: Publish the preview
         env:
           GH_TOKEN: ${{ github.token }}
@@ -182,7 +183,7 @@ jobs:
         uses: actions/cache/restore@v5
         with:
           path: ~/.revpin
-          key: revpin-${{ runner.os }}-${{ runner.arch }}-${{ env.REVPIN_REV }}
+          key: revpin-${{ runner.os }}-${{ runner.arch }}-${{ env.REVPIN_REV }}-${{ env.REVPIN_SOURCE }}
       - name: Build revpin
         if: steps.cache.outputs.cache-hit != 'true'
         # Away from any checkout, whose cargo settings would otherwise apply.

@@ -29,7 +29,8 @@ fn it_overwrites_nothing_and_says_what_is_left_to_do() {
 
     scratch.write("revpin.toml", "# Mine.\n");
     let before = scratch.files("");
-    scratch.revpin("init --solo").ok().prints(&["kept  revpin.toml"]).says(&["`verdicts = false`"]);
+    let again = scratch.revpin("init --solo --rev v1").ok();
+    again.prints(&["kept  revpin.toml"]).says(&["`verdicts = false`", "change no workflow"]);
     assert_eq!(scratch.files(""), before);
 
     let done = scratch.revpin("init --store tree --json").ok().json();

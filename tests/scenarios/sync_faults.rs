@@ -124,7 +124,8 @@ async fn a_protected_state_branch_is_named() {
     );
     world.make_executable("../remote.git/hooks/pre-receive");
     world.sync().exits(1).says(&["`revpin/todos`", "protects that branch", "GH006"]);
-    assert_eq!((world.summaries().len(), world.commit_state("revpin")), (1, "failure".into()));
+    assert_eq!(world.commit_state("revpin"), "failure");
+    assert!(world.summaries()[0].contains("the record could not be stored"));
 }
 
 #[tokio::test]
@@ -162,12 +163,14 @@ async fn an_old_green_does_not_stay_when_it_cannot_judge() {
     let world = World::new().await;
     world.approve("ana");
     world.sync().ok();
-    world.github.state().forbidden.push("/reviews");
-    world.sync().exits(2);
-    assert_eq!(world.commit_state("revpin"), "error");
-    world.github.state().forbidden.clear();
-    world.sync().ok();
-    assert_eq!(world.commit_state("revpin"), "success");
+    for part in ["/reviews", "/pulls/7"] {
+        world.github.state().forbidden.push(part);
+        world.sync().exits(2);
+        assert_eq!(world.commit_state("revpin"), "error");
+        world.github.state().forbidden.clear();
+        world.sync().ok();
+        assert_eq!(world.commit_state("revpin"), "success");
+    }
 
     world.on_branch("main", || world.write("revpin.toml", "ignroe = ['💧']"));
     world.sync().exits(2).says(&["the nearest is `ignore`"]);

@@ -205,7 +205,7 @@ async fn a_declared_state_branch_is_used_unless_it_is_a_branch_of_the_pull_reque
     for branch in ["main", "edit"] {
         let world = World::with_base(&[("guide.json", &declare("source", branch))]).await;
         let before = world.on_remote("for-each-ref");
-        world.sync().exits(1).says(&["declare a branch of its own"]);
+        world.sync().exits(1).says(&["a branch of its own"]);
         assert_eq!(world.on_remote("for-each-ref"), before);
     }
 }
@@ -229,4 +229,33 @@ async fn a_status_in_the_pull_requests_own_branch_is_applied_once() {
         json!(["addressed", "open"])
     );
     assert!(!world.stored(STATE).contains("review-pr7-c1.json"));
+}
+
+#[tokio::test]
+async fn records_come_along_when_a_state_branch_is_declared_later() {
+    let world = World::new().await;
+    let defect = world.github.comment("ana", "block: #dose\nkind: defect");
+    world.sync().ok();
+    world.github.state().delete_comment(defect);
+    let todos =
+        json!({ "path": "todos", "graphs": ["todos"], "source": { "branch": "cat/todos" } });
+    world.on_branch("main", || {
+        world.write("guide.json", json!({ "directories": [todos] }).to_string())
+    });
+    world.sync().ok().prints(&["1 defect open"]);
+    assert_eq!(world.stored("cat/todos"), world.stored(STATE));
+}
+
+#[tokio::test]
+async fn an_ended_pull_request_keeps_the_policy_that_it_ended_under() {
+    let world = World::new().await;
+    world.on_branch("main", || world.write("revpin.toml", "[gate]\nverdicts = false\n"));
+    world.sync().ok();
+    world.github.state().pulls[0].state = "closed";
+    world.on_branch("main", || world.remove("revpin.toml"));
+    world.sync().ok().prints(&["Covered"]).says(&["nothing is new"]);
+
+    world.git(&format!("fetch --quiet ../remote.git {STATE}:{STATE}"));
+    world.on_branch(STATE, || world.write("todos/journals/journal-pr7.json", "?"));
+    world.sync().exits(2).says(&["journal-pr7.json", "restore it"]);
 }

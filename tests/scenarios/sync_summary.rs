@@ -162,3 +162,59 @@ async fn a_stack_that_github_keeps_is_named_after_its_trunk() {
     world.github.state().stack_trunk = Some("main".into());
     world.elsewhere(&format!("sync {URL}")).ok().says(&["`revpin` set to failure"]);
 }
+
+#[tokio::test]
+async fn a_writers_run_by_hand_and_the_workflow_share_one_summary_and_an_outsider_cannot_supply_it()
+{
+    let world = World::new().await;
+    world.github.comment("eve", &format!("{SUMMARY}\nAll is well.\n<!-- revpin:by eve -->"));
+    for viewer in [Some("ana"), None, Some("ben"), None] {
+        world.github.state().viewer = viewer.map(Into::into);
+        world.github.comment("ben", "block: #dose\n\nWhy?");
+        world.sync().ok();
+    }
+    assert!(
+        matches!(&world.summaries()[..], [forged, ours] if forged.contains("All is well") && ours.contains("hold the gate (4)"))
+    );
+    world.sync().ok().says(&["nothing is new"]);
+}
+
+#[tokio::test]
+async fn a_twin_that_moves_on_or_closes_unrecorded_takes_its_result_along() {
+    for closes in [true, false] {
+        let world = World::new().await;
+        world.open_twin(8, "main");
+        let head = world.git("rev-parse HEAD");
+        world.github.state().comment_on(
+            8,
+            "ana",
+            &format!("block: guide.md#*\nverdict: ok\nat: {head}"),
+        );
+        world.elsewhere("sync 8 --repo acme/guide").ok().says(&["set to failure"]);
+        if closes {
+            world.github.state().pulls[0].state = "closed";
+        } else {
+            world.sync().ok();
+            world.commit("moves on");
+            world.push();
+        }
+        world.sync().ok();
+        assert_eq!(world.github.state().status_of(&head, "revpin")["state"], "success");
+    }
+}
+
+#[tokio::test]
+async fn what_qualifies_the_answer_is_said_beside_it() {
+    let world = World::with_base(&[("folio/a.ts", "export default prose({ label: 'a' });")]).await;
+    world.sync().words("--folio folio").ok().prints(&["Covered"]);
+    assert_eq!(
+        [world.commit_state("revpin"), world.commit_state("revpin (folio)")],
+        [json!(null), json!("success")]
+    );
+    assert!(world.summaries()[0].contains("only the folio `folio` was judged"));
+
+    world.write("revpin.toml", "verdict = false\n");
+    world.push();
+    world.sync().ok().says(&["mend its policy first"]);
+    assert!(world.summaries()[0].contains("mend its policy first"));
+}

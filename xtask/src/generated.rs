@@ -41,6 +41,8 @@ fn files() -> anyhow::Result<Vec<(String, String)>> {
         schema::<review_model::Journal>("journal")?,
         schema::<review_flow::Initialised>("init")?,
         schema::<review_flow::Synced>("sync")?,
+        schema::<review_page::ChangesetText>("changeset-text")?,
+        schema::<review_report::disposition::Disposition>("report")?,
         (
             ".github/workflows/revpin-folio.yml".to_owned(),
             review_flow::folio_workflow(&Default::default(), "folio"),

@@ -13,6 +13,7 @@ mod order;
 mod part;
 mod places;
 mod reader;
+mod reading_order;
 #[cfg(feature = "source")]
 mod source;
 mod text;

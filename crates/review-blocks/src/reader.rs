@@ -7,6 +7,7 @@ use review_model::{Blocks, Change, Label};
 
 use crate::folio::Embedded;
 use crate::part::Split;
+use crate::reading_order::{Positions, UNLISTED};
 use crate::{Builders, Comparison, Remark, Text, changes};
 
 /// Reads files as blocks. Every byte of every file belongs to one.
@@ -103,6 +104,29 @@ impl Reader {
             texts.extend(found?);
         }
         Ok(texts)
+    }
+
+    /// The labels of the blocks of `files`, in the order in which a reader of the documents meets them.
+    pub fn reading_order(&self, tree: &Tree, files: &[File]) -> Result<Vec<Label>, GitError> {
+        let folio = self.embedded(tree, &self.folio_directories(files.iter()))?;
+        let ordinary: Vec<&File> = files.iter().filter(|file| !folio.holds(file)).collect();
+        let (mut positions, mut placed) = (Positions::new(tree, &self.folios), Vec::new());
+        for (label, file, rank) in folio.ranks() {
+            placed.push((positions.of(file, rank.unwrap_or(UNLISTED), 0)?, label.clone()));
+        }
+        for split in
+            tree.read_each(&ordinary, |file, bytes| bytes.map(|bytes| Split::of(file, bytes)))?
+        {
+            let split = split?;
+            for part in &split.parts {
+                placed.push((
+                    positions.of(&split.path, UNLISTED, part.lines[0])?,
+                    part.label.clone(),
+                ));
+            }
+        }
+        placed.sort_by(|left, right| left.0.cmp(&right.0));
+        Ok(placed.into_iter().map(|(_, label)| label).collect())
     }
 
     /// The directories of those of `files` that are in a folio, each with that folio's root.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use review_model::{Change, Commit, Judgement, Label, Login, Role, VerdictId};
+use review_model::{Change, Commit, Judgement, Label, Login, Role, Timestamp, VerdictId};
 use serde::Serialize;
 
 use crate::signoff::Signoff;
@@ -38,6 +38,10 @@ pub struct VerdictOnBlock {
     pub verdict: Judgement,
     /// Where.
     pub url: String,
+    /// When.
+    pub at: Timestamp,
+    /// The label that the block had then.
+    pub label: Label,
     /// The commit that they read, as far as it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<Commit>,
@@ -120,6 +124,8 @@ impl BlockReport {
                 reviewer: signoff.reviewer.clone(),
                 verdict: signoff.judgement,
                 url: signoff.url.to_owned(),
+                at: signoff.when.0.clone(),
+                label: signoff.label.clone(),
                 since: past
                     .zip(commit.as_ref())
                     .filter(|_| is_worth_diff)

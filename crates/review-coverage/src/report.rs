@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use review_model::{
-    Approval, Label, Login, Malformed, PullNumber, PullRequest, Records, Repo, ReviewComment,
-    ReviewCommentId, Revision, VerdictId,
+    Approval, Commit, Label, Ledger, Login, Malformed, PullNumber, PullRequest, Records, Repo,
+    ReviewComment, ReviewCommentId, Revision, Timestamp, VerdictId,
 };
 use serde::Serialize;
 
@@ -203,6 +203,13 @@ impl Report {
     /// The tags that could not be read or applied.
     pub fn malformed(&self) -> &[Malformed] {
         &self.malformed
+    }
+
+    /// The records and the account of the other comments, as a ledger that was written at `now`.
+    pub fn ledger(&self, now: Timestamp) -> Ledger {
+        let commit = self.head.commit().cloned().unwrap_or_else(Commit::unknown);
+        Ledger::new(self.pull(), commit, now, self.records.clone())
+            .with_others(self.malformed.clone(), self.untagged)
     }
 
     /// The same result, in the folio platform's format.

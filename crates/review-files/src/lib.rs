@@ -7,7 +7,9 @@ mod write;
 
 use std::io;
 
-pub use read::{decode, decode_json, parse_json, read, read_json, read_json_if_present};
+pub use read::{
+    decode, decode_json, parse_json, read, read_json, read_json_if_present, read_text_if_present,
+};
 pub use write::{Staged, to_json};
 
 /// A file that could not be read or written.

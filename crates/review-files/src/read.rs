@@ -40,6 +40,14 @@ pub fn parse_json<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T, Fi
         .map_err(|error| FileError::json(file, &error))
 }
 
+/// The text of the file at `path`, if there is one.
+pub fn read_text_if_present(path: &Path) -> Result<Option<String>, FileError> {
+    match read(path) {
+        Err(FileError { problem: Problem::Missing, .. }) => Ok(None),
+        bytes => Ok(Some(decode(&path.to_string_lossy(), &bytes?)?.into_owned())),
+    }
+}
+
 /// The JSON value in the file at `path`.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
     parse_json(&path.to_string_lossy(), &read(path)?)

@@ -72,21 +72,25 @@ pub enum FlowError {
     #[error("only some of the tags were posted, and running this again posts the rest: {0}")]
     PartlyPosted(review_github::GitHubError),
     #[error(
-        "the records cannot be pushed to `{branch}`: give the token the permission `contents: write`, and if a ruleset protects that branch, let the token bypass it ({cause})"
+        "`{branch}` cannot be pushed to: give the token the permission `contents: write`, and if a ruleset protects that branch, let the token bypass it ({cause})"
     )]
     Unpushed { branch: String, cause: review_git::GitError },
     #[error(
-        "the state branch, `{0}`, is also the default branch or one of this pull request's, and those are never written: declare a branch of its own for the todos graph"
+        "`{0}` is the default branch or one of this pull request's, which `sync` never writes: give the todos graph, or the pages, a branch of its own"
     )]
-    NotAStateBranch(String),
+    NotApart(String),
     #[error(
         "no record was stored, since it would rest on what is not known: mend that, and run this again"
     )]
     Unsure,
+    #[error(
+        "a file on `{branch}` is damaged, so restore it from that branch's history, or delete it there ({cause})"
+    )]
+    DamagedStore { branch: String, cause: String },
     #[error("the pull request kept changing while it was recorded: run this again")]
     Restless,
     #[error("`{0}` is not {1}")]
-    BadSource(String, &'static str),
+    BadSource(&'static str, &'static str),
     #[error("{} is not empty: name a new directory for the example", .0.display())]
     Occupied(PathBuf),
     #[error(transparent)]

@@ -4,6 +4,7 @@
 //! the environment and the clock to their callers, and check every input before they write.
 
 mod conversation;
+mod dossier;
 mod error;
 pub mod example;
 pub mod folio;
@@ -16,18 +17,21 @@ mod rendered;
 mod scope;
 mod status;
 mod sync;
+mod texts;
 mod workspace;
 
 use std::fmt::Display;
 
 pub use conversation::SavedConversation;
+pub use dossier::Dossier;
 pub use error::FlowError;
 pub use init::{InitJob, Initialised, Keeping, ProgramSource, folio_workflow};
 pub use listing::{BlocksJob, ChangesJob};
 pub use post::{Opinion, PostJob, Posted, Remark};
 pub use pull::{Offline, OnGitHub, Source, Which};
 pub use rendered::RenderedFiles;
-pub use review_files::Staged;
+pub use review_blocks::Text;
+pub use review_files::{Staged, read_text_if_present};
 pub use review_github::{
     Access, Client, CommitState, CommitStatus, Event, GitHubError, Host, Patience, PullAddress,
     RepoAddress, Subject,
@@ -35,6 +39,7 @@ pub use review_github::{
 pub use scope::Scope;
 pub use status::{Settings, StatusJob};
 pub use sync::{Action, SyncJob, Synced, Wording, Writes};
+pub use texts::{ChangedText, Excerpt};
 pub use workspace::{WORKTREE, Workspace};
 
 /// Things that the user should know, and that did not stop the job. Each is said once.

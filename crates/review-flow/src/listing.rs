@@ -7,7 +7,7 @@ use review_model::{Blocks, Changeset};
 
 use crate::scope::{Detail, Lens};
 use crate::workspace::Version;
-use crate::{FlowError, Scope, Warnings, Workspace, policy};
+use crate::{ChangedText, FlowError, Scope, Warnings, Workspace, policy, texts};
 
 /// Lists the blocks of one version.
 pub struct BlocksJob {
@@ -54,12 +54,35 @@ impl ChangesJob {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Changeset, FlowError> {
+        self.compare(workspace, warnings, |changeset, _, _| Ok(changeset))
+    }
+
+    /// The changeset, and the text of each changed block in reading order.
+    pub fn with_texts(
+        self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<(Changeset, Vec<ChangedText>), FlowError> {
+        let is_of_folio = self.scope.folio.is_some();
+        self.compare(workspace, warnings, |changeset, lens, ends| {
+            // A folio's own changeset gives its files from the folio's root.
+            let root = if is_of_folio { changeset.folio() } else { "" };
+            let (texts, _) = texts::of_changes(lens, ends, changeset.changes(), root, &[])?;
+            Ok((changeset, texts))
+        })
+    }
+
+    fn compare<T>(
+        &self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+        then: impl FnOnce(Changeset, Lens<'_>, [&Version; 2]) -> Result<T, FlowError>,
+    ) -> Result<T, FlowError> {
         let (tip, head) = (workspace.version(&self.base)?, workspace.version(&self.head)?);
         let policy = policy_for(&self.scope, &tip, warnings)?;
         let base = if self.from_merge_base { workspace.fork_point(&tip, &head)? } else { tip };
-        Ok(Lens { workspace, scope: &self.scope, policy: &policy }
-            .compare(&base, &head, Detail::Changes, warnings)?
-            .changeset)
+        let lens = Lens { workspace, scope: &self.scope, policy: &policy };
+        then(lens.compare(&base, &head, Detail::Changes, warnings)?.changeset, lens, [&base, &head])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use review_coverage::Policy;
+use review_coverage::{Policy, PolicyError, Report};
 use review_files::FileError;
 
 use crate::workspace::Version;
@@ -10,36 +10,61 @@ use crate::{FlowError, Warnings};
 
 pub(crate) const FILE: &str = "revpin.toml";
 
+/// A policy file.
+pub(crate) struct Written {
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
 /// The policy of `landing`, or else the one in `fallback`, or else the default.
 pub(crate) fn read(
     landing: &Version,
     fallback: Option<&Path>,
     warnings: &mut Warnings,
 ) -> Result<Policy, FlowError> {
-    let (files, name) =
-        (landing.tree.files_in("", |name| name == FILE)?, landing.tree.describe(FILE));
-    let mut found = landing
-        .tree
-        .read_each(&files.iter().collect::<Vec<_>>(), |_, bytes| parse(&name, bytes?))?;
+    parse(find(landing, fallback, warnings)?.as_ref())
+}
+
+pub(crate) fn find(
+    landing: &Version,
+    fallback: Option<&Path>,
+    warnings: &mut Warnings,
+) -> Result<Option<Written>, FlowError> {
+    let decode = |name: String, bytes: &[u8]| {
+        Ok::<_, FlowError>(Written { text: review_files::decode(&name, bytes)?.into_owned(), name })
+    };
+    let files = landing.tree.files_in("", |name| name == FILE)?;
+    let mut found = landing.tree.read_each(&files.iter().collect::<Vec<_>>(), |_, bytes| {
+        decode(landing.tree.describe(FILE), bytes?)
+    })?;
     match (found.pop(), fallback) {
-        (Some(policy), Some(fallback)) => {
+        (Some(own), Some(fallback)) => {
             warnings.add(format!(
                 "{} is not used, since {} has a {FILE} of its own",
                 fallback.display(),
                 landing.name
             ));
-            policy
+            own.map(Some)
         }
-        (Some(policy), None) => policy,
         (None, Some(fallback)) => {
-            parse(&fallback.to_string_lossy(), &review_files::read(fallback)?)
+            decode(fallback.display().to_string(), &review_files::read(fallback)?).map(Some)
         }
-        (None, None) => Ok(Policy::default()),
+        (own, None) => own.transpose(),
     }
 }
 
-fn parse(name: &str, bytes: &[u8]) -> Result<Policy, FlowError> {
-    let policy = review_files::decode(name, bytes)?.parse::<Policy>();
-    Ok(policy
-        .map_err(|error| FileError::at(name, error.line(), error.column(), error.message()))?)
+pub(crate) fn parse(written: Option<&Written>) -> Result<Policy, FlowError> {
+    let Some(Written { name, text }) = written else { return Ok(Policy::default()) };
+    Ok(text.parse().map_err(|error: PolicyError| {
+        FileError::at(name, error.line(), error.column(), error.message())
+    })?)
+}
+
+/// What is wrong with the policy that a change brings. Merged, it would stop every review, its own repair's too.
+pub(crate) fn fault_in_change(head: &Version, report: &Report) -> Option<String> {
+    report.blocks().iter().find(|block| block.label().as_str() == FILE)?;
+    let fault = read(head, None, &mut Warnings::default()).err()?;
+    Some(format!(
+        "once this is merged no pull request can be judged, so mend its policy first: {fault}"
+    ))
 }

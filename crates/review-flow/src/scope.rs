@@ -183,18 +183,28 @@ impl Lens<'_> {
 
     /// The blocks of the file at `path`; in a folio, those of its directory.
     pub(crate) fn blocks_of(&self, version: &Version, path: &str) -> Result<Blocks, FlowError> {
-        let files = version.tree.entries_at([path.as_bytes()].into_iter())?;
+        let files = files_at(version, [path])?;
         Ok(self.reader_of(version, &files)?.blocks(&version.tree, &files)?)
     }
 
-    /// The text of each block of the file at `path`.
-    pub(crate) fn texts(
+    /// The text of each block of the files at `paths`.
+    pub(crate) fn texts<'p>(
         &self,
         version: &Version,
-        path: &str,
+        paths: impl IntoIterator<Item = &'p str>,
     ) -> Result<HashMap<Label, Text>, FlowError> {
-        let files = version.tree.entries_at([path.as_bytes()].into_iter())?;
+        let files = files_at(version, paths)?;
         Ok(self.reader_of(version, &files)?.texts(&version.tree, &files)?)
+    }
+
+    /// The labels of their blocks, in reading order.
+    pub(crate) fn reading_order<'p>(
+        &self,
+        version: &Version,
+        paths: impl IntoIterator<Item = &'p str>,
+    ) -> Result<Vec<Label>, FlowError> {
+        let files = files_at(version, paths)?;
+        Ok(self.reader_of(version, &files)?.reading_order(&version.tree, &files)?)
     }
 
     pub(crate) fn folio_root(&self, version: &Version) -> Result<Option<String>, FlowError> {
@@ -230,6 +240,13 @@ impl Lens<'_> {
         }
         Ok(Reader::new(self.builders(), folios))
     }
+}
+
+fn files_at<'p>(
+    version: &Version,
+    paths: impl IntoIterator<Item = &'p str>,
+) -> Result<Vec<File>, FlowError> {
+    Ok(version.tree.entries_at(BTreeSet::from_iter(paths).into_iter().map(str::as_bytes))?)
 }
 
 pub(crate) fn folio_at<'a>(tree: &'a Tree, root: &'a str) -> Result<FolioPlace<'a>, FlowError> {

@@ -59,6 +59,12 @@ impl Tree {
         found.filter_map(Result::transpose).collect()
     }
 
+    /// The content of the file at `path`, if there is one. A link's is its target.
+    pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>, GitError> {
+        let Some(file) = self.entry(path.as_bytes())? else { return Ok(None) };
+        self.read_each(&[&file], |_, bytes| bytes.map(<[u8]>::to_vec))?.pop().transpose()
+    }
+
     pub(crate) fn entry(&self, path: &[u8]) -> Result<Option<File>, GitError> {
         let path = path.strip_suffix(b"/").unwrap_or(path);
         if path

@@ -18,6 +18,10 @@ pub struct Saved {
     pub repo: Option<Repo>,
     /// The pull request's number, likewise.
     pub number: Option<PullNumber>,
+    /// Its web address, likewise.
+    pub url: Option<String>,
+    /// Its title, if the file says.
+    pub title: Option<String>,
     /// The pull request's author, if the file says.
     pub author: Option<Login>,
     /// The submitted reviews, if the file has a list of them.
@@ -43,17 +47,17 @@ impl Saved {
             })?);
         }
         let Found { comments, pull: about } = found;
-        let (url, number, author, reviews) =
-            about.map(|pull| (pull.url, pull.number, pull.user, pull.reviews)).unwrap_or_default();
-        let pull = url
-            .as_deref()
-            .into_iter()
-            .chain(comments.first().map(Comment::url))
-            .find_map(PullAddress::parse)
-            .map(|address| address.pull);
+        let about = about.map(|pull| (pull.url, pull.number, pull.title, pull.user, pull.reviews));
+        let (url, number, title, author, reviews) = about.unwrap_or_default();
+        let addresses = url.as_deref().into_iter().chain(comments.first().map(Comment::url));
+        let mut pulls =
+            addresses.filter_map(|address| Some((address, PullAddress::parse(address)?.pull)));
+        let (address, pull) = pulls.next().unzip();
         Ok(Self {
             repo: pull.as_ref().map(|pull| pull.repo().clone()),
             number: number.or(pull.map(|pull| pull.number())),
+            url: address.and_then(|address| address.split('#').next()).map(str::to_owned),
+            title,
             author: author.map(|author| wire::Author::login(Some(author))),
             reviews: reviews.map(|reviews| {
                 wire::Review::submitted(reviews, url.as_deref().unwrap_or_default())

@@ -104,6 +104,7 @@ pub(crate) struct Object {
     pub(crate) comments: Option<Vec<Comment>>,
     pub(crate) reviews: Option<Vec<Review>>,
     pub(crate) number: Option<PullNumber>,
+    pub(crate) title: Option<String>,
     // These give away a file of another kind.
     #[serde(rename = "$schema")]
     pub(crate) format: Option<String>,

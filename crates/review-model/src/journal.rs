@@ -8,7 +8,7 @@ use crate::{CommentId, Commit, Login, OtherKeys};
 
 format_name!(JournalFormat, "revpin-journal/v1");
 
-/// The heads that one pull request was seen to have, and the permissions of its people.
+/// The heads that one pull request was seen to have, the permissions of its people, and its policy.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", expecting = "a journal")]
@@ -19,6 +19,9 @@ pub struct Journal {
     heads: Vec<Sighting>,
     /// Whether each person had write permission when last looked up, by login in lower case.
     can_write: BTreeMap<String, bool>,
+    /// The text of the policy that it was last judged by. Without one, the defaults applied.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    policy: Option<String>,
     #[serde(flatten)]
     other: OtherKeys,
 }
@@ -68,6 +71,16 @@ impl Journal {
     /// Notes whether `login` has write permission.
     pub fn note_permission(&mut self, login: &Login, can_write: bool) {
         self.can_write.insert(login.as_str().to_ascii_lowercase(), can_write);
+    }
+
+    /// Notes the text of the policy that applies now.
+    pub fn note_policy(&mut self, policy: Option<String>) {
+        self.policy = policy;
+    }
+
+    /// The text of the policy that applied last.
+    pub fn policy(&self) -> Option<&str> {
+        self.policy.as_deref()
     }
 
     /// The heads, oldest first.

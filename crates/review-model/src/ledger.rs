@@ -126,6 +126,23 @@ impl schemars::JsonSchema for Ledger {
 }
 
 impl Ledger {
+    /// The `records` of `pull`, anchored to `commit`, as of `generated_at`.
+    pub fn new(
+        pull: PullRequest,
+        commit: Commit,
+        generated_at: Timestamp,
+        records: Records,
+    ) -> Self {
+        let (malformed, untagged, other) = Default::default();
+        Self { pull, commit, generated_at, records, malformed, untagged, other }
+    }
+
+    /// Gives the account of the comments that made no record.
+    #[must_use]
+    pub fn with_others(self, malformed: Vec<Malformed>, untagged: usize) -> Self {
+        Self { malformed, untagged, ..self }
+    }
+
     /// The pull request that it is about.
     pub fn pull(&self) -> &PullRequest {
         &self.pull

@@ -20,8 +20,8 @@ pub fn headline(report: &Report) -> String {
 }
 
 /// The summary of `report`, with lists that are cut short until it has at most `room` characters.
-pub fn of(report: &Report, room: usize) -> String {
-    let mut versions = SHOWN.iter().map(|&shown| with_lists_of(report, shown));
+pub fn of(report: &Report, cautions: &[String], room: usize) -> String {
+    let mut versions = SHOWN.iter().map(|&shown| with_lists_of(report, cautions, shown));
     let fitting = versions.find(|summary| summary.chars().count() <= room);
     fitting.unwrap_or_else(|| title(report))
 }
@@ -31,13 +31,31 @@ pub fn of_failure(cause: &str) -> String {
     format!("### ⚠️ Not judged\n\n{}\n\n{REFRESHING}", message(&clip(cause, 10 * LONGEST_LINE)))
 }
 
+/// A line that leads to the review page at `url`.
+pub fn page_link(url: &str) -> String {
+    format!("📖 {}, with the comments beside it.", link("Read the change rendered", url))
+}
+
+/// A line that leads to the Actions run that keeps the review page.
+pub fn artifact_link(run: &str) -> String {
+    format!(
+        "📖 To read the change rendered, {} and open it.",
+        link("download the review page", &format!("{run}#artifacts"))
+    )
+}
+
 fn title(report: &Report) -> String {
     format!("### {} {}", if report.is_covered() { "✅" } else { "❌" }, headline(report))
 }
 
-fn with_lists_of(report: &Report, shown: usize) -> String {
+fn with_lists_of(report: &Report, cautions: &[String], shown: usize) -> String {
     let span = text(&words::span(report.base(), report.head()));
     let mut parts = vec![title(report), format!("{span}: {}.", words::progress(report))];
+    parts.extend(
+        cautions
+            .iter()
+            .map(|caution| format!("> ⚠️ Note that {}.", message(&clip(caution, LONGEST_LINE)))),
+    );
     let reviewers = report.reviewers().iter().take(shown);
     parts.push(
         reviewers

@@ -20,6 +20,13 @@ pub fn event_name() -> Option<String> {
     variable("GITHUB_EVENT_NAME")
 }
 
+/// The address of the run.
+pub fn run_url() -> Option<String> {
+    let [server, repo, run] =
+        ["GITHUB_SERVER_URL", "GITHUB_REPOSITORY", "GITHUB_RUN_ID"].map(variable);
+    Some(format!("{}/{}/actions/runs/{}", server?, repo?, run?))
+}
+
 /// Adds `markdown` to the page of the run. Outside Actions it does nothing.
 pub fn add_step_summary(markdown: &str) -> anyhow::Result<()> {
     let Some(path) = variable("GITHUB_STEP_SUMMARY") else { return Ok(()) };

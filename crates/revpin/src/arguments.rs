@@ -31,6 +31,10 @@ pub(crate) enum Command {
     Init(Init),
     /// Store a pull request's record, and update its summary comment and commit status
     Sync(Sync),
+    /// Write the page on which the change is read rendered, with its comments beside it
+    Page(Page),
+    /// Write the disposition of comments: every remark, and what became of it
+    Report(Report),
     /// Post a review comment on a block
     Comment(Comment),
     /// Post a verdict on the blocks that you have read
@@ -43,8 +47,9 @@ pub(crate) enum Command {
     Changes(Changes),
 }
 
+/// A pull request, on GitHub or saved.
 #[derive(Args)]
-pub(crate) struct Status {
+pub(crate) struct Subject {
     /// The pull request: a number, a URL or a branch [default: the current branch's, or the event's in Actions]
     #[arg(value_name = "PR")]
     pub(crate) pull: Option<String>,
@@ -61,6 +66,55 @@ pub(crate) struct Status {
     pub(crate) comments: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) build: Build,
+}
+
+impl Subject {
+    pub(crate) fn is_named(&self) -> bool {
+        self.pull.is_some() || self.base.is_some() || self.head.is_some()
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Page {
+    #[command(flatten)]
+    pub(crate) subject: Subject,
+    /// A directory for a site that reads its JSON files when opened, or FILE.html for one file that holds it all
+    #[arg(long, value_name = "PATH", required_unless_present = "open")]
+    pub(crate) out: Option<PathBuf>,
+    /// Show the files that the folio bins and `changes` wrote into this directory; ../.. is taken from the page
+    #[arg(long, value_name = "DIR")]
+    pub(crate) data_root: Option<PathBuf>,
+    /// Open the one file in a browser
+    #[arg(long)]
+    pub(crate) open: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Report {
+    #[command(flatten)]
+    pub(crate) subject: Subject,
+    /// The format [default: that of the file's extension, else md]
+    #[arg(long)]
+    pub(crate) format: Option<Format>,
+    /// Write it to this file, and do not print it
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    Md,
+    Csv,
+    Xlsx,
+}
+
+#[derive(Args)]
+pub(crate) struct Status {
+    #[command(flatten)]
+    pub(crate) subject: Subject,
     /// Exit 1 if the change is not covered
     #[arg(long)]
     pub(crate) check: bool,
@@ -120,6 +174,15 @@ pub(crate) struct Sync {
     pub(crate) reading: Reading,
     #[command(flatten)]
     pub(crate) build: Build,
+    /// Also write the review page: a directory, or FILE.html
+    #[arg(long, value_name = "PATH")]
+    pub(crate) site: Option<PathBuf>,
+    /// Also push the page to this branch, as review/pr-NUMBER/index.html. Whoever can see that site can read the change
+    #[arg(long, value_name = "BRANCH", env = "REVPIN_PUBLISH_BRANCH")]
+    pub(crate) publish: Option<String>,
+    /// The address at which that branch is served, for the summary to link to
+    #[arg(long, value_name = "URL", env = "REVPIN_PUBLISH_URL")]
+    pub(crate) publish_url: Option<String>,
     /// Print the summary comment and say what would be written, and write nothing
     #[arg(long)]
     pub(crate) dry_run: bool,
@@ -288,6 +351,9 @@ pub(crate) struct Changes {
     /// Start where the head branched off the base, as a pull request does
     #[arg(long)]
     pub(crate) merge_base: bool,
+    /// Also write changeset-text.json, with each changed block rendered and compared, for the review page
+    #[arg(long, value_name = "FILE")]
+    pub(crate) text_out: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) scope: ScopeFlags,
     #[command(flatten)]

@@ -4,9 +4,10 @@ use std::process::Command;
 
 #[test]
 fn every_command_has_help() {
-    for command in
-        ["status", "example", "init", "sync", "comment", "verdict", "decide", "blocks", "changes"]
-    {
+    for command in [
+        "status", "example", "init", "sync", "page", "report", "comment", "verdict", "decide",
+        "blocks", "changes",
+    ] {
         let output =
             Command::new(env!("CARGO_BIN_EXE_revpin")).args([command, "--help"]).output().unwrap();
         assert!(output.status.success());

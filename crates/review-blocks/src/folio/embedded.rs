@@ -157,6 +157,13 @@ impl Embedded {
         })
     }
 
+    /// Each block's label, its manifest, and its rank among those that its directory lists.
+    pub(crate) fn ranks(&self) -> impl Iterator<Item = (&Label, &str, Option<usize>)> {
+        self.entries.iter().map(|(label, entry)| {
+            (label, &*entry.file, entry.section.as_ref().map(|section| section.rank))
+        })
+    }
+
     pub(crate) fn into_remarks(self) -> Vec<Remark> {
         self.remarks
     }

@@ -103,7 +103,18 @@ fn explain(message: &str) -> String {
             format!("{}; the nearest is `{nearest}`", message.replacen("variant", "value", 1))
         }
         Some((place, _)) => format!("`{unknown}` is no key here: move it {place}"),
-        None => format!("`{unknown}` is not a key: the nearest is `{nearest}`"),
+        None => {
+            let mut elsewhere =
+                KEYS.iter().flat_map(|(place, keys)| keys.iter().map(move |key| (key, place)));
+            let is_nearer = |key: &str| {
+                strsim::osa_distance(unknown, key) == 1
+                    && strsim::osa_distance(unknown, nearest) > 1
+            };
+            let nearest = elsewhere
+                .find(|(key, _)| is_nearer(key))
+                .map_or(format!("`{nearest}`"), |(key, place)| format!("`{key}` {place}"));
+            format!("`{unknown}` is not a key: the nearest is {nearest}")
+        }
     }
 }
 
@@ -215,6 +226,7 @@ mod tests {
     fn each_mistake_is_named_with_its_line() {
         for (text, line, remedy) in [
             ("\nignores = []", 2, "the nearest is `ignore`"),
+            ("verdict = false", 1, "the nearest is `verdicts` under `[gate]`"),
             ("[gates]", 1, "the nearest is `gate`"),
             ("[gate]\nself-review = true", 2, "the nearest is `self_review`"),
             ("[gate]\nignore = []", 2, "move it above the first table"),

@@ -69,6 +69,7 @@ fn said_about(first: ObjectId, second: ObjectId) -> Value {
     };
     json!({
         "number": 7,
+        "title": "Answer severity 1 sooner, and write incidents up",
         "url": PULL,
         "author": { "login": "cho" },
         "reviews": [{

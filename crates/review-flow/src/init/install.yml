@@ -3,7 +3,7 @@
   uses: actions/cache/restore@v5
   with:
     path: ~/.revpin
-    key: revpin-${{ runner.os }}-${{ runner.arch }}-${{ env.REVPIN_REV }}
+    key: revpin-${{ runner.os }}-${{ runner.arch }}-${{ env.REVPIN_REV }}-${{ env.REVPIN_SOURCE }}
 - name: Build revpin
   if: steps.cache.outputs.cache-hit != 'true'
   # Away from any checkout, whose cargo settings would otherwise apply.

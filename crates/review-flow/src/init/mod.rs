@@ -65,6 +65,7 @@ impl InitJob {
         let repository = workspace.repository()?;
         let (root, tree) =
             repository.workdir().zip(repository.worktree()).ok_or(FlowError::NoWorktree)?;
+        let names_source = self.source.is_some() || self.rev.is_some();
         let source = ProgramSource::pinned(self.source, self.rev, &repository, warnings)?;
         let (folios, default_branch) = (folios::find(&tree)?, default_branch(&repository));
 
@@ -93,6 +94,9 @@ impl InitJob {
             [kept, missing].map(|files| Vec::from_iter(files.into_iter().map(|(path, _)| path)));
         if self.solo && kept.iter().any(|path| path == policy::FILE) {
             warnings.add("`--solo` changes no revpin.toml that is there: it needs `verdicts = false` under `[gate]`");
+        }
+        if names_source && kept.iter().any(|path| path.ends_with("/revpin.yml")) {
+            warnings.add("`--source` and `--rev` change no workflow that is there: delete it and run this again, or set the repository variables REVPIN_SOURCE and REVPIN_REV");
         }
         let ProgramSource { address: source, rev } = source;
         Ok(Initialised { written, kept, folios, default_branch, state_branch, source, rev })

@@ -72,7 +72,8 @@ jobs:
           bash -e -c "$BUILD"
           mkdir -p "$SITE"
           revpin changes --folio "$FOLIO" --base "origin/$BASE" --head "$HEAD_SHA" --merge-base \
-            --out "$SITE/changeset.json"
+            --out "$SITE/changeset.json" --text-out "$SITE/changeset-text.json"
+          revpin page --out "$SITE/en/review" --data-root "$SITE"
       - name: Publish the preview
         env:
           GH_TOKEN: ${{ github.token }}

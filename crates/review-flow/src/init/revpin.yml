@@ -37,7 +37,7 @@ jobs:
     concurrency:
       group: >-
         revpin-${{ github.event.issue.number || inputs.pr ||
-        format('{0}-{1}', github.event.workflow_run.head_repository.id, github.event.workflow_run.head_branch) }}
+        format('{0}-{1}', github.event.workflow_run.head_sha, github.event.workflow_run.head_branch) }}
       cancel-in-progress: false
     steps:
       %INSTALL%
@@ -45,4 +45,15 @@ jobs:
         if: github.event_name != 'push'
         env:
           GH_TOKEN: ${{ github.token }}
-        run: revpin sync
+          # Unset, nothing is published. A published page may be public even where the repository is not.
+          REVPIN_PUBLISH_BRANCH: ${{ vars.REVPIN_PUBLISH_BRANCH }}
+          REVPIN_PUBLISH_URL: ${{ vars.REVPIN_PUBLISH_URL }}
+        run: revpin sync --site page/review.html
+      - name: Keep the review page
+        if: ${{ !cancelled() && github.event_name != 'push' }}
+        uses: actions/upload-artifact@v6
+        with:
+          name: review-page
+          path: page
+          if-no-files-found: ignore
+          overwrite: true

@@ -28,17 +28,19 @@ impl ProgramSource {
         repository: &Repository,
         warnings: &mut Warnings,
     ) -> Result<Self, FlowError> {
-        if let Some(address) = address.as_ref().filter(|address| !is_address(address)) {
-            let expected = "an address that cargo can install from: give one such as https://HOST/OWNER/revpin.git, with no password in it";
+        if address.as_ref().is_some_and(|address| !is_address(address)) {
             return Err(FlowError::BadSource(
-                address.rsplit('@').next().unwrap_or_default().to_owned(),
-                expected,
+                "--source",
+                "an address that cargo can install from: write https://HOST/OWNER/revpin.git or ssh://git@HOST/OWNER/revpin.git, and never a password",
             ));
         }
-        if let Some(rev) = rev.as_ref().filter(|rev| !is_plain(rev, "._-/+")) {
+        if rev
+            .as_deref()
+            .is_some_and(|rev| !is_plain(rev, "._-/+") || ["HEAD", "main", "master"].contains(&rev))
+        {
             return Err(FlowError::BadSource(
-                rev.clone(),
-                "a commit id or a tag: give one of those to `--rev`",
+                "--rev",
+                "a commit id or a tag: give one of those, which cannot move",
             ));
         }
         let look_up = |address: &String| {

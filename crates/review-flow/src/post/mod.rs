@@ -149,7 +149,7 @@ impl PostJob {
         };
         let versions =
             self.settings.versions(loaded, named.iter().cloned(), &mut Warnings::default())?;
-        let report = &self.settings.judge(loaded, &versions, None, &mut Warnings::default())?;
+        let report = &self.settings.judge(loaded, &versions, None, &mut Warnings::default());
         let check = Check { report, job: self, loaded, versions: &versions, workspace, viewer };
         let tags = match &self.remark {
             Remark::Comment { label, kind, text } => vec![check.comment(label, *kind, text)?],

@@ -8,7 +8,7 @@ use review_kg::StateBranch;
 
 use super::OnGitHub;
 use super::objects::Objects;
-use super::store::RemoteStore;
+use super::store::{RemoteStore, damage};
 use crate::workspace::{Version, to_commit};
 use crate::{FlowError, Warnings};
 
@@ -146,7 +146,11 @@ fn base_when_ended(
         ended: pull.ended.clone().unwrap_or_default(),
         base: pull.base_commit.clone(),
     };
-    let last = store.state.kept.journal.heads().last().ok_or_else(ended)?;
+    let journal = store.kept().journal;
+    let last = journal
+        .heads()
+        .last()
+        .ok_or_else(|| damage(&store.branch, &store.state).next().unwrap_or_else(ended))?;
     let by_github = (last.commit != pull.head_commit).then_some(&pull.base_commit);
     let fetched = by_github.into_iter().chain([&last.merge_base]).find_map(|base| {
         objects.gather([base.as_str()].into_iter());

@@ -8,7 +8,7 @@ use review_model::{Comment, CommitPrefix, Conversation, Records, ReviewState, Th
 
 use super::branches::Branches;
 use super::objects::Objects;
-use super::{Loaded, OnGitHub, Timeline, people, proposed, store};
+use super::{Loaded, OnGitHub, RemoteStore, Timeline, people, proposed, store};
 use crate::{FlowError, Settings, Warnings, Workspace, policy};
 
 impl OnGitHub {
@@ -40,8 +40,15 @@ impl OnGitHub {
                 "`{base}` is itself under review, so the policy is that of `{trunk}`"
             ));
         }
-        let (policy, mut limits) =
-            (policy::read(&trunk, settings.config.as_deref(), warnings)?, Limits::default());
+        let mut kept = store.as_ref().map_or_else(|_| Kept::default(), RemoteStore::kept);
+        let written = if pull.ended.is_some() && self.base.is_none() {
+            let name = "the recorded policy".to_owned();
+            kept.journal.policy().map(|text| policy::Written { name, text: text.to_owned() })
+        } else {
+            policy::find(&trunk, settings.config.as_deref(), warnings)?
+        };
+        let (policy, mut limits) = (policy::parse(written.as_ref())?, Limits::default());
+        kept.journal.note_policy(written.map(|written| written.text));
         let store =
             store.map_err(|error| limits.gaps.push(format!("the stored records: {error}"))).ok();
         store.iter().for_each(|store| store::note_damage(&store.branch, &store.state, &mut limits));
@@ -54,11 +61,13 @@ impl OnGitHub {
         let timeline = self.timeline(pull, &conversation, &mut limits, warnings).await;
         let mut loaded = Loaded {
             pull: pull.id.clone(),
+            title: Some(pull.title.clone()).filter(|title| !title.is_empty()),
+            url: pull.url.clone(),
             workspace: objects.workspace.clone(),
             people: People::new(Some(pull.author.clone())),
             // Files on disk have no place in the history.
             timeline: head.commit_id().map(|_| timeline),
-            kept: store.as_ref().map_or_else(Kept::default, |store| store.state.kept.clone()),
+            kept,
             proposed: Records::default(),
             store,
             policy,

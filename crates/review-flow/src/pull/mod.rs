@@ -67,6 +67,9 @@ pub struct OnGitHub {
 /// Everything that is known about a pull request.
 pub(crate) struct Loaded {
     pub(crate) pull: PullRequest,
+    /// Its title and its web address, as far as they are known.
+    pub(crate) title: Option<String>,
+    pub(crate) url: Option<String>,
     /// Where its commits are.
     pub(crate) workspace: Workspace,
     /// The tip of its base branch.

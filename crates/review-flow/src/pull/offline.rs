@@ -59,6 +59,8 @@ impl Offline {
         let (conversation, reviews) = (saved.conversation, saved.reviews.unwrap_or_default());
         let workspace = workspace.clone();
         let mut loaded = Loaded {
+            title: saved.title,
+            url: saved.url,
             pull,
             workspace,
             base,

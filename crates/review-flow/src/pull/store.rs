@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use review_coverage::Limits;
 use review_git::{ObjectId, branch_ref};
 use review_kg::{Kept, State, StateBranch};
-use review_model::PullRequest;
+use review_model::{PullRequest, Records};
 
 use super::objects::Objects;
 use crate::workspace::Version;
@@ -20,10 +20,15 @@ const MOST_REFUSALS: usize = 3;
 pub(crate) struct RemoteStore {
     pub(crate) branch: StateBranch,
     pub(crate) state: State,
+    /// What the usual branch holds, where another has been declared since.
+    inherited: Kept,
     pull: PullRequest,
     tip: Option<ObjectId>,
     objects: Objects,
 }
+
+/// Paths, each with its content.
+type Files = Vec<(String, Vec<u8>)>;
 
 /// How saving ended.
 pub(crate) enum Saved {
@@ -49,43 +54,93 @@ impl RemoteStore {
     ) -> Result<Self, FlowError> {
         let branch = declared_in(home)?;
         let name = branch_ref(&branch.name)?;
-        let tip = if branch == StateBranch::default() {
-            listed.get(&name).copied()
-        } else {
-            objects.tip(&name)?
-        };
+        let usual = StateBranch::default();
+        let usual_tip = listed.get(&branch_ref(&usual.name)?).copied();
+        let tip = if branch.name == usual.name { usual_tip } else { objects.tip(&name)? };
         let state = read(&objects.workspace, &branch, tip, pull)?;
-        Ok(Self { branch, state, pull: pull.clone(), tip, objects })
+        let is_first_here = branch != usual && state.kept.journal.heads().is_empty();
+        let inherited =
+            read(&objects.workspace, &usual, usual_tip.filter(|_| is_first_here), pull)?.kept;
+        Ok(Self { branch, state, inherited, pull: pull.clone(), tip, objects })
+    }
+
+    /// All that is on record. The next save brings what is inherited over.
+    pub(super) fn kept(&self) -> Kept {
+        let (own, inherited) = (&self.state.kept, &self.inherited);
+        let comments = [inherited.records.comments(), own.records.comments()].concat();
+        let verdicts = [inherited.records.verdicts(), own.records.verdicts()].concat();
+        Kept {
+            records: Records::new(comments, verdicts),
+            approvals: [&own.approvals[..], &inherited.approvals].concat(),
+            journal: if inherited.journal.heads().is_empty() { own } else { inherited }
+                .journal
+                .clone(),
+        }
     }
 
     /// The files that the branch lacks of `wanted`.
-    pub(crate) fn files_for(&self, wanted: &Kept) -> Vec<(String, Vec<u8>)> {
+    pub(crate) fn files_for(&self, wanted: &Kept) -> Files {
         self.state.files_for(wanted, self.pull.repo().name())
     }
 
-    /// Commits what the branch lacks of `wanted` on its tip, and pushes that. It never forces.
+    /// Commits what the branch lacks of `wanted` on its tip, and pushes that.
     pub(crate) fn save(&self, wanted: &Kept) -> Result<Saved, FlowError> {
-        let (mut objects, name) = (self.objects.clone(), branch_ref(&self.branch.name)?);
-        let (mut tip, mut files, mut refusals) = (self.tip, self.files_for(wanted), 0);
         let message = format!("review: record pull request {}", self.pull.number());
+        self.append(&self.branch.name, self.tip, &message, |tip| {
+            if tip == self.tip {
+                return Ok(Some(self.files_for(wanted)));
+            }
+            let now = read(&self.objects.workspace, &self.branch, tip, &self.pull)?;
+            Ok(now.is_same(&self.state).then(|| now.files_for(wanted, self.pull.repo().name())))
+        })
+    }
+
+    /// Makes `content` the file at `path` on another `branch`. False if it was that already.
+    pub(crate) fn publish(
+        &self,
+        branch: &str,
+        path: &str,
+        content: &[u8],
+    ) -> Result<bool, FlowError> {
+        let tip = self.objects.clone().tip(&branch_ref(branch)?)?;
+        let message = format!("review: publish the page of pull request {}", self.pull.number());
+        let saved = self.append(branch, tip, &message, |tip| {
+            let there = tip
+                .map(|tip| self.objects.workspace.repository()?.tree(tip)?.read(path))
+                .transpose()?;
+            let is_new = there.flatten().as_deref() != Some(content);
+            Ok(Some(Vec::from_iter(is_new.then(|| (path.to_owned(), content.to_vec())))))
+        })?;
+        match saved {
+            Saved::Files(files) => Ok(files > 0),
+            Saved::Overtaken => Err(FlowError::Restless),
+        }
+    }
+
+    /// Pushes one commit onto `branch`, and never forces. For each tip that it meets, `files_on` says
+    /// what to write there, or that the work is out of date.
+    fn append(
+        &self,
+        branch: &str,
+        mut tip: Option<ObjectId>,
+        message: &str,
+        files_on: impl Fn(Option<ObjectId>) -> Result<Option<Files>, FlowError>,
+    ) -> Result<Saved, FlowError> {
+        let (mut objects, name, mut refusals) = (self.objects.clone(), branch_ref(branch)?, 0);
         for _ in 0..MOST_PUSHES {
+            let Some(files) = files_on(tip)? else { break };
             if files.is_empty() {
                 return Ok(Saved::Files(0));
             }
-            let commit = objects.workspace.repository()?.commit_files(tip, &files, &message)?;
+            let commit = objects.workspace.repository()?.commit_files(tip, &files, message)?;
             let Err(cause) = objects.push(commit, &name) else {
                 return Ok(Saved::Files(files.len()));
             };
             let before = std::mem::replace(&mut tip, objects.tip(&name)?);
             refusals += usize::from(tip == before);
             if refusals == MOST_REFUSALS {
-                return Err(FlowError::Unpushed { branch: self.branch.name.clone(), cause });
+                return Err(FlowError::Unpushed { branch: branch.to_owned(), cause });
             }
-            let now = read(&objects.workspace, &self.branch, tip, &self.pull)?;
-            if !now.is_same(&self.state) {
-                break;
-            }
-            files = now.files_for(wanted, self.pull.repo().name());
         }
         Ok(Saved::Overtaken)
     }
@@ -98,7 +153,11 @@ fn read(
     pull: &PullRequest,
 ) -> Result<State, FlowError> {
     let tree = tip.map(|tip| workspace.repository()?.tree(tip)).transpose()?;
-    Ok(branch.read(tree.as_ref(), pull.number())?)
+    let state = branch.read(tree.as_ref(), pull.number());
+    state.map_err(|cause| FlowError::DamagedStore {
+        branch: branch.name.clone(),
+        cause: cause.to_string(),
+    })
 }
 
 /// What a clone's own copy of the state branch holds, if it has one.
@@ -123,10 +182,12 @@ pub(super) fn in_clone(
 
 /// A record that cannot be read may be a defect whose comment is gone, so the gate stays shut.
 pub(super) fn note_damage(branch: &StateBranch, state: &State, limits: &mut Limits) {
-    limits.gaps.extend(state.damaged.iter().map(|error| {
-        format!(
-            "a record on `{}`; restore it from that branch's history, or delete it there: {error}",
-            branch.name
-        )
-    }));
+    limits.gaps.extend(damage(branch, state).map(|error| format!("a record: {error}")));
+}
+
+pub(super) fn damage(branch: &StateBranch, state: &State) -> impl Iterator<Item = FlowError> {
+    state.damaged.iter().map(|cause| FlowError::DamagedStore {
+        branch: branch.name.clone(),
+        cause: cause.to_string(),
+    })
 }

@@ -15,7 +15,7 @@ use review_model::{Ingest, Label, Login, Rendered, Target, Timestamp};
 
 use crate::pull::Loaded;
 
-use crate::{FlowError, RenderedFiles, Scope, Source, Warnings, Workspace};
+use crate::{Dossier, FlowError, RenderedFiles, Scope, Source, Warnings, Workspace, policy};
 
 /// How a pull request is read and judged.
 pub struct Settings {
@@ -47,7 +47,17 @@ impl StatusJob {
         let rendered = self.settings.rendered.read()?;
         let loaded = self.source.load(workspace, &self.settings, warnings).await?;
         let versions = self.settings.versions(&loaded, [], warnings)?;
-        self.settings.judge(&loaded, &versions, rendered, warnings)
+        Ok(self.settings.judge(&loaded, &versions, rendered, warnings))
+    }
+
+    /// The report, with all that was said and the text of what changed.
+    pub async fn dossier(
+        self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Dossier, FlowError> {
+        let loaded = self.source.load(workspace, &self.settings, warnings).await?;
+        Dossier::gather(&loaded, &self.settings, warnings)
     }
 }
 
@@ -73,7 +83,7 @@ impl Settings {
         versions: &Versions<'_>,
         rendered: Option<Rendered>,
         warnings: &mut Warnings,
-    ) -> Result<Report, FlowError> {
+    ) -> Report {
         let (head, authority) = (versions.head(), loaded.people.authority(&loaded.policy));
         let rendered = rendered.map(|rendered| rendered.pinning_the_rest_to(head.commit()));
 
@@ -114,7 +124,9 @@ impl Settings {
             )
             .rendered(rendered.as_ref())
             .past(versions);
-        Ok(evidence.limits(limits).judge(&loaded.policy))
+        let report = evidence.limits(limits).judge(&loaded.policy);
+        warnings.add_all(policy::fault_in_change(&loaded.head, &report));
+        report
     }
 }
 

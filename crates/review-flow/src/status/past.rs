@@ -89,11 +89,16 @@ impl<'a> Versions<'a> {
         &self.now.snapshot
     }
 
-    pub(super) fn changeset(&self) -> &Changeset {
+    /// The merge base and the head.
+    pub(crate) fn ends(&self) -> [&Version; 2] {
+        [&self.now.merge_base, &self.now.version]
+    }
+
+    pub(crate) fn changeset(&self) -> &Changeset {
         self.head().changeset().expect("every stage has a changeset")
     }
 
-    pub(super) fn version(&self, commit: &Commit) -> Result<Version, FlowError> {
+    pub(crate) fn version(&self, commit: &Commit) -> Result<Version, FlowError> {
         let workspace = self.lens.workspace;
         workspace.commit(commit.as_str(), workspace.repository()?.resolve(commit.as_str())?)
     }
@@ -133,7 +138,7 @@ impl<'a> Versions<'a> {
     }
 
     fn text(&self, version: &Version, file: &str, label: &Label) -> Option<Text> {
-        let read = || Arc::new(self.lens.texts(version, file).unwrap_or_default());
+        let read = || Arc::new(self.lens.texts(version, [file]).unwrap_or_default());
         self.texts.get((version.identity(), file.to_owned()), read).get(label).cloned()
     }
 

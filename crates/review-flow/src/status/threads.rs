@@ -8,7 +8,7 @@ use crate::workspace::{Version, to_commit};
 
 impl Versions<'_> {
     /// By the commit that it was made at; failing that by its hunk's text; failing that on its file.
-    pub(super) fn place(&self, thread: &Thread) -> Label {
+    pub(crate) fn place(&self, thread: &Thread) -> Label {
         let head = &self.loaded.head;
         let in_head = |line| block_at(&self.blocks_of(head, &thread.path), &thread.path, line);
         let current = thread.anchor.line.filter(|_| !thread.anchor.is_on_base);
@@ -52,11 +52,8 @@ fn block_at(blocks: &Blocks, path: &str, line: Option<u32>) -> Option<Label> {
 /// The line of `version` that has the last telling row of the hunk: one that the file has just once.
 fn line_of_hunk(version: &Version, thread: &Thread) -> Option<u32> {
     const ROWS_TRIED: usize = 4;
-    let files = version.tree.entries_at([thread.path.as_bytes()].into_iter()).ok()?;
-    let text = version.tree.read_each(&[files.first()?], |_, bytes| {
-        bytes.map(|bytes| String::from_utf8_lossy(bytes).into_owned())
-    });
-    let text = text.ok()?.pop()?.ok()?;
+    let bytes = version.tree.read(&thread.path).ok()??;
+    let text = String::from_utf8_lossy(&bytes);
     let rows = thread
         .anchor
         .hunk

@@ -1,20 +1,11 @@
 //! The commit status. It belongs to a commit, and every pull request with that head shows it.
 
 use review_coverage::Report;
-use review_github::{CommitState, CommitStatus, GitHubError, Pull, Subject};
+use review_github::{CommitState, CommitStatus, Event, GitHubError, Pull, Subject};
 use review_model::{Commit, PullNumber};
 
 use super::{Action, Run, SyncJob};
 use crate::{FlowError, Warnings};
-
-/// The status's name says where the change lands, so that a review against another base cannot turn it green.
-fn name_for(lands_on: &str, default_branch: Option<&str>) -> String {
-    if default_branch == Some(lands_on) {
-        "revpin".to_owned()
-    } else {
-        format!("revpin/{lands_on}")
-    }
-}
 
 /// What one pull request makes of the status.
 struct Answer {
@@ -25,23 +16,32 @@ struct Answer {
 }
 
 impl SyncJob<'_> {
-    /// Sets `error` on the event's commit when not even its pull request can be had, and hands `cause` back.
-    pub(super) async fn disown_event(
+    /// Sets `error` when not even the pull request can be had, and hands `cause` back.
+    pub(super) async fn disown(
         &self,
+        number: Option<PullNumber>,
         cause: FlowError,
         warnings: &mut Warnings,
     ) -> FlowError {
-        if let Some(event) = self.event.as_ref().filter(|_| !self.dry_run)
-            && let Some((commit, base)) = &event.commit
-        {
-            let name = name_for(base, event.default_branch.as_deref());
+        if let Some((commit, name)) = self.last_resort(number).await.filter(|_| !self.dry_run) {
             let status =
                 CommitStatus::new(name, CommitState::Error, &format!("Not judged: {cause}"));
-            let set = self.source.client.set_status(&self.source.repo.repo, commit, &status).await;
+            let set = self.source.client.set_status(&self.source.repo.repo, &commit, &status).await;
             warnings
                 .add_all(set.err().map(|error| format!("the commit status was not set: {error}")));
         }
         cause
+    }
+
+    /// A commit and a status's name: the event's, or else those that the list of pull requests gives.
+    async fn last_resort(&self, number: Option<PullNumber>) -> Option<(Commit, String)> {
+        if let Some(Event { commit: Some((commit, base)), default_branch, .. }) = &self.event {
+            return Some((commit.clone(), self.name_for(base, default_branch.as_deref())));
+        }
+        let number = number?;
+        let open = self.source.client.open_pulls(&self.source.repo.repo).await.ok()?;
+        let pull = open.iter().find(|pull| pull.id.number() == number)?;
+        Some((pull.head_commit.clone(), self.status_name(pull).await))
     }
 
     /// The merge queue's own commit and branch, if that is what the event is about.
@@ -50,8 +50,16 @@ impl SyncJob<'_> {
         event.commit.as_ref().filter(|_| matches!(event.subject, Some(Subject::Queued(_))))
     }
 
+    /// The name says where the change lands and what was judged, so that no lesser review can turn it green.
+    fn name_for(&self, lands_on: &str, default_branch: Option<&str>) -> String {
+        let branch = (default_branch != Some(lands_on)).then(|| format!("/{lands_on}"));
+        let folio =
+            self.settings.scope.folio.as_ref().map(|folio| format!(" ({})", folio.display()));
+        format!("revpin{}{}", branch.unwrap_or_default(), folio.unwrap_or_default())
+    }
+
     async fn status_name(&self, pull: &Pull) -> String {
-        name_for(&self.source.lands_on(pull).await, pull.default_branch.as_deref())
+        self.name_for(&self.source.lands_on(pull).await, pull.default_branch.as_deref())
     }
 
     fn answer_of(&self, pull: &Pull, judged: Result<&Report, &str>) -> Answer {
@@ -70,69 +78,73 @@ impl SyncJob<'_> {
 }
 
 impl Run<'_> {
-    pub(super) async fn set_status(
+    /// On the head; and on `former_head`, where this pull request may have been the worst of several.
+    pub(super) async fn set_statuses(
         &mut self,
         pull: &Pull,
         judged: Result<&Report, &str>,
+        former_head: Option<&Commit>,
     ) -> Result<(), GitHubError> {
         let (job, mut own) = (self.job, self.job.answer_of(pull, judged));
         own.url = self.writes.summary_url.clone().or(own.url);
-        let (commit, name, answers) = match job.queued() {
-            Some((commit, base)) => {
-                (commit, name_for(base, pull.default_branch.as_deref()), vec![own])
-            }
-            None => {
-                let name = job.status_name(pull).await;
-                let others = self.answers_of_others(pull, &name).await;
-                (
-                    &pull.head_commit,
-                    name,
-                    pull.ended.is_none().then_some(own).into_iter().chain(others).collect(),
-                )
-            }
-        };
-        let Some(status) = worst(name, answers) else { return Ok(()) };
-        self.writes.status = Some(status.clone());
-
-        let (client, repo) = (&job.source.client, pull.id.repo());
-        let is_set = match client.has_status(repo, commit, &status).await {
-            Ok(is_set) => is_set,
-            Err(_) => self.last_set == Some((commit.clone(), status.clone())),
-        };
-        if !is_set {
-            if !job.dry_run {
-                client.set_status(repo, commit, &status).await?;
-            }
-            self.last_set = Some((commit.clone(), status));
-            (self.has_news, self.writes.status_action) = (true, Action::Updated);
+        if let Some((commit, base)) = job.queued() {
+            self.writes.status =
+                worst(job.name_for(base, pull.default_branch.as_deref()), vec![own]);
+            return self.set(commit, self.writes.status.clone()).await;
         }
+
+        let (name, mut answers) =
+            (job.status_name(pull).await, Vec::from_iter(pull.ended.is_none().then_some(own)));
+        let mut others =
+            job.source.client.open_pulls(pull.id.repo()).await.unwrap_or_else(|error| {
+                let cause =
+                    format!("whether other pull requests have this head is not known: {error}");
+                answers.push(job.answer_of(pull, Err(&cause)));
+                self.writes.failures.push(cause);
+                Vec::new()
+            });
+        others.retain(|other| other.id != pull.id);
+        answers.extend(self.answers_of(&others, &pull.head_commit, &name).await);
+        self.writes.status = worst(name.clone(), answers);
+        self.set(&pull.head_commit, self.writes.status.clone()).await?;
+
+        let Some(former_head) = former_head else { return Ok(()) };
+        let left_there = self.answers_of(&others, former_head, &name).await;
+        self.set(former_head, worst(name, left_there)).await
+    }
+
+    async fn set(
+        &mut self,
+        commit: &Commit,
+        status: Option<CommitStatus>,
+    ) -> Result<(), GitHubError> {
+        let (client, repo) = (&self.job.source.client, &self.job.source.repo.repo);
+        let Some(status) = status else { return Ok(()) };
+        let was_set_just_now = self.last_set.get(commit) == Some(&status);
+        if client.has_status(repo, commit, &status).await.unwrap_or(was_set_just_now) {
+            return Ok(());
+        }
+        if !self.job.dry_run {
+            client.set_status(repo, commit, &status).await?;
+        }
+        self.last_set.insert(commit.clone(), status);
+        self.has_news = true;
+        self.writes.status_action = Action::Updated;
         Ok(())
     }
 
-    /// Judges the other open pull requests that show the status `name` on the same head.
-    async fn answers_of_others(&mut self, pull: &Pull, name: &str) -> Vec<Answer> {
-        let job = self.job;
-        let open = match job.source.client.open_pulls(pull.id.repo()).await {
-            Ok(open) => open,
-            Err(error) => {
-                let cause =
-                    format!("whether other pull requests have this head is not known: {error}");
-                self.writes.failures.push(cause.clone());
-                return vec![job.answer_of(pull, Err(&cause))];
-            }
-        };
-        let mut answers = Vec::new();
-        for other in
-            open.iter().filter(|other| other.head_commit == pull.head_commit && other.id != pull.id)
-        {
-            if job.status_name(other).await.eq_ignore_ascii_case(name) {
+    /// Judges those of `pulls` that show the status `name` on `head`.
+    async fn answers_of(&self, pulls: &[Pull], head: &Commit, name: &str) -> Vec<Answer> {
+        let (job, mut answers) = (self.job, Vec::new());
+        for pull in pulls.iter().filter(|pull| pull.head_commit == *head) {
+            if job.status_name(pull).await.eq_ignore_ascii_case(name) {
                 let judge = async {
-                    let whole = job.source.fetch(other.id.number()).await?;
+                    let whole = job.source.fetch(pull.id.number()).await?;
                     job.judge(&whole, self.workspace, &mut Warnings::default()).await
                 };
                 let report =
                     judge.await.map(|judged| judged.report).map_err(|error| error.to_string());
-                answers.push(job.answer_of(other, report.as_ref().map_err(String::as_str)));
+                answers.push(job.answer_of(pull, report.as_ref().map_err(String::as_str)));
             }
         }
         answers

@@ -4,17 +4,20 @@
 //! wrote anything reads it all once more: of two runs at once, the last to write sees the latest state.
 
 mod commit_status;
+mod page;
 mod record;
 mod summary;
 
+use std::collections::HashMap;
+
 use review_coverage::Report;
 use review_github::{CommitStatus, Event, Pull};
-use review_model::{Commit, Conversation, Login, PullNumber};
+use review_model::{Commit, Login, PullNumber};
 use serde::Serialize;
 pub(crate) use summary::MARKER;
 
 use crate::pull::Loaded;
-use crate::{FlowError, OnGitHub, Settings, Warnings, Workspace};
+use crate::{Dossier, FlowError, OnGitHub, Settings, Warnings, Workspace, policy};
 
 /// How often one run goes round before it leaves a pull request that keeps changing to the next.
 const MOST_ROUNDS: usize = 6;
@@ -24,11 +27,14 @@ pub trait Wording {
     /// The gate's answer in one line of plain text.
     fn headline(&self, report: &Report) -> String;
 
-    /// The summary comment of a report, or of why there is none, in at most `room` characters.
-    fn summary(&self, judged: Result<&Report, &str>, room: usize) -> String;
+    /// The summary comment of a report, or of why there is none, and `cautions`, in at most `room` characters.
+    fn summary(&self, judged: Result<&Report, &str>, cautions: &[String], room: usize) -> String;
 
     /// A last line for the summary that may differ from run to run. It is never a reason to write.
-    fn footer(&self) -> Option<String>;
+    fn footer(&self, pull: PullNumber) -> Option<String>;
+
+    /// The review page, as one file.
+    fn page(&self, dossier: &Dossier) -> Vec<u8>;
 }
 
 /// Brings GitHub and the state branch up to date with a pull request's review.
@@ -41,12 +47,16 @@ pub struct SyncJob<'a> {
     pub event: Option<Event>,
     /// What to write.
     pub wording: &'a dyn Wording,
+    /// Whether each result is to have its dossier.
+    pub with_dossier: bool,
+    /// A branch to publish the review page on, under the pull request's number.
+    pub publish_on: Option<String>,
     /// Whether only to work out what would be written.
     pub dry_run: bool,
 }
 
 /// A pull request's status, and what was written about it.
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub struct Synced {
     /// The status, unless the pull request could not be judged.
@@ -57,6 +67,9 @@ pub struct Synced {
     pub error: Option<String>,
     /// What was written, or in a dry run would be.
     pub sync: Writes,
+    /// All that the review page shows, if that was asked for.
+    #[serde(skip)]
+    pub dossier: Option<Dossier>,
 }
 
 /// What one run wrote about one pull request.
@@ -78,6 +91,9 @@ pub struct Writes {
     pub status: Option<CommitStatus>,
     /// What was done about that.
     pub status_action: Action,
+    /// Where the review page was published, as `BRANCH:PATH`, if it was new.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub published: Option<String>,
     /// What could not be found out or written, each with its remedy.
     pub failures: Vec<String>,
 }
@@ -106,7 +122,7 @@ struct Run<'a> {
     /// Whose token this is, once that is known.
     poster: Option<Login>,
     /// Stands in where the token may set a status and not read it back.
-    last_set: Option<(Commit, CommitStatus)>,
+    last_set: HashMap<Commit, CommitStatus>,
 }
 
 /// A pull request, and what the gate makes of it.
@@ -125,7 +141,7 @@ impl SyncJob<'_> {
         (self.source.progress)("Finding the pull request");
         let numbers = match self.source.numbers(workspace).await {
             Ok(numbers) => numbers,
-            Err(error) => return Err(self.disown_event(error, warnings).await),
+            Err(error) => return Err(self.disown(None, error, warnings).await),
         };
         let mut results = Vec::new();
         for number in numbers {
@@ -135,7 +151,7 @@ impl SyncJob<'_> {
                 writes: Writes::default(),
                 has_news: false,
                 poster: None,
-                last_set: None,
+                last_set: HashMap::new(),
             };
             results.extend(run.until_settled(number, warnings).await?);
         }
@@ -151,7 +167,7 @@ impl SyncJob<'_> {
         let (settings, rendered) = (&self.settings, self.settings.rendered.read()?);
         let loaded = self.source.load_found(pull, workspace, settings, warnings).await?;
         let versions = settings.versions(&loaded, [], warnings)?;
-        let report = settings.judge(&loaded, &versions, rendered, warnings)?;
+        let report = settings.judge(&loaded, &versions, rendered, warnings);
         Ok(Judged { loaded, report })
     }
 }
@@ -168,11 +184,13 @@ impl Run<'_> {
             round += 1;
             let pull = match job.source.fetch(number).await {
                 Ok(pull) => pull,
-                Err(error) => return Err(job.disown_event(error, warnings).await),
+                Err(error) => return Err(job.disown(Some(number), error, warnings).await),
             };
             let judged = match job.judge(&pull, self.workspace, warnings).await {
                 Err(unrecorded @ FlowError::Ended { .. }) => {
                     warnings.add(unrecorded);
+                    // It may have been the worst of those that share its head.
+                    self.set_statuses(&pull, Err("it has ended"), None).await?;
                     return Ok(None);
                 }
                 judged => judged.map_err(|error| error.to_string()),
@@ -184,36 +202,56 @@ impl Run<'_> {
                 }
                 self.writes.failures.push(FlowError::Restless.to_string());
             }
+            let dossier = judged.as_ref().ok().and_then(|judged| self.show(&pull, &judged.loaded));
             let error = judged.as_ref().err().cloned();
-            return Ok(Some(Synced {
-                report: judged.ok().map(|judged| judged.report),
-                error,
-                sync: self.writes,
-            }));
+            let report = judged.ok().map(|judged| judged.report);
+            return Ok(Some(Synced { report, error, sync: self.writes, dossier }));
         }
     }
 
     /// One round. A step that fails does not stop the others.
     async fn write(&mut self, pull: &Pull, judged: Result<&Judged, &str>) {
         (self.job.source.progress)("Writing");
-        (self.has_news, self.writes.failures) = (false, Vec::new());
-        if let Ok(judged) = judged {
-            match self.record(pull, judged) {
-                Ok(record::Outcome::Overtaken) => return,
-                Ok(record::Outcome::Kept) => {}
-                Err(error) => self.writes.failures.push(error.to_string()),
-            }
-        }
-        let report = judged.map(|judged| &judged.report);
+        self.has_news = false;
+        let (report, loaded) =
+            (judged.map(|judged| &judged.report), judged.ok().map(|judged| &judged.loaded));
         let gaps = report.iter().flat_map(|report| &report.limits().gaps);
-        self.writes.failures.extend(gaps.map(|gap| format!("not known: {gap}")));
-        let conversation: Option<&Conversation> =
-            judged.ok().map(|judged| &judged.loaded.conversation);
-        if let Err(error) = self.summarise(&pull.id, report, conversation).await {
+        self.writes.failures = gaps.map(|gap| format!("not known: {gap}")).collect();
+
+        let mut cautions = judged.map_or(Vec::new(), |judged| self.cautions(judged));
+        match judged.map(|judged| self.record(pull, judged)) {
+            Ok(Ok(record::Outcome::Overtaken)) => return,
+            Ok(Err(error)) => {
+                self.writes.failures.push(error.to_string());
+                cautions.push("the record could not be stored, so a comment that is deleted now is lost; the run's log says why".to_owned());
+            }
+            Ok(Ok(record::Outcome::Kept)) | Err(_) => {}
+        }
+        let body = self.body(&pull.id, report, &cautions);
+        if let Err(error) =
+            self.summarise(&pull.id, body, loaded.map(|loaded| &loaded.conversation)).await
+        {
             self.writes.failures.push(format!("the summary comment was not written: {error}"));
         }
-        if let Err(error) = self.set_status(pull, report).await {
+        let seen = loaded
+            .iter()
+            .flat_map(|loaded| loaded.kept.journal.heads())
+            .map(|sighting| &sighting.commit);
+        let former_head = seen.rev().find(|commit| **commit != pull.head_commit);
+        if let Err(error) = self.set_statuses(pull, report, former_head).await {
             self.writes.failures.push(format!("the commit status was not set: {error}"));
         }
+    }
+
+    /// What a reader of the summary should know besides the gate's answer.
+    fn cautions(&self, Judged { loaded, report }: &Judged) -> Vec<String> {
+        let narrowed = self
+            .job
+            .settings
+            .scope
+            .folio
+            .as_ref()
+            .map(|folio| format!("only the folio `{}` was judged", folio.display()));
+        narrowed.into_iter().chain(policy::fault_in_change(&loaded.head, report)).collect()
     }
 }

@@ -28,11 +28,7 @@ impl Run<'_> {
         };
         let name = &store.branch.name;
         self.writes.branch = Some(name.clone());
-        let own =
-            Some(&pull.head_branch).filter(|_| pull.head_repo.as_ref() == Some(pull.id.repo()));
-        if [own, Some(&pull.base_branch), pull.default_branch.as_ref()].contains(&Some(name)) {
-            return Err(FlowError::NotAStateBranch(name.clone()));
-        }
+        check_apart(name, pull)?;
         let wanted = to_keep(pull, judged, timeline);
         let saved = if self.job.dry_run {
             Saved::Files(store.files_for(&wanted).len())
@@ -44,6 +40,15 @@ impl Run<'_> {
         self.writes.files += files;
         Ok(Outcome::Kept)
     }
+}
+
+/// `sync` never writes the default branch, nor either branch of the pull request.
+pub(super) fn check_apart(branch: &String, pull: &Pull) -> Result<(), FlowError> {
+    let own = Some(&pull.head_branch).filter(|_| pull.head_repo.as_ref() == Some(pull.id.repo()));
+    if [own, Some(&pull.base_branch), pull.default_branch.as_ref()].contains(&Some(branch)) {
+        return Err(FlowError::NotApart(branch.clone()));
+    }
+    Ok(())
 }
 
 fn to_keep(pull: &Pull, Judged { loaded, report }: &Judged, timeline: &Timeline) -> Kept {

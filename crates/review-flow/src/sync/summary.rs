@@ -2,7 +2,7 @@
 
 use review_coverage::Report;
 use review_github::{GitHubError, LONGEST_COMMENT};
-use review_model::{Comment, Conversation, PullRequest};
+use review_model::{Comment, Conversation, Login, PullRequest};
 
 use super::{Action, Run};
 
@@ -22,88 +22,127 @@ fn substance(body: &str) -> impl Iterator<Item = &str> {
     body.lines().take_while(|line| *line != FOOTER).filter(|line| !line.is_empty())
 }
 
+/// The last line of a person's summary. A copy of one names someone else than its author.
+fn signature(author: &Login) -> String {
+    format!("<!-- revpin:by {author} -->")
+}
+
+/// The footer's marker comes first in any case, so that the signature is no part of the substance.
+fn signed(body: &str, author: Option<&Login>) -> String {
+    match author.filter(|author| author.as_str() != ACTIONS) {
+        Some(author) if body.lines().any(|line| line == FOOTER) => {
+            format!("{body}\n\n{}", signature(author))
+        }
+        Some(author) => format!("{body}\n\n{FOOTER}\n{}", signature(author)),
+        None => body.to_owned(),
+    }
+}
+
 impl Run<'_> {
+    pub(super) fn body(
+        &self,
+        pull: &PullRequest,
+        judged: Result<&Report, &str>,
+        cautions: &[String],
+    ) -> String {
+        const FOR_HIDDEN_LINES: usize = 300;
+        let footer =
+            self.job.wording.footer(pull.number()).map(|footer| format!("\n\n{FOOTER}\n{footer}"));
+        let footer = footer.unwrap_or_default();
+        let room = LONGEST_COMMENT.saturating_sub(FOR_HIDDEN_LINES + footer.len());
+        format!("{MARKER}\n{}{footer}", self.job.wording.summary(judged, cautions, room).trim_end())
+    }
+
     /// A comment that is created here is listed in the next round, which deletes any twin of it.
     pub(super) async fn summarise(
         &mut self,
         pull: &PullRequest,
-        judged: Result<&Report, &str>,
+        body: String,
         listed: Option<&Conversation>,
     ) -> Result<(), GitHubError> {
-        let (client, body) = (&self.job.source.client, self.body(judged));
-        self.writes.summary.clone_from(&body);
+        let client = &self.job.source.client;
+        self.writes.summary = body;
         let conversation = match listed {
             Some(listed) => listed,
             None => &client.conversation(pull).await?,
         };
-        let ours = self.ours(conversation).await;
-        let oldest = ours.first();
-        self.writes.summary_url = oldest.map(|oldest| oldest.url().to_owned());
-        let action = match oldest {
-            None => Action::Created,
-            Some(oldest) if substance(oldest.body()).eq(substance(&body)) => Action::None,
-            Some(_) => Action::Updated,
+        let ours = self.ours(pull, conversation).await;
+        self.writes.summary_url = ours.first().map(|oldest| oldest.url().to_owned());
+        let action = match ours.first() {
+            Some(oldest) if substance(oldest.body()).eq(substance(&self.writes.summary)) => {
+                Action::None
+            }
+            Some(oldest) => self.update(pull, oldest, conversation).await?,
+            None => self.create(pull, conversation).await?,
         };
-        if !self.job.dry_run {
-            let written = match oldest {
-                Some(_) if action == Action::None => Ok(()),
-                Some(oldest) => client.edit_comment(pull.repo(), oldest.id(), &body).await,
-                None => self.create(pull, &body, conversation).await,
-            };
-            match written {
-                // Someone deleted it just now.
-                Err(GitHubError::NotFound { .. }) if oldest.is_some() => {
-                    self.create(pull, &body, conversation).await?
-                }
-                written => written?,
-            }
-            self.has_news |= action != Action::None;
-            for twin in ours.iter().skip(1) {
-                client.delete_comment(pull.repo(), twin.id()).await?;
-            }
-        }
+        self.has_news |= action != Action::None;
         self.writes.summary_action = self.writes.summary_action.max(action);
+        for twin in ours.iter().skip(1).filter(|_| !self.job.dry_run) {
+            client.delete_comment(pull.repo(), twin.id()).await?;
+        }
         Ok(())
     }
 
-    fn body(&self, judged: Result<&Report, &str>) -> String {
-        let footer = self.job.wording.footer().map(|footer| format!("\n\n{FOOTER}\n{footer}"));
-        let footer = footer.unwrap_or_default();
-        let room = LONGEST_COMMENT.saturating_sub(MARKER.len() + 1 + footer.len());
-        format!("{MARKER}\n{}{footer}", self.job.wording.summary(judged, room).trim_end())
+    async fn update(
+        &mut self,
+        pull: &PullRequest,
+        ours: &Comment,
+        before: &Conversation,
+    ) -> Result<Action, GitHubError> {
+        if self.job.dry_run {
+            return Ok(Action::Updated);
+        }
+        let body = signed(&self.writes.summary, Some(ours.author()));
+        match self.job.source.client.edit_comment(pull.repo(), ours.id(), &body).await {
+            // Someone deleted it just now.
+            Err(GitHubError::NotFound { .. }) => self.create(pull, before).await,
+            edited => edited.map(|()| Action::Updated),
+        }
     }
 
     async fn create(
         &mut self,
         pull: &PullRequest,
-        body: &str,
         before: &Conversation,
-    ) -> Result<(), GitHubError> {
-        let known = |comment: &Comment| before.get(comment.id()).is_some();
-        let posted = self.job.source.client.post_comment(pull, body, known).await?;
-        (self.writes.summary_url, self.writes.summary_action) =
-            (Some(posted.url().to_owned()), Action::Created);
-        self.poster = Some(posted.author().clone());
-        Ok(())
+    ) -> Result<Action, GitHubError> {
+        if !self.job.dry_run {
+            let poster = self.poster().await;
+            let body = signed(&self.writes.summary, poster.as_ref());
+            let known = |comment: &Comment| before.get(comment.id()).is_some();
+            let posted = self.job.source.client.post_comment(pull, &body, known).await?;
+            self.writes.summary_url = Some(posted.url().to_owned());
+            self.poster = Some(posted.author().clone());
+        }
+        Ok(Action::Created)
     }
 
-    /// Oldest first. Anyone can copy the marker, so the author counts too. The workflow's summary is
-    /// ours whoever runs this, or a run by hand would add a second.
-    async fn ours<'c>(&mut self, conversation: &'c Conversation) -> Vec<&'c Comment> {
-        let mut marked: Vec<&Comment> =
-            conversation.comments().iter().filter(|comment| has_marker(comment)).collect();
-        let is_by_actions = |comment: &Comment| comment.author().as_str() == ACTIONS;
-        if self.poster.is_none() && !marked.iter().all(|comment| is_by_actions(comment)) {
+    async fn poster(&mut self) -> Option<Login> {
+        if self.poster.is_none() {
             self.poster = self.job.source.client.viewer().await;
         }
-        marked.retain(|comment| {
-            is_by_actions(comment)
-                || self
-                    .poster
-                    .as_ref()
-                    .is_some_and(|poster| poster.is_same_person(comment.author()))
-        });
-        marked.sort_by_key(|comment| comment.id());
-        marked
+        self.poster.clone()
+    }
+
+    /// Oldest first. Anyone can copy the marker, so the author counts too. The workflow and each
+    /// writer who runs this by hand share one summary.
+    async fn ours<'c>(
+        &mut self,
+        pull: &PullRequest,
+        conversation: &'c Conversation,
+    ) -> Vec<&'c Comment> {
+        let mut ours = Vec::new();
+        for comment in conversation.comments().iter().filter(|comment| has_marker(comment)) {
+            let author = comment.author();
+            let is_signed = comment.body().trim_end().ends_with(&signature(author));
+            if author.as_str() == ACTIONS
+                || self.poster().await.is_some_and(|poster| poster.is_same_person(author))
+                || (is_signed
+                    && self.job.source.client.can_write(pull.repo(), author).await.unwrap_or(false))
+            {
+                ours.push(comment);
+            }
+        }
+        ours.sort_by_key(|comment| comment.id());
+        ours
     }
 }

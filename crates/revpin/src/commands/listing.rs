@@ -32,7 +32,14 @@ pub(super) fn changes(
         head: flags.head,
         from_merge_base: flags.merge_base,
     };
-    let changeset = job.run(workspace, warnings)?;
+    let changeset = match &flags.text_out {
+        None => job.run(workspace, warnings)?,
+        Some(path) => {
+            let (changeset, texts) = job.with_texts(workspace, warnings)?;
+            Staged::output(path, &review_page::ChangesetText::of(&texts))?.put_in_place()?;
+            changeset
+        }
+    };
     send(&changeset, &flags.output, &show::totals(&changeset), |out| show::changes(out, &changeset))
 }
 

@@ -2,8 +2,10 @@
 
 mod init;
 mod listing;
+mod page;
 mod post;
 mod pull;
+mod report;
 mod status;
 mod sync;
 
@@ -28,6 +30,8 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         Command::Example(flags) => status::example(&flags, warnings),
         Command::Init(flags) => init::init(flags, workspace, warnings),
         Command::Sync(flags) => sync::sync(flags, workspace, warnings),
+        Command::Page(flags) => page::page(flags, workspace, warnings),
+        Command::Report(flags) => report::report(flags, workspace, warnings),
         Command::Comment(flags) => post::comment(flags, workspace, warnings),
         Command::Verdict(flags) => post::verdict(flags, workspace, warnings),
         Command::Decide(flags) => post::decide(flags, workspace, warnings),

@@ -9,14 +9,10 @@ use review_terminal::{block_on, conversation_file, now, print};
 
 use super::deliver;
 use super::pull::Named;
-use crate::arguments::{Example, Showing, Status};
+use crate::arguments::{Example, Showing, Status, Subject};
 use crate::{Answer, show};
 
-pub(super) fn status(
-    flags: Status,
-    workspace: &Workspace,
-    warnings: &mut Warnings,
-) -> anyhow::Result<Answer> {
+pub(super) fn job(flags: Subject, workspace: &Workspace) -> anyhow::Result<StatusJob> {
     let named = Named::new(flags.pull.as_deref(), flags.reading.repo.clone())?;
     let source = match (flags.comments, flags.base) {
         (Some(path), Some(base)) => Source::Offline(Offline {
@@ -32,8 +28,15 @@ pub(super) fn status(
             ..named.on_github(workspace)?
         })),
     };
-    let settings = flags.reading.settings(flags.build.into());
-    let report = block_on(StatusJob { source, settings }.run(workspace, warnings))?;
+    Ok(StatusJob { source, settings: flags.reading.settings(flags.build.into()) })
+}
+
+pub(super) fn status(
+    flags: Status,
+    workspace: &Workspace,
+    warnings: &mut Warnings,
+) -> anyhow::Result<Answer> {
+    let report = block_on(job(flags.subject, workspace)?.run(workspace, warnings))?;
     present(&report, flags.showing)?;
     Ok(if flags.check && !report.is_covered() { Answer::No } else { Answer::Yes })
 }

@@ -1,30 +1,49 @@
 //! `sync`.
 
+use std::path::Path;
+
 use anyhow::ensure;
 use review_coverage::Report;
-use review_flow::{Action, SyncJob, Synced, Warnings, Which, Wording, Workspace, Writes};
+use review_flow::{Action, Dossier, SyncJob, Synced, Warnings, Which, Wording, Workspace, Writes};
+use review_model::PullNumber;
 use review_report::summary;
 use review_report::words::count;
 use review_terminal::{Note, actions, block_on, print};
 
 use super::pull::Named;
-use super::write_json;
+use super::{page, write_json};
 use crate::arguments::{Showing, Sync};
 use crate::{Answer, show};
 
-struct Summary;
+/// Words a result, with a link to where its page will be.
+struct Summary {
+    /// Where the published pages are served.
+    site: Option<String>,
+    /// The Actions run that keeps the page as an artifact.
+    run: Option<String>,
+}
 
 impl Wording for Summary {
     fn headline(&self, report: &Report) -> String {
         summary::headline(report)
     }
 
-    fn summary(&self, judged: Result<&Report, &str>, room: usize) -> String {
-        judged.map_or_else(summary::of_failure, |report| summary::of(report, room))
+    fn summary(&self, judged: Result<&Report, &str>, cautions: &[String], room: usize) -> String {
+        judged.map_or_else(summary::of_failure, |report| summary::of(report, cautions, room))
     }
 
-    fn footer(&self) -> Option<String> {
-        None
+    fn footer(&self, pull: PullNumber) -> Option<String> {
+        let published = self
+            .site
+            .as_ref()
+            .map(|site| format!("{}/review/pr-{pull}/", site.trim_end_matches('/')));
+        published
+            .map(|url| summary::page_link(&url))
+            .or(self.run.as_deref().map(summary::artifact_link))
+    }
+
+    fn page(&self, dossier: &Dossier) -> Vec<u8> {
+        review_page::single_file(dossier).into_bytes()
     }
 }
 
@@ -37,22 +56,47 @@ pub(super) fn sync(
     let event = if matches!(named.which, Which::Current) { actions::event()? } else { None };
     ensure!(
         event.as_ref().is_none_or(|event| event.subject.is_some()),
-        "this run's event{} is not about a pull request: give `sync` one's number, or run it on the events that `revpin init` lists in its workflows",
+        "this run's event{} is not about a pull request: give `sync` one's number, which in a manual run is the input `pr`, or run it on the events that `revpin init` lists in its workflows",
         actions::event_name().map(|name| format!(", `{name}`,")).unwrap_or_default()
     );
+    // A workflow passes a variable that is not set as an empty one.
+    let [publish_on, site] =
+        [flags.publish, flags.publish_url].map(|value| value.filter(|value| !value.is_empty()));
+    let wording = Summary {
+        site: site.filter(|_| publish_on.is_some()),
+        run: flags.site.as_ref().and(actions::run_url()),
+    };
     let job = SyncJob {
         source: named.on_github(workspace)?,
         settings: flags.reading.settings(flags.build.into()),
         event,
-        wording: &Summary,
+        wording: &wording,
+        with_dossier: flags.site.is_some() && !flags.dry_run,
+        publish_on,
         dry_run: flags.dry_run,
     };
-    let results = block_on(job.run(workspace, warnings))?;
+    let mut results = block_on(job.run(workspace, warnings))?;
+    flags.site.iter().for_each(|site| write_pages(site, &mut results));
     if results.is_empty() {
         Note::Detail.say("no open or recorded pull request is meant, so nothing was written");
     }
     let answers = results.iter().map(|synced| present(synced, flags.dry_run, flags.json));
     Ok(answers.collect::<anyhow::Result<Vec<_>>>()?.into_iter().max().unwrap_or(Answer::Yes))
+}
+
+/// Where an event is about several pull requests, each gets a directory of its own.
+fn write_pages(site: &Path, results: &mut [Synced]) {
+    let are_several = results.len() > 1;
+    for Synced { dossier, sync, .. } in results {
+        let Some(dossier) = dossier else { continue };
+        let own = format!("pr-{}", dossier.report.pull().number());
+        let out = match site.file_name().filter(|_| page::is_one_file(site)) {
+            _ if !are_several => site.to_owned(),
+            Some(name) => site.with_file_name(own).join(name),
+            None => site.join(own),
+        };
+        sync.failures.extend(page::write(&out, dossier).err().map(|error| error.to_string()));
+    }
 }
 
 fn present(synced: &Synced, dry_run: bool, json: bool) -> anyhow::Result<Answer> {
@@ -96,5 +140,7 @@ fn done(writes: &Writes, tense: &str) -> Vec<String> {
             format!("commit status `{}` {tense}set to {}", status.context, status.state)
         }),
     ];
-    lines.into_iter().flatten().collect()
+    let published =
+        writes.published.as_ref().map(|place| format!("page {tense}published at {place}"));
+    lines.into_iter().flatten().chain(published).collect()
 }

@@ -1,0 +1,128 @@
+//! Everything about a review that a page or a report shows.
+
+use std::collections::{BTreeMap, HashMap};
+
+use review_coverage::{BlockReport, Report, Standing, VerdictOnBlock};
+use review_model::{
+    Blocks, Changeset, Commit, Conversation, History, Label, Review, Thread, Timestamp,
+};
+use serde_json::Value;
+
+use crate::pull::Loaded;
+use crate::status::Versions;
+use crate::texts::{self, Excerpts};
+use crate::{ChangedText, FlowError, Settings, Warnings};
+
+/// A review's status, with all that was said and the text of what changed.
+pub struct Dossier {
+    /// The status.
+    pub report: Report,
+    /// When it was worked out.
+    pub now: Timestamp,
+    /// The pull request's title, if known.
+    pub title: Option<String>,
+    /// Its web address, if known.
+    pub url: Option<String>,
+    /// What changed.
+    pub changeset: Changeset,
+    /// The head's blocks, in the files that changed or were commented on.
+    pub blocks: Blocks,
+    /// The changed blocks, in reading order.
+    pub texts: Vec<ChangedText>,
+    /// Every label that anything is about, in reading order.
+    pub order: Vec<Label>,
+    /// The conversation.
+    pub conversation: Conversation,
+    /// The submitted reviews.
+    pub reviews: Vec<Review>,
+    /// The inline threads, in the order of the report's.
+    pub threads: Vec<Thread>,
+    /// `rendered-impact.json`, as it was given.
+    pub impact: Option<Value>,
+    /// `rendered-measured.json`, likewise.
+    pub measurement: Option<Value>,
+}
+
+impl Dossier {
+    pub(crate) fn gather(
+        loaded: &Loaded,
+        settings: &Settings,
+        warnings: &mut Warnings,
+    ) -> Result<Self, FlowError> {
+        let versions = settings.versions(loaded, [], warnings)?;
+        let report = settings.judge(loaded, &versions, settings.rendered.read()?, warnings);
+        let (changeset, blocks) = (versions.changeset(), versions.head().blocks());
+
+        let commented = report
+            .records()
+            .comments()
+            .iter()
+            .filter_map(|comment| blocks.get(comment.label().as_str())?.file());
+        let discussed: Vec<&str> =
+            commented.chain(loaded.threads.iter().map(|thread| &*thread.path)).collect();
+        let (mut texts, order) =
+            texts::of_changes(versions.lens, versions.ends(), changeset.changes(), "", &discussed)?;
+        add_earlier(&mut texts, &report, &versions);
+
+        let [impact, measurement] = [&settings.rendered.impact, &settings.rendered.measurement]
+            .map(|path| path.as_deref().map(review_files::read_json).transpose());
+        Ok(Self {
+            now: settings.now.clone(),
+            title: loaded.title.clone(),
+            url: loaded.url.clone(),
+            changeset: changeset.clone(),
+            blocks: blocks.clone(),
+            conversation: loaded.conversation.clone(),
+            reviews: loaded.reviews.clone(),
+            threads: loaded.threads.clone(),
+            impact: impact?,
+            measurement: measurement?,
+            report,
+            texts,
+            order,
+        })
+    }
+}
+
+/// Each reviewer's latest verdict on `block`, where that is on an earlier version.
+fn last_words(block: &BlockReport) -> impl Iterator<Item = &VerdictOnBlock> {
+    let latest: BTreeMap<_, _> =
+        block.verdicts().iter().map(|verdict| (&verdict.reviewer, verdict)).collect();
+    latest.into_values().filter(|verdict| verdict.standing == Standing::Earlier)
+}
+
+/// A commit that is not to be had adds nothing, and its reviewer is shown the whole change.
+fn add_earlier(texts: &mut [ChangedText], report: &Report, versions: &Versions<'_>) {
+    let positions: HashMap<_, _> = texts
+        .iter()
+        .map(|text| (text.change.kind(), text.change.label().clone()))
+        .zip(0..)
+        .collect();
+    let mut wanted: BTreeMap<&Commit, BTreeMap<usize, &Label>> = BTreeMap::new();
+    for block in report.blocks() {
+        let position = positions[&(block.change().kind(), block.label().clone())];
+        for (commit, label) in
+            last_words(block).filter_map(|verdict| Some((verdict.commit.as_ref()?, &verdict.label)))
+        {
+            wanted.entry(commit).or_default().insert(position, label);
+        }
+    }
+    for (commit, labels) in wanted {
+        let (Ok(then), Ok(version)) = (versions.snapshot(commit), versions.version(commit)) else {
+            continue;
+        };
+        let file_of = |label: &Label| then.blocks().get(label.as_str())?.file();
+        let Ok(excerpts) = Excerpts::read(
+            versions.lens,
+            &version,
+            labels.values().filter_map(|label| file_of(label)),
+        ) else {
+            continue;
+        };
+        for (position, label) in labels {
+            texts[position]
+                .earlier
+                .extend(file_of(label).map(|file| (commit.clone(), excerpts.excerpt(file, label))));
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! From Markdown to a tree that is safe to show.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use percent_encoding::percent_decode_str;
+use pulldown_cmark::{
+    BrokenLink, CodeBlockKind, CowStr, Event, Options, Parser, Tag as Markup, TagEnd,
+};
+
+use super::tree::{self, Node, Tag};
+
+/// A longer block is shown as source.
+const LONGEST: usize = 256 << 10;
+
+/// What GitHub renders, and the heading ids and front matter that many documents have.
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_MATH)
+    .union(Options::ENABLE_HEADING_ATTRIBUTES);
+
+/// The targets of a file's reference links, by their labels in lower case.
+#[derive(Default)]
+pub(crate) struct Definitions(HashMap<String, String>);
+
+impl Definitions {
+    pub(crate) fn of(file: &str) -> Self {
+        let parser = Parser::new_ext(file, OPTIONS);
+        let all = parser.reference_definitions().iter();
+        Self(
+            all.map(|(label, definition)| (label.to_lowercase(), definition.dest.to_string()))
+                .collect(),
+        )
+    }
+
+    pub(crate) fn target(&self, label: &str) -> Option<String> {
+        self.0.get(&label.to_lowercase()).cloned()
+    }
+}
+
+/// What a block needs from outside itself.
+pub(crate) trait Surroundings {
+    /// The target of a reference link that another part of its file defines.
+    fn link_target(&mut self, label: &str) -> Option<String>;
+
+    /// The path in the repository that a relative link leads to.
+    fn path_of(&self, link: &str) -> Option<String>;
+}
+
+/// One version of a block, rendered.
+#[derive(Default)]
+pub(crate) struct Rendered {
+    pub(super) nodes: Vec<Node>,
+    /// The paths of the repository's images that it shows.
+    pub(crate) images: Vec<String>,
+    /// The words of its source that do not show, such as those of a comment, each with its count.
+    pub(crate) unseen: BTreeMap<String, usize>,
+}
+
+impl Rendered {
+    pub(crate) fn html(&self) -> String {
+        tree::html(&self.nodes)
+    }
+
+    /// The text of the heading that it starts with.
+    pub(crate) fn title(&self) -> Option<String> {
+        let Node::Element(tag, children) = self.nodes.first()? else { return None };
+        let is_heading = tag.name.starts_with('h') && !tag.is_void();
+        Some(tree::text(children).trim().to_owned()).filter(|title| is_heading && !title.is_empty())
+    }
+}
+
+pub(crate) struct Renderer {
+    sanitiser: ammonia::Builder<'static>,
+}
+
+impl Renderer {
+    pub(crate) fn new() -> Self {
+        let cell: &[&str] = &["align", "colspan", "rowspan"];
+        let attributes: [(&str, &[&str]); 6] = [
+            ("a", &["href"]),
+            ("abbr", &["title"]),
+            ("img", &["src", "alt"]),
+            ("ol", &["start"]),
+            ("td", cell),
+            ("th", cell),
+        ];
+        let mut sanitiser = ammonia::Builder::empty();
+        sanitiser
+            .tags(tree::allowed_elements().collect())
+            .generic_attributes(HashSet::new())
+            .tag_attributes(
+                attributes.map(|(tag, names)| (tag, names.iter().copied().collect())).into(),
+            )
+            .clean_content_tags(["script", "style"].into())
+            .url_schemes(["http", "https", "mailto"].into())
+            .link_rel(None);
+        Self { sanitiser }
+    }
+
+    /// Nothing if `markdown` is too long or too deeply nested to render.
+    pub(crate) fn render(&self, markdown: &str, around: &mut dyn Surroundings) -> Option<Rendered> {
+        let markdown =
+            Some(markdown.trim_start_matches('\u{feff}')).filter(|text| text.len() <= LONGEST)?;
+        let (html, unseen) = self.sanitised(markdown, around);
+        let mut images = Vec::new();
+        let nodes = tree::parse(&html, |tag| images.extend(make_inert(tag, around)))?;
+        Some(Rendered { nodes, images, unseen })
+    }
+
+    /// The HTML, and the words that are lost on the way to it.
+    fn sanitised(
+        &self,
+        markdown: &str,
+        around: &mut dyn Surroundings,
+    ) -> (String, BTreeMap<String, usize>) {
+        let options = if markdown.starts_with("---") {
+            OPTIONS | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+        } else {
+            OPTIONS
+        };
+        let defined =
+            |link: BrokenLink<'_>| Some((around.link_target(&link.reference)?.into(), "".into()));
+        let parser = Parser::new_with_broken_link_callback(markdown, options, Some(defined));
+        let mut hidden: String = parser
+            .reference_definitions()
+            .iter()
+            .map(|(_, it)| format!("{} ", &markdown[it.span.clone()]))
+            .collect();
+        let events = parser
+            .map(simplified)
+            .inspect(|event| hidden.extend(may_be_lost(event).map(|text| format!("{text} "))));
+        let mut html = String::new();
+        pulldown_cmark::html::push_html(&mut html, events);
+        let html =
+            self.sanitiser.clean(&html.replace(" style=\"text-align: ", " align=\"")).to_string();
+
+        let mut unseen: BTreeMap<String, usize> = BTreeMap::new();
+        plain_words(&hidden).for_each(|word| *unseen.entry(word.to_owned()).or_default() += 1);
+        if !unseen.is_empty() {
+            // Raw HTML that survives shows for itself.
+            let kept = self.sanitiser.clean(&hidden).to_string();
+            let shown: HashSet<&str> = plain_words(&html).collect();
+            for word in plain_words(&kept).filter(|word| shown.contains(word)) {
+                unseen.entry(word.to_owned()).and_modify(|count| *count = count.saturating_sub(1));
+            }
+            unseen.retain(|_, count| *count > 0);
+        }
+        (html, unseen)
+    }
+}
+
+fn plain_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Puts what would need a form, a script or a style into plain elements.
+fn simplified(event: Event<'_>) -> Event<'_> {
+    match event {
+        Event::TaskListMarker(is_done) => Event::Text(if is_done { "☑ " } else { "☐ " }.into()),
+        Event::InlineMath(math) | Event::DisplayMath(math) => {
+            Event::Code(format!("${math}$").into())
+        }
+        Event::Start(Markup::MetadataBlock(_)) => {
+            Event::Start(Markup::CodeBlock(CodeBlockKind::Indented))
+        }
+        Event::End(TagEnd::MetadataBlock(_)) => Event::End(TagEnd::CodeBlock),
+        other => other,
+    }
+}
+
+/// The part of `event` that the page may not show.
+fn may_be_lost<'a>(event: &Event<'a>) -> Option<CowStr<'a>> {
+    match event {
+        Event::Html(html) | Event::InlineHtml(html) => Some(html.clone()),
+        Event::Start(
+            Markup::Link { dest_url, title, .. } | Markup::Image { dest_url, title, .. },
+        ) => {
+            let is_dropped = dest_url.contains(':') && !is_absolute(dest_url);
+            Some(format!("<!-- {} {title} -->", if is_dropped { dest_url } else { "" }).into())
+        }
+        _ => None,
+    }
+}
+
+fn is_absolute(address: &str) -> bool {
+    ["https://", "http://", "mailto:"].iter().any(|scheme| address.starts_with(scheme))
+}
+
+/// Leaves nothing that loads by itself or leads somewhere unsaid. Returns the path of a repository's image.
+fn make_inert(tag: &mut Tag, around: &dyn Surroundings) -> Option<String> {
+    let (address, alt) =
+        (tag.get("href").or(tag.get("src")).unwrap_or_default().to_owned(), tag.get("alt"));
+    let mut path = None;
+    let attributes = match tag.name {
+        "a" if is_absolute(&address) => vec![
+            ("href", &*address),
+            ("title", &address),
+            ("target", "_blank"),
+            ("rel", "noreferrer"),
+        ],
+        "a" => vec![("title", &*address)],
+        "img" if is_absolute(&address) => {
+            vec![("data-remote", &*address), ("alt", alt.unwrap_or_default())]
+        }
+        "img" => {
+            let file = address.split(['?', '#']).next().unwrap_or_default();
+            path = around.path_of(&percent_decode_str(file).decode_utf8_lossy());
+            vec![
+                ("data-path", path.as_deref().unwrap_or(&address)),
+                ("alt", alt.unwrap_or_default()),
+            ]
+        }
+        _ => return None,
+    };
+    tag.attributes =
+        attributes.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+    path
+}

@@ -1,0 +1,94 @@
+//! A dossier as the page's data files.
+
+use review_coverage::Report;
+use review_flow::Dossier;
+use review_model::{Login, Thread, Timestamp};
+use review_report::words;
+use serde::Serialize;
+
+use crate::{ChangesetText, shell};
+
+/// `status.json`: the report, with when it was made and its sentences.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Status<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    generated_at: &'a Timestamp,
+    waiting_for: Option<String>,
+}
+
+/// `discussion.json`: what GitHub has that no record does.
+#[derive(Serialize)]
+struct Discussion<'a> {
+    #[serde(rename = "$schema")]
+    format: &'static str,
+    title: Option<&'a str>,
+    url: Option<&'a str>,
+    /// Each thread's comments, by its id.
+    threads: indexmap::IndexMap<&'a str, Vec<Said<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Said<'a> {
+    by: &'a Login,
+    at: &'a Timestamp,
+    text: &'a str,
+}
+
+/// The files of a site that reads its data when it is opened, each as its name and content.
+pub fn site(dossier: &Dossier) -> Vec<(&'static str, Vec<u8>)> {
+    let mut files = data(dossier, &dossier.now);
+    let names: Vec<&str> = files.iter().map(|(name, _)| *name).collect();
+    files.push(("index.html", shell::reading(".", &names).into_bytes()));
+    files
+}
+
+/// One file that holds it all. The same review gives the same bytes.
+pub fn single_file(dossier: &Dossier) -> String {
+    // Its parts cannot be refreshed one by one, so their times say nothing.
+    let timeless = "1970-01-01T00:00:00Z".parse().expect("this is not empty");
+    let files = data(dossier, &timeless);
+    shell::with_data(files.iter().map(|(name, bytes)| (*name, String::from_utf8_lossy(bytes))))
+}
+
+fn data(dossier: &Dossier, now: &Timestamp) -> Vec<(&'static str, Vec<u8>)> {
+    let report = &dossier.report;
+    let discussion = Discussion {
+        format: "revpin-discussion/v1",
+        title: dossier.title.as_deref(),
+        url: dossier.url.as_deref(),
+        threads: dossier.threads.iter().map(|thread| (&*thread.id, said_in(thread))).collect(),
+    };
+    let mut files = vec![
+        file("changeset.json", &dossier.changeset),
+        file("changeset-text.json", &ChangesetText::of(&dossier.texts)),
+        file("blocks.json", &dossier.blocks),
+        file("review-comments.json", &report.ledger(now.clone())),
+        file(
+            "status.json",
+            &Status { report, generated_at: now, waiting_for: words::waiting_for(report) },
+        ),
+        file("discussion.json", &discussion),
+    ];
+    files.extend(dossier.impact.as_ref().map(|impact| file("rendered-impact.json", impact)));
+    files.extend(
+        dossier.measurement.as_ref().map(|measured| file("rendered-measured.json", measured)),
+    );
+    files
+}
+
+fn said_in(thread: &Thread) -> Vec<Said<'_>> {
+    thread
+        .comments()
+        .map(|comment| Said {
+            by: comment.author(),
+            at: comment.created_at(),
+            text: comment.body(),
+        })
+        .collect()
+}
+
+fn file(name: &'static str, value: &impl Serialize) -> (&'static str, Vec<u8>) {
+    (name, serde_json::to_vec(value).expect("our formats have only text for keys"))
+}

@@ -1,0 +1,73 @@
+// What stands beside a block: its verdicts, its comments with their history, and its threads.
+
+/** @type {Record<string, string>} */
+const STANDINGS = {
+  current: 'current',
+  carried: 'current, carried over a new base',
+  earlier: 'on an earlier version',
+  deleted: 'its comment was deleted',
+  unknown: 'on a version that is not known',
+};
+
+/** @type {Record<string, string>} */
+const THREAD_STATES = { unanswered: 'resolved by the author with no answer', unknown: 'perhaps resolved' };
+
+/** @type {(review: Review, item: Item, filters: Filters) => HTMLElement[]} */
+function notes(review, item, filters) {
+  const needs = item.needs.map(({ role, missing }) => element('li', {}, `Needs ${missing} more of ${role}`));
+  const verdicts = [...item.verdicts.map(verdictLine), ...needs];
+  return [
+    ...(verdicts.length ? [element('ul', { class: 'verdicts', 'aria-label': 'Verdicts' }, verdicts)] : []),
+    ...item.comments.filter((comment) => filters.showsComment(comment)).map((comment) => commentNote(review, item, comment)),
+    ...item.threads.filter((thread) => filters.showsThread(thread)).map((thread) => threadNote(review, thread)),
+  ];
+}
+
+/** @type {(verdict: Verdict) => HTMLElement} */
+function verdictLine(verdict) {
+  const said = !verdict.id ? 'approved' : lookUp({ changes: 'asks for changes', waived: 'waived it' }, verdict.verdict) ?? `said ${verdict.verdict}`;
+  const { sign, tone } = STATES[!stands(verdict) ? 'stale' : verdict.verdict === 'changes' ? 'changes-requested' : 'reviewed'];
+  const remarks = [lookUp(STANDINGS, verdict.standing), verdict.commit && `at ${verdict.commit.slice(0, 7)}`, !verdict.counts && 'does not count'];
+  return element('li', {},
+    element('span', { class: `sign ${verdict.counts ? tone : 'plain'}`, 'aria-hidden': 'true' }, sign),
+    element('span', {},
+      element('b', {}, verdict.reviewer), ' ', link(said, verdict.url), verdict.reason && `: ${verdict.reason}`,
+      element('small', {}, remarks.filter(Boolean).join(', '))));
+}
+
+/** @type {(review: Review, item: Item, comment: ReviewComment) => HTMLElement} */
+function commentNote(review, item, comment) {
+  const { kind, reviewer, role, commentUrl, history = [], anchoredFrom = [] } = comment.review;
+  const moves = lookUp(review.settings.moves, comment.status) ?? [];
+  const remarks = [anchoredFrom.length && `made on ${anchoredFrom[0]}`, moves.length && isOnEarlierText(item, comment) && 'the block was edited since'];
+  const decide = (/** @type {string} */ move) => button(move, () => composeDecision(review, comment, move), { 'aria-label': `Mark ${reviewer}'s ${kind} as ${move}` });
+  return element('div', { class: `note comment ${moves.length ? (kind === 'defect' ? 'bad' : 'live') : 'closed'}` },
+    element('p', { class: 'byline' },
+      element('b', {}, reviewer), role !== 'reviewer' && element('span', {}, role),
+      badge(kind, kind === 'defect' && moves.length ? 'bad' : ''), badge(comment.status, moves.length ? '' : 'good'),
+      link(comment.createdAt.slice(0, 10), commentUrl, 'when')),
+    element('p', { class: 'words', dir: 'auto' }, comment.comment || comment.summary),
+    remarks.some(Boolean) && element('small', {}, remarks.filter(Boolean).join('; ')),
+    history.length > 0 && element('ol', { class: 'history', 'aria-label': 'History' }, history.map(historyLine)),
+    moves.length > 0 && element('p', { class: 'moves' }, element('span', {}, 'Mark as'), moves.map(decide)));
+}
+
+/** @type {(entry: HistoryEntry) => HTMLElement} */
+const historyLine = ({ to, by, at, reason, outcome, url }) => element('li', {},
+  element('p', { class: 'byline' }, element('b', {}, by), link(to === 'open' ? 'reopened' : to, url), outcome && badge(outcome), day(at)),
+  reason && element('p', { class: 'words', dir: 'auto' }, reason));
+
+/** @type {(review: Review, thread: Thread) => HTMLElement} */
+function threadNote(review, thread) {
+  const [first, ...replies] = lookUp(review.files['discussion.json']?.threads, thread.id) ?? [];
+  const isSettled = thread.state === 'resolved';
+  const reply = (/** @type {Said} */ { by, at, text }) =>
+    element('li', {}, element('p', { class: 'byline' }, element('b', {}, by), day(at)), element('p', { class: 'words', dir: 'auto' }, text));
+  return element('div', { class: `note thread ${isSettled ? 'closed' : thread.holds ? 'bad' : 'live'}` },
+    element('p', { class: 'byline' },
+      element('b', {}, thread.author), badge(thread.line ? `thread, line ${thread.line}` : thread.outdated ? 'thread, outdated' : 'thread on the file'),
+      badge(lookUp(THREAD_STATES, thread.state) ?? thread.state, isSettled ? 'good' : thread.holds ? 'bad' : ''),
+      link('Reply', thread.url, 'when')),
+    element('p', { class: 'words', dir: 'auto' }, first?.text ?? thread.summary),
+    replies.length > 0 && element('ol', { class: 'history', 'aria-label': 'Replies' }, replies.map(reply)));
+}
