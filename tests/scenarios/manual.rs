@@ -20,8 +20,11 @@ fn the_readme_shows_the_output_of_its_first_command() {
     }
     let suggestions: Vec<&str> =
         shown.lines().filter_map(|line| line.strip_prefix("revpin ")).collect();
-    assert_eq!(suggestions.len(), 3);
-    suggestions.into_iter().for_each(|arguments| {
+    let (page, printing) = suggestions.split_last().unwrap();
+    scratch.revpin(page).ok();
+    assert!(scratch.read("revpin-example/review.html").contains("on-call.md#handing-over"));
+    assert_eq!(printing.len(), 3);
+    printing.iter().for_each(|arguments| {
         _ = scratch.revpin(arguments).ok().prints(&["on-call.md#handing-over"])
     });
 }

@@ -16,11 +16,13 @@ use clap::Parser;
 enum Task {
     /// Check the formatting, the lints, the API documentation and the generated files
     Check,
+    /// Lint and type-check the review page's script, and test the page in headless Chromium
+    Browser,
     /// Rewrite the JSON Schemas and the generated tables of the manual
     Generate,
     /// Measure the release build against baselines, as ratios in one run
     Bench {
-        /// Run only one suite: folio or repository
+        /// Run only one suite: folio, repository or page
         filter: Option<String>,
     },
 }
@@ -28,6 +30,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Check => check(),
+        Task::Browser => browser(),
         Task::Generate => generated::write(),
         Task::Bench { filter } => bench::run(filter.as_deref().unwrap_or_default()),
     }
@@ -38,6 +41,17 @@ fn check() -> anyhow::Result<()> {
     succeed(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
     succeed(cargo("doc --workspace --no-deps --locked").env("RUSTDOCFLAGS", "--deny warnings"))?;
     generated::check()
+}
+
+fn browser() -> anyhow::Result<()> {
+    install_node_packages()?;
+    succeed(Command::new("npm").args(["run", "--silent", "check"]).current_dir(root()))?;
+    // Only a run of every test target builds the bins.
+    succeed(&mut cargo("test --workspace --tests --quiet -- --ignored page::in_a_browser"))
+}
+
+fn install_node_packages() -> anyhow::Result<()> {
+    succeed(Command::new("npm").args(["ci", "--silent", "--no-audit"]).current_dir(root()))
 }
 
 /// The workspace's directory.

@@ -62,11 +62,11 @@ pub fn with_data<'a>(files: impl Iterator<Item = (&'a str, impl AsRef<str>)>) ->
     page("'none'", json!({ "root": null, "files": DATA_FILES }), &data)
 }
 
-/// JSON has `<` only in strings, where its escape means the same and cannot end the element.
+/// Only `</` and `<!` mean anything inside the element. JSON has them only in strings, where escapes say the same.
 fn embedded(name: &str, json: &str) -> String {
     format!(
         "<script type=\"application/json\" id=\"{name}\">{}</script>\n",
-        json.replace('<', "\\u003c")
+        json.replace("</", "<\\/").replace("<!", "<\\u0021")
     )
 }
 

@@ -38,7 +38,7 @@ struct Said<'a> {
 
 /// The files of a site that reads its data when it is opened, each as its name and content.
 pub fn site(dossier: &Dossier) -> Vec<(&'static str, Vec<u8>)> {
-    let mut files = data(dossier, &dossier.now);
+    let mut files = data(dossier, &dossier.now, &[]);
     let names: Vec<&str> = files.iter().map(|(name, _)| *name).collect();
     files.push(("index.html", shell::reading(".", &names).into_bytes()));
     files
@@ -46,14 +46,24 @@ pub fn site(dossier: &Dossier) -> Vec<(&'static str, Vec<u8>)> {
 
 /// One file that holds it all. The same review gives the same bytes.
 pub fn single_file(dossier: &Dossier) -> String {
-    // Its parts cannot be refreshed one by one, so their times say nothing.
+    // Its parts cannot be refreshed one by one, so the status needs no time and no copy of the records.
     let timeless = "1970-01-01T00:00:00Z".parse().expect("this is not empty");
-    let files = data(dossier, &timeless);
+    let files = data(dossier, &timeless, &["comments", "verdicts"]);
     shell::with_data(files.iter().map(|(name, bytes)| (*name, String::from_utf8_lossy(bytes))))
 }
 
-fn data(dossier: &Dossier, now: &Timestamp) -> Vec<(&'static str, Vec<u8>)> {
+fn data(
+    dossier: &Dossier,
+    now: &Timestamp,
+    left_out_of_status: &[&str],
+) -> Vec<(&'static str, Vec<u8>)> {
     let report = &dossier.report;
+    let mut status = serde_json::json!(Status {
+        report,
+        generated_at: now,
+        waiting_for: words::waiting_for(report)
+    });
+    left_out_of_status.iter().for_each(|key| status[key] = serde_json::Value::Null);
     let discussion = Discussion {
         format: "revpin-discussion/v1",
         title: dossier.title.as_deref(),
@@ -65,10 +75,7 @@ fn data(dossier: &Dossier, now: &Timestamp) -> Vec<(&'static str, Vec<u8>)> {
         file("changeset-text.json", &ChangesetText::of(&dossier.texts)),
         file("blocks.json", &dossier.blocks),
         file("review-comments.json", &report.ledger(now.clone())),
-        file(
-            "status.json",
-            &Status { report, generated_at: now, waiting_for: words::waiting_for(report) },
-        ),
+        file("status.json", &status),
         file("discussion.json", &discussion),
     ];
     files.extend(dossier.impact.as_ref().map(|impact| file("rendered-impact.json", impact)));

@@ -5,7 +5,7 @@ const REQUIRED_KEYS = {
   'changeset.json': ['changes'],
   'changeset-text.json': ['blocks'],
   'review-comments.json': ['comments', 'malformed'],
-  'status.json': ['facts', 'blocks', 'comments', 'verdicts', 'threads'],
+  'status.json': ['facts', 'blocks', 'threads'],
   'coverage.json': ['facts', 'changed', 'uncovered'],
   'discussion.json': ['threads'],
   'rendered-measured.json': ['measured', 'check'],

@@ -27,6 +27,8 @@ function layOut(review, cards) {
 function group(parent, title, className, cards) {
   const section = element('section', { class: `group ${className}` }, element('h3', {}, title), cards.map((card) => card.node));
   const entry = element('div', {}, element('p', { title }, title), element('ul', {}, cards.map((card) => card.link)));
+  // What is out of sight is not laid out, so its height is estimated from this.
+  for (const node of [section, entry]) node.style.setProperty('--cards', String(cards.length));
   parent.append(section);
   byId('outline').append(entry);
   return { nodes: [section, entry], cards };

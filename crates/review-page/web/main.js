@@ -45,7 +45,15 @@ function showChanges(review) {
   addEventListener('beforeprint', () => cards.shown().forEach((card) => cards.fill(card)));
   byId('review').hidden = false;
   applyFilters();
+  keepClearOfToolbar();
   stepper.followAddress();
+}
+
+/** The toolbar stays at the top, and its height depends on the fonts and the width. */
+function keepClearOfToolbar() {
+  const measure = () => document.documentElement.style.setProperty('--toolbar', `${byId('toolbar').offsetHeight}px`);
+  measure();
+  new ResizeObserver(measure).observe(byId('toolbar'));
 }
 
 /** @type {(cards: Cards, stepper: Stepper) => void} */

@@ -34,7 +34,7 @@ function minimap(items) {
 function showHeatMap(review) {
   const changed = review.items.filter((item) => item.list === 'changed');
   const elsewhere = review.items.filter((item) => item.list === 'unchanged' || item.list === 'orphaned');
-  const groups = [...grouped(changed, (item) => item.group)].map(([name, items]) => ({ name, rows: [...grouped(items, (item) => item.section)] }));
+  const groups = [...grouped(changed, (item) => item.group)].map(([name, items]) => ({ name, rows: sectionsOf(items) }));
   if (elsewhere.length) groups.push({ name: 'Elsewhere', rows: [['Unchanged blocks and orphans', elsewhere]] });
   const columns = heatColumns(review);
   const highest = columns.map(([, measure]) => groups.flatMap((group) => group.rows).reduce((most, [, items]) => Math.max(most, measure(items)[0]), 1));
@@ -47,9 +47,25 @@ function showHeatMap(review) {
     }));
   const heat = /** @type {HTMLDetailsElement} */ (byId('heat'));
   heat.open = groups.length > 0 && matchMedia('(min-width: 60rem)').matches;
-  heat.append(element('div', { class: 'scroller', tabindex: '0', role: 'region', 'aria-label': 'Heat map' }, element('table', {},
-    element('thead', {}, element('tr', {}, ['File and section', ...columns.map(([name]) => name)].map((name) => element('th', { scope: 'col' }, name)))),
-    groups.map(({ name, rows }) => element('tbody', {}, rows.map(([section, items]) => row(name, section, items)))))));
+  const [body, waiting] = [element('tbody', {}), groups.flatMap(({ name, rows }) => rows.map(([section, items]) => () => row(name, section, items)))];
+  const head = element('tr', {}, ['File and section', ...columns.map(([name]) => name)].map((name) => element('th', { scope: 'col' }, name)));
+  const scroller = element('div', { class: 'scroller', tabindex: '0', role: 'region', 'aria-label': 'Heat map' }, element('table', {}, element('thead', {}, head), body));
+  // A table is laid out whole, so a long one grows as it is scrolled.
+  const grow = (/** @type {number} */ rows) => append(body, waiting.splice(0, rows).map((make) => make()));
+  scroller.addEventListener('scroll', () => scroller.scrollHeight - scroller.scrollTop < 3 * scroller.clientHeight && grow(200));
+  addEventListener('beforeprint', () => grow(Infinity));
+  grow(100);
+  heat.append(scroller);
+}
+
+/** A heading at the top is a section of its own, and so is each under a file's one title. @type {(items: Item[]) => [string, Item[]][]} */
+function sectionsOf(items) {
+  const isOwn = (/** @type {Item} */ { change }) => (change?.head ?? change?.base)?.kind === 'section';
+  const hasOneTitle = new Set(items.map((item) => item.section).filter(Boolean)).size === 1;
+  const fragment = (/** @type {Item} */ item) => item.label.slice(item.label.indexOf('#') + 1);
+  const titles = new Map(items.map((item) => [fragment(item), item.title]));
+  const sections = grouped(items, (item) => (isOwn(item) && (hasOneTitle || !item.section) ? fragment(item) : item.section));
+  return [...sections].map(([name, items]) => [titles.get(name) ?? name, items]);
 }
 
 /** Each column's name, and for some items its heat and its text. @type {(review: Review) => [string, (items: Item[]) => [number, string]][]} */

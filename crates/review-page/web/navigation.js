@@ -29,8 +29,8 @@ class Stepper {
     const keys = { '/': () => field('search').focus(), x: () => this.here()?.node.querySelector('input')?.click() };
     for (const [key, text, what, direction, test] of steps) {
       keys[key] = () => this.step(what, direction, test);
-      const attributes = { title: `Go to the ${what} (${key})`, 'aria-label': `Go to the ${what}`, 'aria-keyshortcuts': key };
-      byId('steps').append(button([text, element('kbd', {}, key)], keys[key], attributes));
+      const shown = [text, element('kbd', {}, key), element('span', { class: 'unseen' }, `: go to the ${what}`)];
+      byId('steps').append(button(shown, keys[key], { title: `Go to the ${what} (${key})`, 'aria-keyshortcuts': key }));
     }
     document.addEventListener('keydown', (event) => {
       const isTyping = event.target instanceof Element && event.target.closest('input:not([type=checkbox]), select, textarea, dialog');
@@ -94,7 +94,7 @@ class Stepper {
     this.current?.link.removeAttribute('aria-current');
     this.current = card;
     card?.link.setAttribute('aria-current', 'true');
-    const outline = byId('outline');
-    if (card) outline.scrollTop = card.link.offsetTop - outline.clientHeight / 2;
+    const [outline, entry] = [byId('outline'), card?.link].map((node) => node?.getBoundingClientRect());
+    if (outline && entry) byId('outline').scrollTop += entry.top - outline.top - outline.height / 2;
   }
 }

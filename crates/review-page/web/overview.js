@@ -19,7 +19,7 @@ function showMasthead({ files, name, url }, { base, head }) {
   const [author, published] = [files['status.json']?.author, files['staging.json']?.mainSite];
   document.title = name ? `${title} · ${name}` : title;
   byId('title').textContent = title;
-  append(byId('pull'), link(name || (url ? 'The pull request' : ''), url));
+  append(byId('pull'), url && link(name || 'The pull request', url));
   append(byId('span'), author && `By ${author} · `, base && head && [version(base), ' → ', version(head)], published && [' · ', link('The published site', published)]);
 }
 

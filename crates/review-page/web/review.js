@@ -105,7 +105,8 @@ function standingOf(files, item, records, judged) {
 
 /** @type {(record: VerdictRecord, item: Item) => Verdict} */
 function byHash({ id, reviewer, verdict, reason, commentUrl, blockHash, pin, targetLabel }, item) {
-  const isSame = targetLabel === item.label && blockHash === item.hash && (!pin?.head || item.target !== 'block' || [pin.base, pin.head].join() === item.version || !item.change?.head?.pin);
+  const arePinned = Boolean(pin?.head && item.change?.head?.pin);
+  const isSame = targetLabel === item.label && (arePinned ? [pin?.base, pin?.head].join() === item.version : blockHash === item.hash);
   const standing = !item.hash ? 'unknown' : isSame ? 'current' : 'earlier';
   return { id, reviewer, verdict, reason, standing, url: commentUrl, commit: pin?.commit, counts: true };
 }
@@ -161,8 +162,8 @@ function isOutOfDate(settings, { 'review-comments.json': ledger, 'status.json': 
   if (!ledger) return false;
   if (status) {
     /** @type {(records: Ledger | Status) => string} */
-    const digest = ({ comments, verdicts = [] }) => [...comments.map(({ id, status }) => id + status), ...verdicts.map(({ id }) => id)].sort().join();
-    return Date.parse(ledger.generatedAt) > Date.parse(status.generatedAt ?? '') || digest(ledger) !== digest(status);
+    const digest = ({ comments, verdicts }) => [...(comments ?? []).map(({ id, status }) => id + status), ...(verdicts ?? []).map(({ id }) => id)].sort().join();
+    return Date.parse(ledger.generatedAt) > Date.parse(status.generatedAt ?? '') || (status.comments !== null && digest(ledger) !== digest(status));
   }
   // coverage.json has no time, so its counts are compared.
   const defects = ledger.comments.filter((comment) => comment.review.kind === 'defect' && lookUp(settings.moves, comment.status)?.length);

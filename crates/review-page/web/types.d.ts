@@ -61,7 +61,7 @@ interface Status extends Gate {
   blocks: (Change & { state: string; uncovered: boolean; needs?: Shortfall[]; verdicts: Verdict[] })[];
   changeRequests: { reviewer: string; url: string; label?: string }[];
   discounted: { what: string; by: string; url: string; reason: string }[];
-  threads: Thread[]; comments: ReviewComment[]; verdicts: VerdictRecord[];
+  threads: Thread[]; comments: ReviewComment[] | null; verdicts: VerdictRecord[] | null;
 }
 interface Said { by: string; at: string; text: string }
 interface Discussion { title: string | null; url: string | null; threads: Record<string, Said[]> }

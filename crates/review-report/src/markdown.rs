@@ -4,10 +4,9 @@
 const WORD_JOINER: char = '\u{2060}';
 
 /// `text` on one line, with no character that Markdown, HTML or a table would act on.
-pub(crate) fn text(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    let mut characters = text.chars().map(printable).peekable();
-    while let Some(character) = characters.next() {
+    for character in text.chars().map(printable) {
         match character {
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => {
                 escaped.extend(['\\', character])
@@ -15,14 +14,22 @@ pub(crate) fn text(text: &str) -> String {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
-            '@' => escaped.extend([character, WORD_JOINER]),
-            '#' if characters.peek().is_some_and(char::is_ascii_digit) => {
-                escaped.extend([character, WORD_JOINER])
-            }
             _ => escaped.push(character),
         }
     }
     escaped
+}
+
+/// The same for a comment, where it must also mention nobody and refer to nothing.
+pub(crate) fn text(text: &str) -> String {
+    let (text, mut quiet) = (escaped(text), String::new());
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        let notifies = character == '@'
+            || (character == '#' && characters.peek().is_some_and(char::is_ascii_digit));
+        quiet.extend([character].into_iter().chain(notifies.then_some(WORD_JOINER)));
+    }
+    quiet
 }
 
 /// One of our messages, in which backticks mark code.

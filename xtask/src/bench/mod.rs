@@ -1,6 +1,7 @@
 //! The release build beside baselines. Times are only ever compared within one run.
 
 mod folio;
+mod page;
 mod repository;
 
 use std::ffi::OsString;
@@ -29,12 +30,16 @@ struct Job {
 /// Jobs on one set of generated files.
 struct Suite {
     name: &'static str,
-    prepare: fn(&Path) -> anyhow::Result<Vec<Job>>,
+    run: fn(&Path) -> anyhow::Result<()>,
 }
 
 const SUITES: &[Suite] = &[
-    Suite { name: "folio", prepare: folio::prepare },
-    Suite { name: "repository", prepare: repository::prepare },
+    Suite { name: "folio", run: |directory| measure_all(&folio::prepare(directory)?, directory) },
+    Suite {
+        name: "repository",
+        run: |directory| measure_all(&repository::prepare(directory)?, directory),
+    },
+    Suite { name: "page", run: page::run },
 ];
 
 pub(crate) fn run(filter: &str) -> anyhow::Result<()> {
@@ -43,12 +48,13 @@ pub(crate) fn run(filter: &str) -> anyhow::Result<()> {
         "| Job | revpin | Baseline | Ratio | Target | Peak memory |\n|---|---|---|---|---|---|"
     );
     for suite in SUITES.iter().filter(|suite| suite.name.contains(filter)) {
-        let directory = tempfile::tempdir()?;
-        (suite.prepare)(directory.path())?
-            .iter()
-            .try_for_each(|job| measure(job, directory.path()))?;
+        (suite.run)(tempfile::tempdir()?.path())?;
     }
     Ok(())
+}
+
+fn measure_all(jobs: &[Job], directory: &Path) -> anyhow::Result<()> {
+    jobs.iter().try_for_each(|job| measure(job, directory))
 }
 
 /// The two take turns, so that a change in the machine's load falls on both.
@@ -59,16 +65,18 @@ fn measure(job: &Job, directory: &Path) -> anyhow::Result<()> {
         ours.push(time(&job.ours, directory)?);
         baseline.push(time(&job.baseline, directory)?);
     }
-    let (ours, baseline) = (median(ours), median(baseline));
-    let ratio = ours.div_duration_f64(baseline);
-    let missed = if ratio > job.target { " (missed)" } else { "" };
-    let Job { name, target, .. } = job;
-    println!(
-        "| {name} | {:.1} ms | {:.1} ms | {ratio:.2}{missed} | {target} | {memory} MiB |",
-        ours.as_secs_f64() * 1e3,
-        baseline.as_secs_f64() * 1e3
-    );
+    print_row(job.name, median(ours), median(baseline), job.target, Some(memory));
     Ok(())
+}
+
+fn print_row(name: &str, ours: Duration, baseline: Duration, target: f64, memory: Option<u64>) {
+    let ratio = ours.div_duration_f64(baseline);
+    let missed = if ratio > target { " (missed)" } else { "" };
+    let [ours, baseline] = [ours, baseline].map(|time| time.as_secs_f64() * 1e3);
+    let memory = memory.map(|memory| format!("{memory} MiB")).unwrap_or_default();
+    println!(
+        "| {name} | {ours:.1} ms | {baseline:.1} ms | {ratio:.2}{missed} | {target} | {memory} |"
+    );
 }
 
 fn time(line: &[OsString], directory: &Path) -> anyhow::Result<Duration> {

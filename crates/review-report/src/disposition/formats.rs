@@ -56,8 +56,8 @@ impl Disposition {
     /// Three tables.
     pub fn markdown(&self) -> String {
         let mut parts =
-            vec![format!("# Disposition of comments on {}", markdown::text(&self.title))];
-        parts.push(markdown::text(&self.state));
+            vec![format!("# Disposition of comments on {}", markdown::escaped(&self.title))];
+        parts.push(markdown::escaped(&self.state));
         parts.extend(
             (!self.limits.is_empty()).then(|| markdown::message(&(self.limits.join(". ") + "."))),
         );
@@ -122,7 +122,7 @@ fn table(columns: &[Column], rows: &[Row]) -> String {
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
     let cell = |row: &Row, &(heading, _, cell): &Column| match cell(row) {
         url if heading == LINK.0 && !url.is_empty() => markdown::link("link", url),
-        text => text.split('\n').map(markdown::text).collect::<Vec<_>>().join("<br>"),
+        text => text.split('\n').map(markdown::escaped).collect::<Vec<_>>().join("<br>"),
     };
     let head = [
         columns.iter().map(|column| column.0.to_owned()).collect(),

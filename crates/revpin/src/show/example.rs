@@ -21,5 +21,9 @@ pub(crate) fn things_to_try(out: &mut dyn Write, example: &Path) -> io::Result<(
         "revpin -C {place} status --base {BASE} --head {HEAD} --comments {CONVERSATION} --diff"
     )?;
     writeln!(out, "revpin -C {place} changes --base {BASE} --head {HEAD}")?;
-    writeln!(out, "revpin -C {place} blocks")
+    writeln!(out, "revpin -C {place} blocks")?;
+    writeln!(
+        out,
+        "revpin -C {place} page --base {BASE} --comments {CONVERSATION} --out review.html"
+    )
 }
