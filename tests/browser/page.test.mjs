@@ -178,7 +178,8 @@ test('a file that is missing or damaged is named, and costs only itself', async 
     ['changeset-text.json', '{"blocks": {"guide.md#dose": {"head": {"prose": "x", "html": "<img src=x onerror=alert(1)>"}}}}', /not sanitised/, 6],
     ['status.json', null, /status.json and coverage.json are both missing/, 6],
     ['changeset.json', '[]', /changeset.json cannot be read \(it has no changes\)/, 0],
-    ['changeset.json', '{"changes": [null]}', /not in the expected form/, 0],
+    ['review-comments.json', '{"comments": [{}], "malformed": []}', /review-comments.json cannot be read \(one of its comments has no review/, 6],
+    ['changeset.json', '{"changes": [{"label": 1}]}', /not in the expected form/, 0],
   ]) {
     const page = await open(context, variant((path) => (content ? writeFileSync(path(name), content) : rmSync(path(name)))));
     await says(page.locator('#top'), problem);

@@ -27,7 +27,8 @@ async fn discussed() -> World {
     github.comment("ana", "Good overall.");
     github.comment("ci[bot]", "Build passed.");
     github.comment("ben", "block: #dose\nverdict: fine");
-    github.comment("ben", "block: #storage\nverdict: ok\n\nBut check the box.");
+    github.comment("ben", "block: #storage\nverdict: ok\nBut check the box.");
+    github.comment("ben", "block: #storage\nverdict: changes");
     github.state().review("ana", "APPROVED", "Thanks.");
     world.edit("guide.md", "10 mg", "20 mg");
     world.push();
@@ -62,7 +63,7 @@ async fn every_remark_has_a_row_in_reading_order_with_what_became_of_it() {
     );
     assert_eq!(
         column("signOffs", "status"),
-        json!(["on an earlier version", "current", "current"])
+        json!(["on an earlier version", "superseded", "current", "current"])
     );
     assert_eq!(column("signOffs", "version")[0], world.git("rev-parse HEAD~"));
 }
@@ -96,7 +97,8 @@ async fn in_each_format_text_stays_text_and_whole() {
     let texts: Vec<String> =
         book.worksheet_range("Comments").unwrap().rows().map(|row| row[5].to_string()).collect();
     assert_eq!((&*texts[1], texts.concat().matches('💧').count()), (FORMULA, 40_000));
-    assert_eq!(book.worksheet_range("Sign-offs").unwrap().height(), 4);
+    assert_eq!(book.worksheet_range("Sign-offs").unwrap().height(), 5);
+    world.elsewhere(&format!("report {URL} --out r.docx")).fails(2, &["`.docx` is no format"]);
     world.elsewhere(&format!("report {URL} --format xlsx")).fails(2, &["pass `--out FILE.xlsx`"]);
 }
 

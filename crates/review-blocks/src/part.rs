@@ -220,7 +220,13 @@ impl Split {
         let text = |part: &Part| {
             let attributes = self.attributes().filter(|_| part.kind.is_file());
             let attributes = attributes
-                .map(|(mode, has_bom)| format!("(mode: {mode:?}; byte-order mark: {has_bom})\n"))
+                .map(|(mode, has_bom)| {
+                    let mode = format!("{mode:?}").to_lowercase();
+                    format!(
+                        "({mode} file{})\n",
+                        if has_bom { ", with a byte-order mark" } else { "" }
+                    )
+                })
                 .unwrap_or_default();
             match lines
                 .get(part.lines[0] as usize - 1..part.lines[1] as usize)

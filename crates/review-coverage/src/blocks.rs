@@ -47,6 +47,8 @@ pub struct VerdictOnBlock {
     pub commit: Option<Commit>,
     /// Whether it is on the block as it is now.
     pub standing: Standing,
+    /// Whether its author has since said something else of the same text.
+    pub superseded: bool,
     /// Whether the policy counts its author.
     pub counts: bool,
     /// What changed since, as the hunks of a unified diff. Only on a reviewer's last word on a stale block.
@@ -132,6 +134,10 @@ impl BlockReport {
                     .and_then(|(past, commit)| past.diff(commit, &signoff.label, change)),
                 commit,
                 standing,
+                superseded: standing.stands()
+                    && given[index + 1..].iter().any(|(later, standing)| {
+                        later.reviewer == signoff.reviewer && standing.stands()
+                    }),
                 counts: signoff.counts,
             }
         };

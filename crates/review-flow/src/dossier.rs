@@ -108,7 +108,8 @@ fn add_earlier(texts: &mut [ChangedText], report: &Report, versions: &Versions<'
         }
     }
     for (commit, labels) in wanted {
-        let (Ok(then), Ok(version)) = (versions.snapshot(commit), versions.version(commit)) else {
+        let (Ok(then), Ok(version)) = (versions.snapshot(commit), versions.code.version(commit))
+        else {
             continue;
         };
         let file_of = |label: &Label| then.blocks().get(label.as_str())?.file();

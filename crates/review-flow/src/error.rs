@@ -18,6 +18,8 @@ pub enum FlowError {
     NoVersion { name: String, place: PathBuf },
     #[error("this repository has no working tree: name a revision")]
     NoWorktree,
+    #[error("`{0}` is not a commit: name a revision")]
+    NoCommit(String),
     #[error("{} holds the records of {found}, which a run for {wanted} would overwrite: check `--repo` and `--pr`, or give another `--out`", file.display())]
     OtherPull { file: PathBuf, found: PullRequest, wanted: PullRequest },
     #[error(

@@ -3,6 +3,7 @@
 //! Each is a job: a value that holds settled options, with a `run` method. Jobs leave the terminal,
 //! the environment and the clock to their callers, and check every input before they write.
 
+mod code;
 mod conversation;
 mod dossier;
 mod error;
@@ -10,6 +11,7 @@ pub mod example;
 pub mod folio;
 mod init;
 mod listing;
+mod memo;
 mod policy;
 mod post;
 mod pull;
@@ -22,13 +24,14 @@ mod workspace;
 
 use std::fmt::Display;
 
+pub use code::Code;
 pub use conversation::SavedConversation;
 pub use dossier::Dossier;
 pub use error::FlowError;
 pub use init::{InitJob, Initialised, Keeping, ProgramSource, folio_workflow};
 pub use listing::{BlocksJob, ChangesJob};
 pub use post::{Opinion, PostJob, Posted, Remark};
-pub use pull::{Offline, OnGitHub, Source, Which};
+pub use pull::{Offline, OnGitHub, Said, Source, Which};
 pub use rendered::RenderedFiles;
 pub use review_blocks::Text;
 pub use review_files::{Staged, read_text_if_present};
@@ -40,18 +43,20 @@ pub use scope::Scope;
 pub use status::{Settings, StatusJob};
 pub use sync::{Action, SyncJob, Synced, Wording, Writes};
 pub use texts::{ChangedText, Excerpt};
-pub use workspace::{WORKTREE, Workspace};
+pub use workspace::{WORKTREE, Workspace, to_commit};
 
 /// Things that the user should know, and that did not stop the job. Each is said once.
 #[derive(Debug, Default)]
 pub struct Warnings(indexmap::IndexSet<String>);
 
 impl Warnings {
-    fn add(&mut self, warning: impl Display) {
+    /// Adds one.
+    pub fn add(&mut self, warning: impl Display) {
         self.0.insert(warning.to_string());
     }
 
-    fn add_all(&mut self, warnings: impl IntoIterator<Item = impl Display>) {
+    /// Adds several.
+    pub fn add_all(&mut self, warnings: impl IntoIterator<Item = impl Display>) {
         warnings.into_iter().for_each(|warning| self.add(warning));
     }
 

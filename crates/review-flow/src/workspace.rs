@@ -56,7 +56,8 @@ impl Workspace {
         &self.directory
     }
 
-    pub(crate) fn repository(&self) -> Result<Repository, GitError> {
+    /// The repository around it.
+    pub fn repository(&self) -> Result<Repository, GitError> {
         self.repository.clone().map_or_else(|| Repository::discover(&self.directory), Ok)
     }
 
@@ -143,6 +144,7 @@ impl Version {
     }
 }
 
-pub(crate) fn to_commit(id: ObjectId) -> Commit {
+/// A git id, as the records name a commit.
+pub fn to_commit(id: ObjectId) -> Commit {
     id.to_string().parse().expect("a git id is not empty")
 }

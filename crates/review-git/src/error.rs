@@ -51,6 +51,8 @@ pub enum GitError {
         "`{0}` is the base branch, where a record would skip review: switch to the pull request's branch"
     )]
     OnBase(String),
+    #[error("no snapshot can be made under {} ({}): set WORKFLOW_REVIEW_WORKTREE_ROOT to a directory outside the checkout that can be written", .0.display(), .1)]
+    NoSnapshot(PathBuf, String),
     #[error("git allows no branch to be called `{0}`: choose another name")]
     BadBranch(String),
     #[error("`git` cannot be run: {0}; install it, and put it on the PATH")]

@@ -1,7 +1,7 @@
 //! Sending requests: one at a time, to one origin, with bounded retries.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::header::{self, HeaderMap, HeaderValue};
@@ -23,6 +23,9 @@ pub struct Client {
     pub(crate) access: Access,
     patience: Patience,
     on_wait: Box<dyn Fn(Wait) + Send + Sync>,
+    pub(crate) viewer: tokio::sync::OnceCell<Option<Login>>,
+    /// When the next thing may be created.
+    next_write: Mutex<Option<tokio::time::Instant>>,
     /// Who may push where, as far as it was asked.
     pub(crate) writers: Mutex<HashMap<(Repo, Login), bool>>,
 }
@@ -93,7 +96,15 @@ impl Client {
             .timeout(patience.timeout)
             .build()
             .map_err(|error| GitHubError::NoClient(root_cause(&error)))?;
-        Ok(Self { http, access, patience, on_wait: Box::new(on_wait), writers: Mutex::default() })
+        Ok(Self {
+            http,
+            access,
+            patience,
+            on_wait: Box::new(on_wait),
+            writers: Mutex::default(),
+            next_write: Mutex::default(),
+            viewer: Default::default(),
+        })
     }
 
     /// The site that it talks to.
@@ -116,6 +127,27 @@ impl Client {
     /// Waits as after try number `tried` of a request.
     pub(crate) async fn pause(&self, tried: u32) {
         tokio::time::sleep(self.patience.after_failure(tried).duration).await;
+    }
+
+    /// Sends a `request` that creates something, a while after the last one that did.
+    pub(crate) async fn fetch_paced<T: DeserializeOwned>(
+        &self,
+        request: &Request,
+        what: &str,
+    ) -> Result<T, GitHubError> {
+        self.wait_for_turn().await;
+        let fetched = self.fetch(request, what).await;
+        let next = tokio::time::Instant::now() + self.patience.between_writes;
+        *self.next_write.lock().unwrap_or_else(PoisonError::into_inner) = Some(next);
+        Ok(fetched?.0)
+    }
+
+    /// Waits until the next thing may be created. What must hold for a write is best checked after this.
+    pub async fn wait_for_turn(&self) {
+        let next = *self.next_write.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(next) = next {
+            tokio::time::sleep_until(next).await;
+        }
     }
 
     /// The value at `path`. `what` names it if it is not there.
@@ -250,7 +282,7 @@ impl Client {
         let (url, status, has_token) =
             (self.access.show(&answer.url), answer.status, self.access.token.is_some());
         let message = self.access.scrub(
-            &serde_json::from_slice::<wire::Failure>(&answer.body).unwrap_or_default().message,
+            &serde_json::from_slice::<wire::Failure>(&answer.body).unwrap_or_default().in_full(),
         );
         if let Some(wait) = self.patience.after_limit(tried, status, &answer.headers, &message) {
             return Setback {
@@ -281,6 +313,7 @@ impl Client {
             (StatusCode::NOT_FOUND, _) => {
                 GitHubError::NotFound { what: what.to_owned(), has_token }
             }
+            (StatusCode::UNPROCESSABLE_ENTITY, _) => GitHubError::Invalid { url, message },
             _ => GitHubError::Refused { url, status: status.to_string(), message },
         };
         Setback {

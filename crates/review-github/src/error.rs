@@ -36,6 +36,12 @@ pub enum GitHubError {
         "GitHub's GraphQL API answered \"{0}\": check the token's permissions, or try again later"
     )]
     Query(String),
+    #[error("GitHub refused what was sent to {url} (422): {message}")]
+    Invalid { url: String, message: String },
+    #[error(
+        "you have a review that is not submitted, and GitHub takes no inline comment until it is: submit or discard it at {0}"
+    )]
+    PendingReview(String),
     #[error("GitHub refused {url} with {status}: {message}")]
     Refused { url: String, status: String, message: String },
     #[error(

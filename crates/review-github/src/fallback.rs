@@ -7,12 +7,12 @@ use review_model::{
 };
 use serde::Deserialize;
 
-use crate::wire::{Author, Word};
+use crate::wire::{Author, Word, lines_before};
 use crate::{Client, Events, GitHubError, Pull, Push};
 
 #[derive(Deserialize)]
-struct InlineComment {
-    id: CommentId,
+pub(crate) struct InlineComment {
+    pub(crate) id: CommentId,
     node_id: Option<String>,
     in_reply_to_id: Option<CommentId>,
     html_url: String,
@@ -26,16 +26,17 @@ struct InlineComment {
     line: Option<u32>,
     original_line: Option<u32>,
     original_commit_id: Option<Commit>,
+    start_line: Option<u32>,
+    original_start_line: Option<u32>,
     diff_hunk: Option<String>,
+    pub(crate) reactions: Option<serde_json::Value>,
 }
 
 impl Client {
     /// The threads, as chains of replies. Whether each is resolved is not known.
     pub async fn threads_by_rest(&self, pull: &Pull) -> Result<Vec<Thread>, GitHubError> {
-        let what = format!("inline comments of {}", pull.id);
-        let path =
-            format!("/repos/{}/pulls/{}/comments?per_page=100", pull.id.repo(), pull.id.number());
-        let comments: Vec<InlineComment> = self.list(&path, &what).await?;
+        let (what, comments) =
+            (format!("inline comments of {}", pull.id), self.inline_comments(&pull.id).await?);
         if comments.len() < pull.inline_comments {
             return Err(GitHubError::Partial {
                 what,
@@ -54,6 +55,14 @@ impl Client {
             }
         }
         Ok(threads)
+    }
+
+    pub(crate) async fn inline_comments(
+        &self,
+        pull: &PullRequest,
+    ) -> Result<Vec<InlineComment>, GitHubError> {
+        let path = format!("/repos/{}/pulls/{}/comments?per_page=100", pull.repo(), pull.number());
+        self.list(&path, &format!("inline comments of {pull}")).await
     }
 
     /// The events. A force-push says here only where it led.
@@ -101,7 +110,15 @@ impl From<InlineComment> for Thread {
             comment.created_at,
             comment.body.unwrap_or_default(),
         );
-        let first = Author::sign(comment.user, comment.author_association, first);
+        anchor.lines_before = lines_before([
+            (comment.original_start_line, comment.original_line),
+            (comment.start_line, comment.line),
+        ]);
+        let first = Author::sign(
+            comment.user,
+            comment.author_association,
+            first.with_node_id(comment.node_id.clone()),
+        );
         Self::new(
             comment.node_id.unwrap_or_else(|| comment.id.to_string()),
             comment.path,

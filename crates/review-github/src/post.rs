@@ -63,6 +63,16 @@ impl Client {
         changed.map(drop).map_err(|error| error.needing(PERMISSION))
     }
 
+    /// The address of the viewer's own draft, which only they can see.
+    async fn pending_review(&self, pull: &PullRequest) -> String {
+        let path = format!("/repos/{}/pulls/{}/reviews?per_page=100", pull.repo(), pull.number());
+        let reviews: Vec<wire::Review> = self.list(&path, "").await.unwrap_or_default();
+        reviews
+            .into_iter()
+            .find_map(wire::Review::pending)
+            .unwrap_or_else(|| format!("the Files tab of {pull}"))
+    }
+
     /// Creates something on `pull`, once.
     ///
     /// GitHub may store it and still fail, so before it is sent again `find` looks for it.
@@ -79,8 +89,13 @@ impl Client {
         let mut tried = 0;
         loop {
             tried += 1;
-            let error = match self.fetch(&request, &format!("pull request {pull}")).await {
-                Ok((answer, _)) => return Ok(read(answer)),
+            let error = match self.fetch_paced(&request, &format!("pull request {pull}")).await {
+                Ok(answer) => return Ok(read(answer)),
+                Err(GitHubError::Invalid { message, .. })
+                    if message.contains("user_id") || message.contains("pending review") =>
+                {
+                    return Err(GitHubError::PendingReview(self.pending_review(pull).await));
+                }
                 Err(error) if error.leaves_doubt() => error,
                 Err(error) => return Err(error.needing(PERMISSION)),
             };

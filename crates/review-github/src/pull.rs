@@ -17,6 +17,8 @@ pub struct Pull {
     pub url: Option<String>,
     /// Its title.
     pub title: String,
+    /// Its description.
+    pub body: String,
     /// Who opened it.
     pub author: Login,
     /// `closed` or `merged`, unless it is open.
@@ -35,6 +37,10 @@ pub struct Pull {
     pub head_commit: Commit,
     /// That branch's repository, unless it was deleted.
     pub head_repo: Option<Repo>,
+    /// Where git reaches that repository.
+    pub head_clone_url: Option<String>,
+    /// How many files it changes. A listing of pull requests does not say.
+    pub changed_files: usize,
     pub(crate) comments: usize,
     pub(crate) inline_comments: usize,
 }
@@ -45,6 +51,9 @@ struct WirePull {
     number: PullNumber,
     html_url: Option<String>,
     title: Option<String>,
+    body: Option<String>,
+    #[serde(default)]
+    changed_files: usize,
     user: Option<wire::Author>,
     state: Option<String>,
     merged_at: Option<String>,
@@ -86,6 +95,9 @@ impl From<WirePull> for Pull {
             clone_url: pull.base.repo.clone_url,
             head_branch: pull.head.name,
             head_commit: pull.head.sha,
+            body: pull.body.unwrap_or_default(),
+            changed_files: pull.changed_files,
+            head_clone_url: pull.head.repo.as_ref().and_then(|repo| repo.clone_url.clone()),
             head_repo: pull.head.repo.map(|repo| repo.full_name),
             comments: pull.comments,
             inline_comments: pull.review_comments,
@@ -244,6 +256,17 @@ impl Client {
 
     /// Whose token this is, if GitHub says. Only GraphQL does for the token of Actions.
     pub async fn viewer(&self) -> Option<Login> {
+        self.viewer.get_or_init(|| self.ask_viewer()).await.clone()
+    }
+
+    /// Whether `login` is whose token this is. A token that does not tell is taken for that of Actions.
+    pub async fn is_viewer(&self, login: &Login) -> bool {
+        self.viewer()
+            .await
+            .map_or(login.as_str() == "github-actions[bot]", |viewer| viewer.is_same_person(login))
+    }
+
+    async fn ask_viewer(&self) -> Option<Login> {
         match self.get::<wire::Author>("/user", "").await {
             Ok(account) => Some(wire::Author::login(Some(account))),
             Err(_) => self.graphql_viewer().await,

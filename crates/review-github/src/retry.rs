@@ -19,6 +19,8 @@ pub struct Patience {
     pub limit_backoff: Duration,
     /// A limit that lasts longer than this is an error at once.
     pub longest_wait: Duration,
+    /// The pause between two comments. GitHub asks for a second.
+    pub between_writes: Duration,
 }
 
 impl Default for Patience {
@@ -29,6 +31,7 @@ impl Default for Patience {
             backoff: Duration::from_millis(500),
             limit_backoff: Duration::from_secs(60),
             longest_wait: Duration::from_secs(120),
+            between_writes: Duration::from_secs(1),
         }
     }
 }

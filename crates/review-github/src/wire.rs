@@ -11,6 +11,28 @@ use serde::{Deserialize, Deserializer};
 #[derive(Default, Deserialize)]
 pub(crate) struct Failure {
     pub(crate) message: String,
+    /// Texts, or objects that say which field is at fault.
+    #[serde(default)]
+    errors: Vec<serde_json::Value>,
+    /// In GraphQL, the alias that failed comes first.
+    pub(crate) path: Option<Vec<serde_json::Value>>,
+    #[serde(rename = "type")]
+    pub(crate) kind: Option<String>,
+}
+
+impl Failure {
+    /// The message with its details.
+    pub(crate) fn in_full(&self) -> String {
+        let detail = |error: &serde_json::Value| {
+            let parts = [error, &error["field"], &error["message"]];
+            parts.iter().filter_map(|part| part.as_str()).collect::<Vec<_>>().join(" ")
+        };
+        [self.message.clone()]
+            .into_iter()
+            .chain(self.errors.iter().map(detail))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
 }
 
 /// What a pull request says of its own listings.
@@ -31,6 +53,7 @@ pub(crate) struct Comment {
 #[serde(expecting = "a review")]
 pub(crate) struct Review {
     id: Option<Id>,
+    node_id: Option<String>,
     #[serde(alias = "author")]
     user: Option<Author>,
     #[serde(alias = "authorAssociation")]
@@ -50,6 +73,11 @@ pub(crate) struct Oid {
 }
 
 impl Review {
+    /// The address of a review that its author has not submitted.
+    pub(crate) fn pending(self) -> Option<String> {
+        (self.state == "PENDING").then(|| self.html_url.unwrap_or_default())
+    }
+
     /// Leaves out the pending ones. `gh` gives a review no address, so it gets `fallback_url`.
     pub(crate) fn submitted(reviews: Vec<Self>, fallback_url: &str) -> Vec<review_model::Review> {
         let convert = |review: Self| {
@@ -57,6 +85,7 @@ impl Review {
                 "PENDING" => return None,
                 "APPROVED" => ReviewState::Approved,
                 "CHANGES_REQUESTED" => ReviewState::ChangesRequested,
+                "DISMISSED" => ReviewState::Dismissed,
                 _ => ReviewState::Commented,
             };
             let (id, url) = (
@@ -74,7 +103,11 @@ impl Review {
                 .or(review.commit.map(|commit| commit.oid))
                 .and_then(|commit| commit.parse().ok());
             Some(review_model::Review::new(
-                Author::sign(review.user, review.author_association, said),
+                Author::sign(
+                    review.user,
+                    review.author_association,
+                    said.with_node_id(review.node_id),
+                ),
                 state,
                 commit,
             ))
@@ -88,6 +121,7 @@ impl Review {
 #[serde(expecting = "a comment")]
 pub(crate) struct Object {
     id: Option<Id>,
+    node_id: Option<String>,
     #[serde(default, deserialize_with = "null_as_empty")]
     body: Option<String>,
     #[serde(alias = "author")]
@@ -135,7 +169,8 @@ impl TryFrom<Object> for Comment {
         let created_at = object.created_at.ok_or_else(|| missing("createdAt"))?;
         let was_edited = object.updated_at.is_some_and(|updated_at| updated_at != created_at);
         let comment =
-            review_model::Comment::new(id, url, created_at, object.body.unwrap_or_default());
+            review_model::Comment::new(id, url, created_at, object.body.unwrap_or_default())
+                .with_node_id(object.node_id);
         Ok(Self { comment: Author::sign(object.user, object.association, comment), was_edited })
     }
 }
@@ -153,6 +188,11 @@ impl Object {
             _ => Ok(()),
         }
     }
+}
+
+/// From the first of these pairs of a first and a last line that is whole.
+pub(crate) fn lines_before(ranges: [(Option<u32>, Option<u32>); 2]) -> u32 {
+    ranges.into_iter().find_map(|(first, last)| last?.checked_sub(first?)).unwrap_or(0)
 }
 
 fn null_as_empty<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {

@@ -44,6 +44,7 @@ pub enum Edit {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Comment {
     id: CommentId,
+    node_id: Option<String>,
     url: String,
     created_at: Timestamp,
     body: String,
@@ -64,6 +65,7 @@ impl Comment {
         let (author, association) = (Login::ghost(), Association::Outsider);
         Self {
             id,
+            node_id: None,
             url: url.into(),
             created_at,
             body: body.into(),
@@ -85,6 +87,17 @@ impl Comment {
     #[must_use]
     pub fn by_bot(self, is_bot: bool) -> Self {
         Self { is_bot, ..self }
+    }
+
+    /// Gives its id in GitHub's GraphQL API.
+    #[must_use]
+    pub fn with_node_id(self, node_id: Option<String>) -> Self {
+        Self { node_id, ..self }
+    }
+
+    /// Its id in GitHub's GraphQL API, if that is known.
+    pub fn node_id(&self) -> Option<&str> {
+        self.node_id.as_deref()
     }
 
     /// Says whether it was edited, and by whom.

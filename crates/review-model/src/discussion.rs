@@ -10,8 +10,17 @@ pub enum ReviewState {
     Approved,
     /// Request changes.
     ChangesRequested,
-    /// Neither, or it was dismissed.
+    /// Neither.
     Commented,
+    /// Whatever it said was set aside.
+    Dismissed,
+}
+
+impl ReviewState {
+    /// Whether it approves or requests changes.
+    pub fn takes_a_side(self) -> bool {
+        matches!(self, Self::Approved | Self::ChangesRequested)
+    }
 }
 
 /// A submitted review.
@@ -55,6 +64,8 @@ pub struct ThreadAnchor {
     pub original_line: Option<u32>,
     /// The line now. An outdated thread has none either.
     pub line: Option<u32>,
+    /// How many lines before that one the thread is also on.
+    pub lines_before: u32,
     /// Whether the line is one of the base, which the change removes.
     pub is_on_base: bool,
     /// Whether its lines were edited since.

@@ -2,7 +2,7 @@
 
 use review_coverage::Report;
 use review_flow::Dossier;
-use review_model::{Login, Thread, Timestamp};
+use review_model::{Login, Thread, Timestamp, tag};
 use review_report::words;
 use serde::Serialize;
 
@@ -27,6 +27,8 @@ struct Discussion<'a> {
     url: Option<&'a str>,
     /// Each thread's comments, by its id.
     threads: indexmap::IndexMap<&'a str, Vec<Said<'a>>>,
+    /// What is written below a verdict's tag, by the comment's address.
+    remarks: indexmap::IndexMap<&'a str, String>,
 }
 
 #[derive(Serialize)]
@@ -68,6 +70,12 @@ fn data(
         format: "revpin-discussion/v1",
         title: dossier.title.as_deref(),
         url: dossier.url.as_deref(),
+        remarks: dossier
+            .conversation
+            .comments()
+            .iter()
+            .filter_map(|said| Some((said.url(), tag::below_verdict(said.body())?)))
+            .collect(),
         threads: dossier.threads.iter().map(|thread| (&*thread.id, said_in(thread))).collect(),
     };
     let mut files = vec![

@@ -71,6 +71,9 @@ struct Diff {
     /// The code, or a folio block's manifest, line by line.
     #[serde(skip_serializing_if = "Option::is_none")]
     code: Option<String>,
+    /// The earlier version as a data address, if it is an image and is not the base's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    image: Option<String>,
     /// Whether the source has a change that does not show when it is rendered.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(feature = "schemars", schemars(default))]
@@ -125,13 +128,18 @@ impl Builder {
     fn entry(&mut self, position: usize, text: &ChangedText) -> Entry {
         // The head is first, so that its images are the ones that are shown.
         let (head, base) = (self.version(text.head.as_ref()), self.version(text.base.as_ref()));
-        let earlier = text
-            .earlier
-            .iter()
-            .filter(|(_, then)| then.text.as_ref().is_some_and(|then| *then != head.text));
-        let since = earlier
-            .map(|(commit, then)| (commit.to_string(), self.version(Some(then)).diff(&head)))
-            .collect();
+        let compare = |(commit, then): &(_, Excerpt)| {
+            let image = self.room.embed(then, &then.file);
+            let differs =
+                image.is_some() || then.text.as_ref().is_some_and(|then| *then != head.text);
+            differs.then(|| {
+                (
+                    ToString::to_string(commit),
+                    Diff { image, ..self.version(Some(then)).diff(&head) },
+                )
+            })
+        };
+        let since = text.earlier.iter().filter_map(compare).collect();
         Entry {
             position,
             title: [&head, &base].iter().find_map(|version| version.rendered.as_ref()?.title()),
@@ -181,9 +189,10 @@ impl Version {
             html.as_ref().is_some_and(|html| !html.contains("<ins>") && !html.contains("<del>"));
         let is_rewritten = || !old.split_whitespace().eq(new.split_whitespace());
         Diff {
-            unseen: rendered.is_some_and(|(old, new)| old.unseen != new.unseen)
+            unseen: rendered.is_some_and(|(old, new)| old.unseen.differs_from(&new.unseen))
                 || (shows_nothing && is_rewritten()),
             rendered: html,
+            image: None,
             source: has_prose.then(|| source::diff(&old, &new)),
             code: has_code.then(|| source::diff(old_code, new_code)),
         }

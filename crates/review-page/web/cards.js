@@ -105,10 +105,11 @@ class Cards {
     const share = button('Copy link', async () => {
       share.textContent = (await copy(new URL(addressOf(item), location.href).href)) ? 'Link copied' : 'Copy the link of its title';
     });
+    const canBeNamed = !/[\s,]/.test(item.label);
     return element('footer', {},
-      item.state && this.ticks.box(item),
+      item.state && (canBeNamed ? this.ticks.box(item) : element('span', { class: 'quiet' }, 'No verdict can name this, since it has a space or a comma.')),
       item.target === 'block' && item.list !== 'orphaned' && button('Comment', () => composeComment(this.review, item)),
-      item.state && button('Verdict', () => composeVerdict(this.review, [item])),
+      item.state && canBeNamed && button('Verdict', () => composeVerdict(this.review, [item])),
       share,
       item.text?.diff && this.viewChooser(card, view));
   }

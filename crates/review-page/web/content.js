@@ -7,7 +7,7 @@ function content(review, item, diff, view) {
   if (!review.files['changeset-text.json']?.sanitised || !diff) return [asWritten(text)];
   const hasImage = Boolean(text.base?.image || text.head?.image);
   const hasProse = diff.source !== undefined;
-  const parts = [hasImage && images(text), hasProse && prose(review, diff, view)].flat();
+  const parts = [hasImage && images(diff.image ? { ...text, base: diff } : text), hasProse && prose(review, diff, view)].flat();
   if (diff.code && !(hasImage && view !== 'word')) {
     const code = laidOut(view, () => markup('lines', diff.code));
     parts.push(hasProse ? folded(item.change?.change === 'changed', 'Its manifest', code) : code);

@@ -13,6 +13,13 @@ const REQUIRED_KEYS = {
   'block-qa.json': ['blocks'],
 };
 
+/** A list of a file, and what each of its items must have. @type {Record<string, string[]>} */
+const REQUIRED_IN_ITEMS = {
+  'changeset.json': ['changes', 'label'],
+  'review-comments.json': ['comments', 'review'],
+  'status.json': ['blocks', 'verdicts'],
+};
+
 /** What cannot be shown without each file that a review ought to have. @type {[keyof Files, string][]} */
 const LOSSES = [
   ['changeset.json', 'there is nothing to show'],
@@ -61,5 +68,7 @@ function parse(name, text) {
   if (!isObject(value)) throw new Error('it holds no object');
   const absent = (REQUIRED_KEYS[name] ?? []).find((key) => !isObject(value[key]));
   if (absent) throw new Error(`it has no ${absent}`);
+  const [list, key] = REQUIRED_IN_ITEMS[name] ?? [];
+  if (list && !value[list].every((/** @type {Record<string, unknown> | null} */ item) => item?.[key])) throw new Error(`one of its ${list} has no ${key}`);
   return value;
 }

@@ -56,12 +56,13 @@ class Filters {
   }
 
   /** @param {Item} item */
-  textOf({ label, text, comments, threads }) {
+  textOf({ label, text, comments, threads, verdicts }) {
     const code = text?.diff?.code?.replace(/<\/?mark>/g, '').replace(/<[^>]*>/g, ' ').replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&quot;', '"').replaceAll('&amp;', '&');
     const replies = threads.flatMap((thread) => lookUp(this.review.files['discussion.json']?.threads, thread.id) ?? []);
     return [
       label, text?.base?.prose, text?.head?.prose, code,
       ...comments.flatMap(({ id, comment, review }) => [id, comment, review.reviewer, ...(review.history ?? []).map((entry) => entry.reason)]),
+      ...verdicts.flatMap(({ reason, url }) => [reason, lookUp(this.review.files['discussion.json']?.remarks, url)]),
       ...replies.flatMap(({ by, text }) => [by, text]),
     ].join('\n').toLowerCase();
   }

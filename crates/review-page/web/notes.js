@@ -15,7 +15,7 @@ const THREAD_STATES = { unanswered: 'resolved by the author with no answer', unk
 /** @type {(review: Review, item: Item, filters: Filters) => HTMLElement[]} */
 function notes(review, item, filters) {
   const needs = item.needs.map(({ role, missing }) => element('li', {}, `Needs ${missing} more of ${role}`));
-  const verdicts = [...item.verdicts.map(verdictLine), ...needs];
+  const verdicts = [...item.verdicts.map((verdict) => verdictLine(review, verdict)), ...needs];
   return [
     ...(verdicts.length ? [element('ul', { class: 'verdicts', 'aria-label': 'Verdicts' }, verdicts)] : []),
     ...item.comments.filter((comment) => filters.showsComment(comment)).map((comment) => commentNote(review, item, comment)),
@@ -23,16 +23,18 @@ function notes(review, item, filters) {
   ];
 }
 
-/** @type {(verdict: Verdict) => HTMLElement} */
-function verdictLine(verdict) {
+/** @type {(review: Review, verdict: Verdict) => HTMLElement} */
+function verdictLine(review, verdict) {
+  const below = lookUp(review.files['discussion.json']?.remarks, verdict.url);
   const said = !verdict.id ? 'approved' : lookUp({ changes: 'asks for changes', waived: 'waived it' }, verdict.verdict) ?? `said ${verdict.verdict}`;
   const { sign, tone } = STATES[!stands(verdict) ? 'stale' : verdict.verdict === 'changes' ? 'changes-requested' : 'reviewed'];
-  const remarks = [lookUp(STANDINGS, verdict.standing), verdict.commit && `at ${verdict.commit.slice(0, 7)}`, !verdict.counts && 'does not count'];
+  const remarks = [verdict.superseded ? 'superseded' : lookUp(STANDINGS, verdict.standing), verdict.commit && `at ${verdict.commit.slice(0, 7)}`, !verdict.counts && 'does not count'];
   return element('li', {},
-    element('span', { class: `sign ${verdict.counts ? tone : 'plain'}`, 'aria-hidden': 'true' }, sign),
+    element('span', { class: `sign ${verdict.counts && !verdict.superseded ? tone : 'plain'}`, 'aria-hidden': 'true' }, sign),
     element('span', {},
       element('b', {}, verdict.reviewer), ' ', link(said, verdict.url), verdict.reason && `: ${verdict.reason}`,
-      element('small', {}, remarks.filter(Boolean).join(', '))));
+      element('small', {}, remarks.filter(Boolean).join(', ')),
+      below && element('span', { class: 'words', dir: 'auto' }, below)));
 }
 
 /** @type {(review: Review, item: Item, comment: ReviewComment) => HTMLElement} */

@@ -152,7 +152,12 @@ function placeRemarks(files, changed) {
     }
     return item;
   };
-  for (const comment of files['review-comments.json']?.comments ?? []) itemOf(comment.targetLabel, Boolean(comment.review.orphaned)).comments.push(comment);
+  const removed = new Map(changed.filter((item) => item.change?.change === 'removed').map((item) => [item.label, item]));
+  for (const comment of files['review-comments.json']?.comments ?? []) {
+    itemOf(comment.targetLabel, Boolean(comment.review.orphaned)).comments.push(comment);
+    // "Do not delete this" belongs beside the deletion too.
+    if (comment.review.orphaned) removed.get(comment.targetLabel)?.comments.push(comment);
+  }
   for (const thread of files['status.json']?.threads ?? []) itemOf(thread.label, false).threads.push(thread);
   return [...others.filter((item) => item.list === 'unchanged'), ...others.filter((item) => item.list === 'orphaned')];
 }

@@ -36,6 +36,7 @@ function composeComment(review, item) {
 function composeVerdict(review, items) {
   const [verdict, role] = [choice(['ok', 'changes', 'waive'], 'verdict'), roleField()];
   const reason = element('input', { name: 'reason', pattern: '.*\\S.*' });
+  const remark = element('textarea', { name: 'remark', rows: '2' });
   const why = labelled('Why it needs no review', reason);
   /** @type {(items: Item[]) => string} */
   const write = (items) => tag([
@@ -44,9 +45,9 @@ function composeVerdict(review, items) {
     verdict.value === 'waive' ? ['waive', reason.value.trim()] : ['verdict', verdict.value],
     ['role', role.value],
     ['at', review.commit],
-  ]);
+  ], remark.value);
   const title = `Verdict on ${items.length === 1 ? items[0].title : count(items.length, 'block')}`;
-  compose(review, title, [labelled('Verdict', verdict), labelled('Role', role), why], () => {
+  compose(review, title, [labelled('Verdict', verdict), labelled('Role', role), why, labelled('Remark, if any', remark)], () => {
     reason.required = verdict.value === 'waive';
     why.hidden = !reason.required;
     reason.disabled = !reason.required;

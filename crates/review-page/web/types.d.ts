@@ -15,7 +15,7 @@ interface Change { change: string; label: string; from?: string; aspects?: strin
 interface Revision { ref: string; commit: string | null }
 interface Changeset { base?: Revision; head?: Revision; changes: Change[] }
 
-interface Diff { rendered?: string; source?: string; code?: string; unseen?: boolean }
+interface Diff { rendered?: string; source?: string; code?: string; image?: string; unseen?: boolean }
 interface Side { prose?: string; image?: string }
 interface BlockText {
   position?: number; title?: string; change?: string;
@@ -46,6 +46,7 @@ interface Verdict {
   /** `current`, `carried`, `earlier`, `deleted`, or `unknown` where there is no hash to compare. */
   standing: string;
   counts: boolean;
+  superseded?: boolean;
 }
 interface Thread { id: string; label: string; line: number | null; outdated: boolean; author: string; summary: string; url: string; state: string; holds: boolean }
 interface Shortfall { role: string; missing: number }
@@ -64,7 +65,7 @@ interface Status extends Gate {
   threads: Thread[]; comments: ReviewComment[] | null; verdicts: VerdictRecord[] | null;
 }
 interface Said { by: string; at: string; text: string }
-interface Discussion { title: string | null; url: string | null; threads: Record<string, Said[]> }
+interface Discussion { title: string | null; url: string | null; threads: Record<string, Said[]>; remarks?: Record<string, string> }
 interface RenderedFile { path: string; role: string; change?: string; hash?: string }
 interface Impact { files: RenderedFile[]; undetermined?: { input: string; reason?: string; hash?: string }[] }
 interface Measured { measured: Impact; check: { missed: string[] } }

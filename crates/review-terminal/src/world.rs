@@ -4,6 +4,7 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Context;
 use review_flow::{Access, Client, Host, Patience, SavedConversation};
@@ -24,7 +25,13 @@ pub fn now() -> Timestamp {
 /// A client for `host`, with the address and the token that the environment gives.
 pub fn github(host: Option<Host>) -> anyhow::Result<Client> {
     let access = Access::new(host, variable)?.or_stored_login();
-    Ok(Client::new(access, Patience::default(), |wait| Note::Detail.say(wait))?)
+    let mut patience = Patience::default();
+    if let Some(pause) = variable("REVPIN_WRITE_PAUSE_MS") {
+        patience.between_writes = Duration::from_millis(
+            pause.parse().context("REVPIN_WRITE_PAUSE_MS is not a whole number")?,
+        );
+    }
+    Ok(Client::new(access, patience, |wait| Note::Detail.say(wait))?)
 }
 
 /// Where bare copies of repositories are kept.

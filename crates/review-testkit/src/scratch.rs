@@ -20,7 +20,9 @@ impl Scratch {
     /// An empty directory.
     pub fn empty() -> Self {
         let root = tempfile::tempdir().unwrap();
-        ["work", "home"].iter().for_each(|name| fs::create_dir(root.path().join(name)).unwrap());
+        ["work", "home", "tmp"]
+            .iter()
+            .for_each(|name| fs::create_dir(root.path().join(name)).unwrap());
         Self { root }
     }
 
@@ -121,6 +123,7 @@ impl Scratch {
         command
             .env("GIT_CEILING_DIRECTORIES", self.root.path())
             .env("GITHUB_API_URL", "http://127.0.0.1:1");
+        command.env("REVPIN_WRITE_PAUSE_MS", "0").env("TMPDIR", self.root.path().join("tmp"));
         Run { command, input: Vec::new() }
     }
 }

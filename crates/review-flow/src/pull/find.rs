@@ -21,11 +21,13 @@ pub enum Which {
 }
 
 impl OnGitHub {
-    pub(super) async fn find(&self, workspace: &Workspace) -> Result<Pull, FlowError> {
+    /// The pull request that is meant.
+    pub async fn find(&self, workspace: &Workspace) -> Result<Pull, FlowError> {
         self.fetch(self.number(workspace).await?).await
     }
 
-    pub(crate) async fn fetch(&self, number: PullNumber) -> Result<Pull, FlowError> {
+    /// The pull request with this number, as it is now.
+    pub async fn fetch(&self, number: PullNumber) -> Result<Pull, FlowError> {
         Ok(self.client.pull(&PullRequest::new(self.repo.repo.clone(), number)).await?)
     }
 

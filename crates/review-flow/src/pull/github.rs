@@ -4,11 +4,11 @@ use review_coverage::{Limits, People};
 use review_github::{Events, GitHubError, Pull};
 use review_kg::Kept;
 use review_model::tag::{self, Reading, Tag};
-use review_model::{Comment, CommitPrefix, Conversation, Records, ReviewState, Thread};
+use review_model::{Comment, CommitPrefix, Conversation, Records, ReviewState};
 
 use super::branches::Branches;
 use super::objects::Objects;
-use super::{Loaded, OnGitHub, RemoteStore, Timeline, people, proposed, store};
+use super::{Loaded, OnGitHub, RemoteStore, Said, Timeline, people, proposed, store};
 use crate::{FlowError, Settings, Warnings, Workspace, policy};
 
 impl OnGitHub {
@@ -47,17 +47,14 @@ impl OnGitHub {
         } else {
             policy::find(&trunk, settings.config.as_deref(), warnings)?
         };
-        let (policy, mut limits) = (policy::parse(written.as_ref())?, Limits::default());
+        let policy = policy::parse(written.as_ref())?;
         kept.journal.note_policy(written.map(|written| written.text));
+
+        let Said { conversation, reviews, threads, mut limits } = self.said(pull).await?;
         let store =
             store.map_err(|error| limits.gaps.push(format!("the stored records: {error}"))).ok();
         store.iter().for_each(|store| store::note_damage(&store.branch, &store.state, &mut limits));
 
-        (self.progress)("Reading the conversation");
-        let conversation = self.client.conversation_with_edits(pull).await?;
-        (self.progress)("Reading the reviews and threads");
-        let reviews = self.client.reviews(&pull.id).await?;
-        let threads = self.threads(pull, &mut limits).await;
         let timeline = self.timeline(pull, &conversation, &mut limits, warnings).await;
         let mut loaded = Loaded {
             pull: pull.id.clone(),
@@ -85,32 +82,6 @@ impl OnGitHub {
         people::look_up(&self.client, &mut loaded).await;
         people::check_if_alone(&self.client, &mut loaded).await;
         Ok(loaded)
-    }
-
-    async fn threads(&self, pull: &Pull, limits: &mut Limits) -> Vec<Thread> {
-        let cause =
-            match self.client.threads(&pull.id).await {
-                Ok(threads) => {
-                    limits.gaps.extend(threads.errors.first().map(|error| {
-                        format!("all of the inline threads ({error}): run this again")
-                    }));
-                    return threads.found;
-                }
-                Err(cause) => cause,
-            };
-        limits.degraded = true;
-        match self.client.threads_by_rest(pull).await {
-            Ok(threads) => {
-                limits.gaps.extend(
-                    (!threads.is_empty()).then(|| format!("which threads are resolved: {cause}")),
-                );
-                threads
-            }
-            Err(error) => {
-                limits.gaps.push(format!("the inline threads: {error}"));
-                Vec::new()
-            }
-        }
     }
 
     async fn timeline(

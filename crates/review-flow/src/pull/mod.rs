@@ -7,6 +7,7 @@ mod objects;
 mod offline;
 mod people;
 mod proposed;
+mod said;
 mod store;
 mod timeline;
 
@@ -17,6 +18,7 @@ use review_coverage::{Limits, People, Policy};
 use review_github::{Client, RepoAddress};
 use review_kg::Kept;
 use review_model::{Conversation, PullNumber, PullRequest, Records, Review, Thread};
+pub use said::Said;
 pub(crate) use store::{RemoteStore, Saved};
 pub(crate) use timeline::Timeline;
 

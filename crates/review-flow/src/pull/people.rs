@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use review_coverage::Permission;
 use review_github::{Client, GitHubError};
 use review_model::tag::{self, Reading, Tag};
-use review_model::{Comment, Login, Resolution, ReviewComment, ReviewState, Verdict};
+use review_model::{Comment, Login, Resolution, ReviewComment, Verdict};
 
 use super::Loaded;
 
@@ -29,7 +29,7 @@ fn who_matters(loaded: &Loaded) -> IndexMap<&Login, Option<&Comment>> {
     let reviewing = loaded
         .reviews
         .iter()
-        .filter(|review| review.state != ReviewState::Commented)
+        .filter(|review| review.state.takes_a_side())
         .map(|review| &review.said);
     let is_author =
         |login: &Login| loaded.people.author().is_some_and(|author| author.is_same_person(login));

@@ -3,8 +3,6 @@
 mod past;
 mod reading;
 
-mod threads;
-
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -119,7 +117,7 @@ impl Settings {
                 loaded
                     .threads
                     .iter()
-                    .map(|thread| (thread.clone(), versions.place(thread)))
+                    .map(|thread| (thread.clone(), versions.code.place(thread)))
                     .collect(),
             )
             .rendered(rendered.as_ref())

@@ -1,21 +1,20 @@
 //! A pull request's head and its earlier commits, each read at most once.
 
-use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-use std::hash::Hash;
 use std::sync::Arc;
 
 use review_blocks::Text;
 use review_coverage::Past;
 use review_model::{
-    Blocks, Change, Changeset, Comment, Commit, CommitPrefix, History, Label, Pin, Place, Sighting,
+    Change, Changeset, Comment, Commit, CommitPrefix, History, Label, Pin, Place, Sighting,
     Snapshot, Trail,
 };
 
+use crate::memo::Memo;
 use crate::pull::Loaded;
 use crate::scope::{Detail, Lens};
 use crate::workspace::{Version, to_commit};
-use crate::{FlowError, Warnings};
+use crate::{Code, FlowError, Warnings};
 
 pub(crate) struct Versions<'a> {
     pub(crate) lens: Lens<'a>,
@@ -25,9 +24,8 @@ pub(crate) struct Versions<'a> {
     now: Arc<Stage>,
     /// By commit, and by merge base where that is one that was recorded.
     stages: Memo<(Commit, Option<Commit>), Result<Arc<Stage>, String>>,
-    trails: Memo<Commit, Option<Arc<Trail>>>,
+    pub(crate) code: Code,
     texts: Memo<(String, String), Arc<HashMap<Label, Text>>>,
-    files: Memo<(String, String), Arc<Blocks>>,
 }
 
 /// The pull request at one commit.
@@ -35,24 +33,6 @@ pub(super) struct Stage {
     pub(super) merge_base: Version,
     pub(super) version: Version,
     snapshot: Arc<Snapshot>,
-}
-
-struct Memo<Key, Value>(RefCell<HashMap<Key, Value>>);
-
-impl<Key, Value> Default for Memo<Key, Value> {
-    fn default() -> Self {
-        Self(RefCell::default())
-    }
-}
-
-impl<Key: Eq + Hash, Value: Clone> Memo<Key, Value> {
-    fn get(&self, key: Key, make: impl FnOnce() -> Value) -> Value {
-        let known = self.0.borrow().get(&key).cloned();
-        known.unwrap_or_else(|| {
-            let made = make();
-            self.0.borrow_mut().entry(key).or_insert(made).clone()
-        })
-    }
 }
 
 impl Stage {
@@ -81,8 +61,9 @@ impl<'a> Versions<'a> {
         warnings: &mut Warnings,
     ) -> Result<Self, FlowError> {
         let now = Stage::read(lens, &loaded.base, loaded.head.clone(), &named, warnings)?;
-        let (stages, trails, texts, files) = Default::default();
-        Ok(Self { lens, loaded, named, now, stages, trails, texts, files })
+        let (stages, texts) = Default::default();
+        let code = Code::new(lens, loaded.base.clone(), loaded.head.clone());
+        Ok(Self { lens, loaded, named, now, stages, code, texts })
     }
 
     pub(crate) fn head(&self) -> &Snapshot {
@@ -98,11 +79,6 @@ impl<'a> Versions<'a> {
         self.head().changeset().expect("every stage has a changeset")
     }
 
-    pub(crate) fn version(&self, commit: &Commit) -> Result<Version, FlowError> {
-        let workspace = self.lens.workspace;
-        workspace.commit(commit.as_str(), workspace.repository()?.resolve(commit.as_str())?)
-    }
-
     /// What is doubtful about an earlier version is no longer anyone's concern.
     fn stage(&self, commit: &Commit) -> Result<Arc<Stage>, String> {
         if commit == self.head().commit() {
@@ -114,11 +90,12 @@ impl<'a> Versions<'a> {
     fn stage_against(&self, commit: &Commit, base: Option<&Commit>) -> Result<Arc<Stage>, String> {
         self.stages.get((commit.clone(), base.cloned()), || {
             let read = || {
-                let base = base.map_or(Ok(self.loaded.base.clone()), |base| self.version(base))?;
+                let base =
+                    base.map_or(Ok(self.loaded.base.clone()), |base| self.code.version(base))?;
                 Stage::read(
                     self.lens,
                     &base,
-                    self.version(commit)?,
+                    self.code.version(commit)?,
                     &self.named,
                     &mut Warnings::default(),
                 )
@@ -129,12 +106,6 @@ impl<'a> Versions<'a> {
 
     fn sightings_of(&self, commit: &Commit) -> impl DoubleEndedIterator<Item = &Sighting> {
         self.loaded.kept.journal.heads().iter().filter(move |sighting| sighting.commit == *commit)
-    }
-
-    pub(super) fn blocks_of(&self, version: &Version, path: &str) -> Arc<Blocks> {
-        self.files.get((version.identity(), path.to_owned()), || {
-            Arc::new(self.lens.blocks_of(version, path).unwrap_or_default())
-        })
     }
 
     fn text(&self, version: &Version, file: &str, label: &Label) -> Option<Text> {
@@ -188,15 +159,7 @@ impl History for Versions<'_> {
     }
 
     fn trail(&self, commit: &Commit) -> Option<Arc<Trail>> {
-        self.trails.get(commit.clone(), || {
-            let compared = self.lens.compare(
-                &self.version(commit).ok()?,
-                &self.loaded.head,
-                Detail::Changes,
-                &mut Warnings::default(),
-            );
-            Some(Arc::new(compared.ok()?.trail))
-        })
+        self.code.trail(commit)
     }
 }
 

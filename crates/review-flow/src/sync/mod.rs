@@ -119,7 +119,7 @@ struct Run<'a> {
     writes: Writes,
     /// Whether the round under way wrote anything, or found that another run had.
     has_news: bool,
-    /// Whose token this is, once that is known.
+    /// Who this run's own comment is by. GitHub does not tell every token whose it is.
     poster: Option<Login>,
     /// Stands in where the token may set a status and not read it back.
     last_set: HashMap<Commit, CommitStatus>,

@@ -106,7 +106,7 @@ impl Run<'_> {
         before: &Conversation,
     ) -> Result<Action, GitHubError> {
         if !self.job.dry_run {
-            let poster = self.poster().await;
+            let poster = self.job.source.client.viewer().await;
             let body = signed(&self.writes.summary, poster.as_ref());
             let known = |comment: &Comment| before.get(comment.id()).is_some();
             let posted = self.job.source.client.post_comment(pull, &body, known).await?;
@@ -114,13 +114,6 @@ impl Run<'_> {
             self.poster = Some(posted.author().clone());
         }
         Ok(Action::Created)
-    }
-
-    async fn poster(&mut self) -> Option<Login> {
-        if self.poster.is_none() {
-            self.poster = self.job.source.client.viewer().await;
-        }
-        self.poster.clone()
     }
 
     /// Oldest first. Anyone can copy the marker, so the author counts too. The workflow and each
@@ -135,7 +128,8 @@ impl Run<'_> {
             let author = comment.author();
             let is_signed = comment.body().trim_end().ends_with(&signature(author));
             if author.as_str() == ACTIONS
-                || self.poster().await.is_some_and(|poster| poster.is_same_person(author))
+                || self.poster.as_ref() == Some(author)
+                || self.job.source.client.is_viewer(author).await
                 || (is_signed
                     && self.job.source.client.can_write(pull.repo(), author).await.unwrap_or(false))
             {

@@ -1,6 +1,7 @@
 //! What only the GraphQL API tells: whether threads are resolved, who edited, and retargeting.
 
 mod history;
+mod resolve;
 mod threads;
 
 pub use history::Events;

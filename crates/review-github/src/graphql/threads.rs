@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Connection, Partly, about};
-use crate::wire::{Author, Id, Oid, Word};
+use crate::wire::{Author, Id, Oid, Word, lines_before};
 use crate::{Client, GitHubError};
 
 const THREADS: (&str, &str) = (
@@ -23,7 +23,9 @@ struct WireThread {
     subject_type: Option<String>,
     diff_side: Option<String>,
     line: Option<u32>,
+    start_line: Option<u32>,
     original_line: Option<u32>,
+    original_start_line: Option<u32>,
     is_outdated: bool,
     is_resolved: bool,
     resolved_by: Option<Author>,
@@ -33,6 +35,7 @@ struct WireThread {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct WireComment {
+    id: Option<String>,
     full_database_id: Option<Id>,
     url: String,
     body: String,
@@ -81,6 +84,10 @@ impl WireThread {
             (self.line.filter(|_| is_on_line), self.original_line.filter(|_| is_on_line));
         (anchor.is_on_base, anchor.is_outdated) =
             (self.diff_side.as_deref() == Some("LEFT"), self.is_outdated);
+        anchor.lines_before = lines_before([
+            (self.original_start_line, self.original_line),
+            (self.start_line, self.line),
+        ]);
         anchor.hunk = first.diff_hunk.take().unwrap_or_default();
 
         let resolution = if self.is_resolved {
@@ -102,7 +109,7 @@ impl From<WireComment> for Comment {
         Author::sign(
             comment.author,
             comment.author_association,
-            Self::new(id, comment.url, comment.created_at, comment.body),
+            Self::new(id, comment.url, comment.created_at, comment.body).with_node_id(comment.id),
         )
     }
 }

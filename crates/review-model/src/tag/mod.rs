@@ -88,6 +88,14 @@ pub fn read(body: &str) -> Reading {
     }
 }
 
+/// What is written below the tag of a verdict, which no record keeps.
+pub fn below_verdict(body: &str) -> Option<String> {
+    let header = Header::of(without_marker(body));
+    let is_verdict = header.has(Key::Verdict) || header.has(Key::Waive);
+    let text = header.fields(|_, _| true).ok()?.text();
+    Some(text).filter(|text| is_verdict && !text.is_empty())
+}
+
 /// How the hidden last line of a comment that revpin posted starts. It is no part of the tag's text.
 pub const MARKER: &str = "<!-- revpin:";
 

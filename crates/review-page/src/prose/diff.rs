@@ -16,23 +16,27 @@ struct Part<'a> {
     inside: &'a [Node],
 }
 
+/// Positions in the old and in the new, in reading order. One that has only one side was deleted or inserted.
+type Alignment = [[Option<usize>; 2]];
+
 /// Both as one, with `del` and `ins` elements around words, and those classes on whole elements.
 pub(crate) fn diff(old: &Rendered, new: &Rendered) -> String {
-    children(&old.nodes, &new.nodes)
+    children(&old.nodes, &new.nodes, &[])
 }
 
-fn children(old: &[Node], new: &[Node]) -> String {
+fn children(old: &[Node], new: &[Node], columns: &Alignment) -> String {
     if old.iter().chain(new).all(Node::is_inline) {
         return inline::diff(old, new);
     }
     let (old, new) = (parts(old), parts(new));
     let is_cell = |part: &Part<'_>| part.tag.is_some_and(|tag| matches!(tag.name, "td" | "th"));
-    if old.len() == new.len() && old.iter().chain(&new).all(is_cell) {
-        return old.iter().zip(&new).map(|(old, new)| edited(*old, *new)).collect();
+    let widths = [0, 1].map(|side| columns.iter().filter(|column| column[side].is_some()).count());
+    if widths == [old.len(), new.len()] && old.iter().chain(&new).all(is_cell) {
+        return aligned(&old, &new, columns, &[]);
     }
     let write = |stretch| match stretch {
         Stretch::Same(same) => same.iter().map(|part| whole(Mark::Both, *part)).collect(),
-        Stretch::Replaced(old, new) => replaced(old, new),
+        Stretch::Replaced(old, new) => aligned(old, new, &align(old, new), columns),
     };
     words::stretches(&old, &new).into_iter().map(write).collect()
 }
@@ -49,27 +53,65 @@ fn parts(nodes: &[Node]) -> Vec<Part<'_>> {
     parts.collect()
 }
 
-fn replaced(old: &[Part<'_>], new: &[Part<'_>]) -> String {
-    let (mut html, mut done) = (String::new(), (0, 0));
+fn align(old: &[Part<'_>], new: &[Part<'_>]) -> Vec<[Option<usize>; 2]> {
+    let (mut alignment, mut done) = (Vec::new(), (0, 0));
     for (in_old, in_new) in pairs(old, new).into_iter().chain([(old.len(), new.len())]) {
-        html.extend(old[done.0..in_old].iter().map(|part| whole(Mark::Deleted, *part)));
-        html.extend(new[done.1..in_new].iter().map(|part| whole(Mark::Inserted, *part)));
-        html.extend(old.get(in_old).zip(new.get(in_new)).map(|(old, new)| edited(*old, *new)));
+        alignment.extend((done.0..in_old).map(|at| [Some(at), None]));
+        alignment.extend((done.1..in_new).map(|at| [None, Some(at)]));
+        alignment.extend((in_old < old.len()).then_some([Some(in_old), Some(in_new)]));
         done = (in_old + 1, in_new + 1);
     }
-    html
+    alignment
 }
 
-fn edited(old: Part<'_>, new: Part<'_>) -> String {
-    let inside = children(old.inside, new.inside);
+fn aligned(
+    old: &[Part<'_>],
+    new: &[Part<'_>],
+    alignment: &Alignment,
+    columns: &Alignment,
+) -> String {
+    let write = |[in_old, in_new]: &[Option<usize>; 2]| match (
+        in_old.map(|at| old[at]),
+        in_new.map(|at| new[at]),
+    ) {
+        (Some(old), Some(new)) if shape(old) == shape(new) => edited(old, new, columns),
+        (old, new) => [(Mark::Deleted, old), (Mark::Inserted, new)]
+            .into_iter()
+            .filter_map(|(mark, part)| Some(whole(mark, part?)))
+            .collect(),
+    };
+    alignment.iter().map(write).collect()
+}
+
+/// A cell that spans other columns, or a list that starts at another number, says something else.
+fn shape(part: Part<'_>) -> Option<(&str, [Option<&str>; 3])> {
+    part.tag.map(|tag| (tag.name, ["colspan", "rowspan", "start"].map(|name| tag.get(name))))
+}
+
+/// The cells of a table's first row.
+fn headings<'a>(inside: &'a [Node]) -> Vec<Part<'a>> {
+    let parts = parts(inside);
+    let holder = parts
+        .iter()
+        .find(|part| part.tag.is_some_and(|tag| matches!(tag.name, "thead" | "tbody" | "tr")));
+    holder.map(|holder| holder.inside).map_or(parts, headings)
+}
+
+/// A table's columns are aligned once, by their headings, so that no row is out of step.
+fn edited(old: Part<'_>, new: Part<'_>, columns: &Alignment) -> String {
+    let own = new
+        .tag
+        .filter(|tag| tag.name == "table")
+        .map(|_| align(&headings(old.inside), &headings(new.inside)));
+    let inside = children(old.inside, new.inside, own.as_deref().unwrap_or(columns));
     new.tag.map_or(inside.clone(), |tag| tag.around(None, &inside))
 }
 
 fn whole(mark: Mark, part: Part<'_>) -> String {
     let inside = match mark {
         Mark::Both => tree::html(part.inside),
-        Mark::Deleted => children(part.inside, &[]),
-        Mark::Inserted => children(&[], part.inside),
+        Mark::Deleted => children(part.inside, &[], &[]),
+        Mark::Inserted => children(&[], part.inside, &[]),
     };
     part.tag.map_or(inside.clone(), |tag| tag.around(mark.name(), &inside))
 }

@@ -4,6 +4,7 @@ mod diff;
 mod inline;
 mod render;
 mod tree;
+mod unseen;
 
 pub(crate) use diff::diff;
 pub(crate) use render::{Definitions, Rendered, Renderer, Surroundings};

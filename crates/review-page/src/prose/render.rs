@@ -1,24 +1,22 @@
 //! From Markdown to a tree that is safe to show.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use percent_encoding::percent_decode_str;
-use pulldown_cmark::{
-    BrokenLink, CodeBlockKind, CowStr, Event, Options, Parser, Tag as Markup, TagEnd,
-};
+use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, Options, Parser, Tag as Markup, TagEnd};
 
 use super::tree::{self, Node, Tag};
+use super::unseen::Unseen;
 
 /// A longer block is shown as source.
 const LONGEST: usize = 256 << 10;
 
-/// What GitHub renders, and the heading ids and front matter that many documents have.
+/// What GitHub renders.
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS)
-    .union(Options::ENABLE_MATH)
-    .union(Options::ENABLE_HEADING_ATTRIBUTES);
+    .union(Options::ENABLE_MATH);
 
 /// The targets of a file's reference links, by their labels in lower case.
 #[derive(Default)]
@@ -54,8 +52,7 @@ pub(crate) struct Rendered {
     pub(super) nodes: Vec<Node>,
     /// The paths of the repository's images that it shows.
     pub(crate) images: Vec<String>,
-    /// The words of its source that do not show, such as those of a comment, each with its count.
-    pub(crate) unseen: BTreeMap<String, usize>,
+    pub(crate) unseen: Unseen,
 }
 
 impl Rendered {
@@ -109,12 +106,8 @@ impl Renderer {
         Some(Rendered { nodes, images, unseen })
     }
 
-    /// The HTML, and the words that are lost on the way to it.
-    fn sanitised(
-        &self,
-        markdown: &str,
-        around: &mut dyn Surroundings,
-    ) -> (String, BTreeMap<String, usize>) {
+    /// The HTML, and what is lost on the way to it.
+    fn sanitised(&self, markdown: &str, around: &mut dyn Surroundings) -> (String, Unseen) {
         let options = if markdown.starts_with("---") {
             OPTIONS | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         } else {
@@ -123,36 +116,35 @@ impl Renderer {
         let defined =
             |link: BrokenLink<'_>| Some((around.link_target(&link.reference)?.into(), "".into()));
         let parser = Parser::new_with_broken_link_callback(markdown, options, Some(defined));
-        let mut hidden: String = parser
-            .reference_definitions()
-            .iter()
-            .map(|(_, it)| format!("{} ", &markdown[it.span.clone()]))
-            .collect();
-        let events = parser
-            .map(simplified)
-            .inspect(|event| hidden.extend(may_be_lost(event).map(|text| format!("{text} "))));
+        let mut unseen = Unseen::of_definitions(
+            parser.reference_definitions().iter().map(|(_, it)| &markdown[it.span.clone()]),
+        );
+        let mut is_heading = false;
+        let events = parser.map(|event| {
+            is_heading = matches!(event, Event::Start(Markup::Heading { .. }))
+                || (is_heading && !matches!(event, Event::End(TagEnd::Heading(_))));
+            unseen.note(&event);
+            match event {
+                Event::Text(text) if is_heading => Event::Text(without_id(&text).to_owned().into()),
+                other => simplified(other),
+            }
+        });
         let mut html = String::new();
         pulldown_cmark::html::push_html(&mut html, events);
-        let html =
-            self.sanitiser.clean(&html.replace(" style=\"text-align: ", " align=\"")).to_string();
-
-        let mut unseen: BTreeMap<String, usize> = BTreeMap::new();
-        plain_words(&hidden).for_each(|word| *unseen.entry(word.to_owned()).or_default() += 1);
-        if !unseen.is_empty() {
-            // Raw HTML that survives shows for itself.
-            let kept = self.sanitiser.clean(&hidden).to_string();
-            let shown: HashSet<&str> = plain_words(&html).collect();
-            for word in plain_words(&kept).filter(|word| shown.contains(word)) {
-                unseen.entry(word.to_owned()).and_modify(|count| *count = count.saturating_sub(1));
-            }
-            unseen.retain(|_, count| *count > 0);
-        }
-        (html, unseen)
+        (
+            self.sanitiser.clean(&html.replace(" style=\"text-align: ", " align=\"")).to_string(),
+            unseen,
+        )
     }
 }
 
-fn plain_words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
+/// A heading's `{#id}` is in its label, which the page shows.
+fn without_id(heading: &str) -> &str {
+    let is_id = |rest: &str| rest.ends_with('}') && !rest.contains(char::is_whitespace);
+    heading
+        .rsplit_once("{#")
+        .filter(|(_, rest)| is_id(rest))
+        .map_or(heading, |(title, _)| title.trim_end())
 }
 
 /// Puts what would need a form, a script or a style into plain elements.
@@ -170,21 +162,7 @@ fn simplified(event: Event<'_>) -> Event<'_> {
     }
 }
 
-/// The part of `event` that the page may not show.
-fn may_be_lost<'a>(event: &Event<'a>) -> Option<CowStr<'a>> {
-    match event {
-        Event::Html(html) | Event::InlineHtml(html) => Some(html.clone()),
-        Event::Start(
-            Markup::Link { dest_url, title, .. } | Markup::Image { dest_url, title, .. },
-        ) => {
-            let is_dropped = dest_url.contains(':') && !is_absolute(dest_url);
-            Some(format!("<!-- {} {title} -->", if is_dropped { dest_url } else { "" }).into())
-        }
-        _ => None,
-    }
-}
-
-fn is_absolute(address: &str) -> bool {
+pub(super) fn is_absolute(address: &str) -> bool {
     ["https://", "http://", "mailto:"].iter().any(|scheme| address.starts_with(scheme))
 }
 

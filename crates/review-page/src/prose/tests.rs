@@ -73,6 +73,15 @@ fn tables_lists_and_code_keep_their_shape() {
 }
 
 #[test]
+fn a_removed_column_is_the_same_in_every_row() {
+    let html = super::diff(
+        &render("|Drug|Adult|Child|\n|-|-|-|\n|B|20|20|"),
+        &render("|Drug|Child|\n|-|-|\n|B|20|"),
+    );
+    assert!(html.contains("<td>B</td><td class=\"del\"><del>20</del></td><td>20</td>"), "{html}");
+}
+
+#[test]
 fn nothing_that_an_author_writes_can_run_load_or_pass_for_a_mark() {
     let hostile = "<script>a()</script><svg onload=a()><a href=' javascript:a()'>x</a></svg>\n\n[y](JaVaScRiPt:a())\n\n\
         <img src=//example.org/a onerror=a()> ![z](https://example.org/b) <p class=ins id=main style=x hidden><ins>i</ins> ~~d~~\n\n\
@@ -89,15 +98,29 @@ fn nothing_that_an_author_writes_can_run_load_or_pass_for_a_mark() {
 
 #[test]
 fn what_does_not_show_is_noticed() {
-    for (markdown, is_hidden) in [
-        ("## Plain {#id}\n\n1. A [link](https://example.org), <b>bold</b>, [elsewhere].", false),
-        ("Take 5 mg. <!-- 5 -->", true),
-        ("[unused]: https://example.org", true),
-        ("<span onclick=\"x\">a</span>", true),
-        ("[a](javascript:x)", true),
+    for (old, new, is_hidden) in [
+        (
+            "",
+            "## Plain {#id}\n\n1. A [link](https://example.org), <b>bold</b>, [elsewhere].\n```rust\n```",
+            false,
+        ),
+        ("<!-- keep it < 5 -->", "<!-- keep it > 5 -->", true),
+        ("", "[unused]: https://example.org", true),
+        ("", "<span onclick=\"x\">a</span>", true),
+        ("", "[a](javascript:x)", true),
+        ("[a](b.md)", "[a](c.md)", true),
+        ("```text\na\n```", "```{python exec}\na\n```", true),
+        ("|a|\n|-|", "|a|\n|-:|", true),
     ] {
-        assert_eq!(!render(markdown).unseen.is_empty(), is_hidden, "{markdown}");
+        assert_eq!(render(old).unseen.differs_from(&render(new).unseen), is_hidden, "{new}");
     }
+    check("# A {adults}", "# A {children}", "<h1>A {<del>adults</del><ins>children</ins>}</h1>");
+    check(
+        "3. a",
+        "7. a",
+        "<ol start=\"3\" class=\"del\"><li class=\"del\"><del>a</del></li></ol><ol start=\"7\" class=\"ins\"><li class=\"ins\"><ins>a</ins></li></ol>",
+    );
+    assert!(render("\u{202e}51").html().contains("‹U+202E›51"));
     assert_eq!(render("![a](my%20pump.png?raw=1)").images, ["docs/my pump.png"]);
     assert!(Renderer::new().render(&">".repeat(5_000), &mut InDocs).is_none());
 }

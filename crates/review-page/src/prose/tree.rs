@@ -160,8 +160,16 @@ fn start_tag(html: &str) -> Option<(Tag, &str)> {
 
 /// Outside code any run of white space is one space, so that a re-wrap is no difference.
 fn unescape(html: &str, keeps_spaces: bool) -> String {
-    let entities =
-        [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&nbsp;", "\u{a0}"), ("&amp;", "&")];
+    // An override would make the text read as something that it is not.
+    let entities = [
+        ("\u{202d}", "‹U+202D›"),
+        ("\u{202e}", "‹U+202E›"),
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&nbsp;", "\u{a0}"),
+        ("&amp;", "&"),
+    ];
     let text = entities
         .iter()
         .fold(html.to_owned(), |text, (entity, character)| text.replace(entity, character));

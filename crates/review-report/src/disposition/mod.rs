@@ -160,7 +160,11 @@ fn on_block(label: &Label, verdict: &VerdictOnBlock, record: Option<&Verdict>) -
     };
     Row {
         block: label.to_string(),
-        status: status(verdict.standing, verdict.counts),
+        status: if verdict.superseded {
+            "superseded".to_owned()
+        } else {
+            status(verdict.standing, verdict.counts)
+        },
         ..record.map_or_else(approval, of_verdict)
     }
 }

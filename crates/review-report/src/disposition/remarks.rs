@@ -2,10 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use review_model::tag::{self, MARKER, Reading, Tag};
+use review_model::tag::{self, MARKER, Reading};
 use review_model::{Comment, HistoryEntry, ReviewComment, ReviewState, Status};
 
 use super::{Row, Sources};
+
+/// Such a review has a row even with no text, since it holds the gate.
+const REQUESTS: &str = "changes requested";
 
 pub(super) fn of_comment(comment: &ReviewComment) -> Row {
     let history = comment.history();
@@ -13,7 +16,9 @@ pub(super) fn of_comment(comment: &ReviewComment) -> Row {
     let mut standing = history.iter().rev().take_while(|entry| entry.to() != Status::Open);
     let reasons: Vec<_> =
         history.iter().filter_map(|entry| Some((entry.by().as_str(), entry.reason()?))).collect();
-    let last = |part: fn(&HistoryEntry) -> String| history.last().map(part).unwrap_or_default();
+    let last = |part: fn(&HistoryEntry) -> String| {
+        history.last().filter(|entry| entry.to() != Status::Open).map(part).unwrap_or_default()
+    };
     Row {
         id: comment.id().to_string(),
         block: comment.label().to_string(),
@@ -69,19 +74,16 @@ pub(super) fn general(Sources { report, conversation, reviews, .. }: Sources<'_>
             _ if comment.body().starts_with(MARKER) || raised.contains(&comment.id()) => {
                 return None;
             }
-            (_, Some(fault)) => ("tag", text, format!("not applied: {fault}")),
+            (_, Some(fault)) => ("tag", text, format!("not applied, or only in part: {fault}")),
             (Reading::Conversation, _) => ("remark", text, String::new()),
-            (Reading::Tagged { tag: Tag::Verdict(_), .. }, _) => {
-                ("remark", text.split_once("\n\n")?.1.to_owned(), String::new())
-            }
-            _ => return None,
+            _ => ("remark", tag::below_verdict(comment.body())?, String::new()),
         };
         Some(Row { id: comment.id().to_string(), status, ..row(comment, kind, text) })
     };
     let in_reviews = reviews.iter().filter(|review| !review.said.is_by_bot()).map(|review| {
         let status = match review.state {
             ReviewState::Approved => "approved",
-            ReviewState::ChangesRequested => "changes requested",
+            ReviewState::ChangesRequested => REQUESTS,
             _ => "",
         };
         Row {
@@ -93,7 +95,7 @@ pub(super) fn general(Sources { report, conversation, reviews, .. }: Sources<'_>
     let mut rows: Vec<Row> = by_people
         .filter_map(in_conversation)
         .chain(in_reviews)
-        .filter(|row| !row.text.is_empty())
+        .filter(|row| !row.text.is_empty() || row.status == REQUESTS)
         .collect();
     rows.sort_by(|left, right| left.raised_at.cmp(&right.raised_at));
     rows

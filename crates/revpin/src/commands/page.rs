@@ -79,6 +79,15 @@ fn write_beside(out: &Path, root: &Path) -> anyhow::Result<()> {
         );
         (out.to_owned(), review_page::with_data(files.into_iter()))
     } else {
+        if ![root.to_owned(), out.join(root)]
+            .iter()
+            .any(|root| root.join("changeset.json").exists())
+        {
+            Note::Warning.say(format_args!(
+                "{} holds no changeset.json yet, and the page shows nothing until it does",
+                root.display()
+            ));
+        }
         (out.join("index.html"), review_page::reading_from(&address_of(root, out)?))
     };
     Ok(Staged::bytes(&path, html.as_bytes())?.put_in_place()?)

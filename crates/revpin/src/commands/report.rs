@@ -1,6 +1,6 @@
 //! `report`.
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use review_flow::{Staged, Warnings, Workspace};
 use review_report::disposition::{Disposition, Sources};
@@ -17,8 +17,13 @@ pub(super) fn report(
     workspace: &Workspace,
     warnings: &mut Warnings,
 ) -> anyhow::Result<Answer> {
-    let by_name = || Format::from_str(flags.out.as_ref()?.extension()?.to_str()?, true).ok();
-    let format = flags.format.or_else(by_name).unwrap_or(Format::Md);
+    let extension = flags.out.as_ref().and_then(|out| out.extension()?.to_str()).unwrap_or("md");
+    let format = flags.format.or_else(|| Format::from_str(extension, true).ok());
+    let format = format.with_context(|| {
+        format!(
+            "`.{extension}` is no format of the report: use .md, .csv or .xlsx, or pass `--format`"
+        )
+    })?;
     ensure!(
         format != Format::Xlsx || flags.out.is_some(),
         "a workbook cannot be printed: pass `--out FILE.xlsx`"

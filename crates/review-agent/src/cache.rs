@@ -1,0 +1,50 @@
+//! Answers that were paid for already. A cache that cannot be read or written only costs a call.
+
+use std::path::PathBuf;
+
+use review_files::Staged;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{Agent, Backend, Question, Schema};
+
+#[derive(Serialize, Deserialize)]
+struct Kept<T> {
+    answer: T,
+    /// What the answer rested on, besides the prompt.
+    grounds: String,
+}
+
+/// The file for one question to one back end.
+pub(crate) struct Slot(Option<PathBuf>);
+
+impl Slot {
+    pub(crate) fn of(agent: &Agent, question: &Question, schema: &Schema) -> Self {
+        let backend = match &agent.backend {
+            Backend::OpenAi(server) | Backend::Anthropic(server) => server.url.clone(),
+            program => format!("{program:?}"),
+        };
+        let key = serde_json::json!([
+            backend,
+            agent.model,
+            question.task,
+            question.prompt.as_str(),
+            schema.as_json()
+        ]);
+        let name: String =
+            Sha256::digest(key.to_string()).iter().map(|byte| format!("{byte:02x}")).collect();
+        Self(agent.cache.as_ref().map(|cache| cache.join(name + ".json")))
+    }
+
+    pub(crate) fn get<T: DeserializeOwned>(&self, grounds: impl Fn(&T) -> String) -> Option<T> {
+        let kept: Kept<T> = review_files::read_json(self.0.as_ref()?).ok()?;
+        (kept.grounds == grounds(&kept.answer)).then_some(kept.answer)
+    }
+
+    pub(crate) fn put(&self, answer: &impl Serialize, grounds: String) {
+        if let Some(path) = &self.0 {
+            let _ = Staged::output(path, &Kept { answer, grounds }).and_then(Staged::put_in_place);
+        }
+    }
+}

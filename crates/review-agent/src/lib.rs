@@ -1,0 +1,86 @@
+//! One of revpin's own parts: asking a model for a typed answer.
+//!
+//! Every [`Backend`] reduces to one protocol: in a snapshot of the code, take a task, a prompt and
+//! a schema, and give one JSON value that fits it. An answer is untrusted input, and so is a failure's text.
+
+mod ask;
+mod cache;
+mod http;
+mod presets;
+mod program;
+mod prompt;
+mod schema;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use ask::{Question, Watch};
+pub use http::Server;
+pub use program::{Finished, Launcher};
+pub use prompt::Prompt;
+pub use schema::Schema;
+
+/// Where answers come from.
+#[derive(Clone, Debug)]
+pub enum Backend {
+    /// A program and its arguments. It reads the question as JSON, and prints the answer.
+    Command(Vec<String>),
+    /// The Claude Code program.
+    Claude,
+    /// The Codex program.
+    Codex,
+    /// A server with OpenAI's chat API. It sees only the prompt.
+    OpenAi(Server),
+    /// Anthropic's API. It sees only the prompt.
+    Anthropic(Server),
+}
+
+/// A back end, and the bounds on using it.
+#[derive(Clone)]
+pub struct Agent {
+    /// Where answers come from.
+    pub backend: Backend,
+    /// The model, where it is not the back end's own choice.
+    pub model: Option<String>,
+    /// How many questions are under way at once.
+    pub jobs: usize,
+    /// How long one call may take.
+    pub timeout: Duration,
+    /// Where answers are kept, if anywhere.
+    pub cache: Option<PathBuf>,
+    /// Starts programs without the user's secrets.
+    pub launcher: Launcher,
+    /// Is told how it goes.
+    pub watch: Watch,
+}
+
+/// Why there is no answer.
+#[derive(Clone, Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says what its variant is")]
+pub enum AgentError {
+    #[error("`{program}` cannot be started ({cause}): install it, or correct its name")]
+    NoProgram { program: String, cause: String },
+    #[error("it timed out after {} seconds, and was stopped", .0.as_secs())]
+    TimedOut(Duration),
+    #[error("it printed more than {0} MiB, and was stopped")]
+    Flooded(usize),
+    #[error("it failed ({0})")]
+    Failed(String),
+    #[error("its answer does not fit the schema, even after a second try ({0})")]
+    Nonsense(String),
+}
+
+impl Agent {
+    /// Whether it can read and edit files, and not only the prompt.
+    pub fn has_files(&self) -> bool {
+        !matches!(self.backend, Backend::OpenAi(_) | Backend::Anthropic(_))
+    }
+}
+
+/// The end of `text`, on one line and short enough for a message.
+fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 300;
+    let line =
+        text[text.ceil_char_boundary(text.len().saturating_sub(LONGEST))..].split_whitespace();
+    line.collect::<Vec<_>>().join(" ")
+}

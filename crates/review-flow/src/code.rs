@@ -1,0 +1,198 @@
+//! The code of a change, and where remarks are in it.
+
+use std::sync::Arc;
+
+use review_blocks::label_of;
+use review_coverage::Policy;
+use review_git::{ObjectId, Repository, Tree};
+use review_model::{Blocks, Changeset, Commit, Label, Thread, Trail};
+
+use crate::memo::Memo;
+use crate::scope::{Detail, Lens};
+use crate::workspace::{Version, to_commit};
+use crate::{FlowError, Scope, Warnings, Workspace, policy};
+
+/// A head, the branch that it is to land on, and that branch's policy.
+pub struct Code {
+    pub(crate) workspace: Workspace,
+    scope: Scope,
+    policy: Policy,
+    /// The tip of the base branch.
+    base: Version,
+    head: Version,
+    trails: Memo<Commit, Option<Arc<Trail>>>,
+    files: Memo<(String, String), Arc<Blocks>>,
+}
+
+impl Code {
+    pub(crate) fn new(lens: Lens<'_>, base: Version, head: Version) -> Self {
+        let (workspace, scope, policy) =
+            (lens.workspace.clone(), lens.scope.clone(), lens.policy.clone());
+        Self {
+            workspace,
+            scope,
+            policy,
+            base,
+            head,
+            trails: Memo::default(),
+            files: Memo::default(),
+        }
+    }
+
+    /// The commit `head` of `repository`, as a change that is to land on the commit `base`.
+    pub fn between(
+        repository: &Repository,
+        base: ObjectId,
+        head: ObjectId,
+    ) -> Result<Self, FlowError> {
+        let workspace = Workspace::at(".").with_objects_in(repository.clone());
+        let (base, head) =
+            (workspace.commit(&base.short(), base)?, workspace.commit(&head.short(), head)?);
+        let policy = policy::read(&base, None, &mut Warnings::default())?;
+        Ok(Self::new(
+            Lens { workspace: &workspace, scope: &Scope::default(), policy: &policy },
+            base,
+            head,
+        ))
+    }
+
+    fn lens(&self) -> Lens<'_> {
+        Lens { workspace: &self.workspace, scope: &self.scope, policy: &self.policy }
+    }
+
+    /// The repository that has its commits.
+    pub fn repository(&self) -> Result<Repository, FlowError> {
+        Ok(self.workspace.repository()?)
+    }
+
+    /// The policy.
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    /// The head's files.
+    pub fn tree(&self) -> &Tree {
+        &self.head.tree
+    }
+
+    /// The files at the tip of the base branch, which the change's author does not control.
+    pub fn base_tree(&self) -> &Tree {
+        &self.base.tree
+    }
+
+    /// The merge base and the head.
+    pub fn span(&self) -> Result<[ObjectId; 2], FlowError> {
+        let commit = |version: &Version| {
+            version.commit_id().ok_or_else(|| FlowError::NoCommit(version.name.clone()))
+        };
+        Ok([commit(&self.workspace.fork_point(&self.base, &self.head)?)?, commit(&self.head)?])
+    }
+
+    /// The blocks that differ between the merge base and the head.
+    pub fn changeset(&self) -> Result<Changeset, FlowError> {
+        self.changes(&self.workspace.fork_point(&self.base, &self.head)?, &self.head)
+    }
+
+    /// The blocks that differ between two of its commits.
+    pub fn changes_between(
+        &self,
+        earlier: ObjectId,
+        later: ObjectId,
+    ) -> Result<Changeset, FlowError> {
+        self.changes(&self.version(&to_commit(earlier))?, &self.version(&to_commit(later))?)
+    }
+
+    fn changes(&self, earlier: &Version, later: &Version) -> Result<Changeset, FlowError> {
+        Ok(self
+            .lens()
+            .compare(earlier, later, Detail::Changes, &mut Warnings::default())?
+            .changeset)
+    }
+
+    /// The head's innermost block that holds `line` of the file at `path`, or else the file's own label.
+    pub fn block_at(&self, path: &str, line: Option<u32>) -> Label {
+        self.block_in(&self.head, path, line).unwrap_or_else(|| label_of(path))
+    }
+
+    /// A thread's block: by the commit that it was made at; failing that by its hunk's text; failing that its file.
+    pub fn place(&self, thread: &Thread) -> Label {
+        self.by_commit(thread).unwrap_or_else(|| self.block_at(&thread.path, self.line_of(thread)))
+    }
+
+    /// The line of the head that a thread is on, or for an outdated one seems to be on.
+    pub fn line_of(&self, thread: &Thread) -> Option<u32> {
+        thread
+            .anchor
+            .line
+            .filter(|_| !thread.anchor.is_on_base)
+            .or_else(|| line_of_hunk(&self.head, thread))
+    }
+
+    /// A block that is gone keeps the label that it had.
+    fn by_commit(&self, thread: &Thread) -> Option<Label> {
+        let mut then = self.version(thread.anchor.commit.as_ref()?).ok()?;
+        if thread.anchor.is_on_base {
+            then = self.workspace.fork_point(&self.base, &then).ok()?;
+        }
+        let label = self.block_in(&then, &thread.path, thread.anchor.original_line)?;
+        let trail = self.trail(&to_commit(then.commit_id()?))?;
+        Some(trail.follow(&label).unwrap_or(&label).clone())
+    }
+
+    pub(crate) fn version(&self, commit: &Commit) -> Result<Version, FlowError> {
+        self.workspace
+            .commit(commit.as_str(), self.workspace.repository()?.resolve(commit.as_str())?)
+    }
+
+    /// Where the blocks of an earlier `commit` are in the head.
+    pub(crate) fn trail(&self, commit: &Commit) -> Option<Arc<Trail>> {
+        self.trails.get(commit.clone(), || {
+            let compared = self.lens().compare(
+                &self.version(commit).ok()?,
+                &self.head,
+                Detail::Changes,
+                &mut Warnings::default(),
+            );
+            Some(Arc::new(compared.ok()?.trail))
+        })
+    }
+
+    fn block_in(&self, version: &Version, path: &str, line: Option<u32>) -> Option<Label> {
+        let read = || Arc::new(self.lens().blocks_of(version, path).unwrap_or_default());
+        block_at(&self.files.get((version.identity(), path.to_owned()), read), path, line)
+    }
+}
+
+/// The innermost block of the file at `path` that holds `line`, or else the block that stands for the file.
+fn block_at(blocks: &Blocks, path: &str, line: Option<u32>) -> Option<Label> {
+    let manifest = path.strip_suffix(".md").map(|stem| format!("{stem}.ts"));
+    let own = || blocks.iter().filter(|(_, block)| block.file() == Some(path));
+    let holds = |lines: &[u32; 2]| line.is_some_and(|line| (lines[0]..=lines[1]).contains(&line));
+    let innermost = own()
+        .filter_map(|(label, block)| Some((label, block.lines().filter(holds)?)))
+        .max_by_key(|(_, lines)| lines[0]);
+    let whole = || own().find(|(label, _)| !label.as_str().contains('#')).map(|(label, _)| label);
+    let of_folio = || {
+        blocks.iter().find(|(_, block)| block.file() == manifest.as_deref()).map(|(label, _)| label)
+    };
+    innermost.map(|(label, _)| label).or_else(whole).or_else(of_folio).cloned()
+}
+
+/// The line of `version` that has the last telling row of the hunk: one that the file has just once.
+fn line_of_hunk(version: &Version, thread: &Thread) -> Option<u32> {
+    const ROWS_TRIED: usize = 4;
+    let bytes = version.tree.read(&thread.path).ok()??;
+    let text = String::from_utf8_lossy(&bytes);
+    let rows = thread
+        .anchor
+        .hunk
+        .lines()
+        .rev()
+        .filter_map(|row| row.strip_prefix(['+', '-', ' ']))
+        .map(str::trim);
+    rows.filter(|row| !row.is_empty()).take(ROWS_TRIED).find_map(|row| {
+        let mut found =
+            text.lines().zip(1..).filter(|(line, _)| line.trim() == row).map(|(_, number)| number);
+        found.next().filter(|_| found.next().is_none())
+    })
+}

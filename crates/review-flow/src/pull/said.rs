@@ -1,0 +1,102 @@
+//! The loader in two steps, for the commands that judge no gate: what was said, and the code.
+
+use review_coverage::{Limits, Policy};
+use review_github::{GitHubError, Pull};
+use review_model::{Conversation, Login, Review, Thread};
+
+use super::OnGitHub;
+use super::branches::Branches;
+use super::objects::Objects;
+use crate::scope::Lens;
+use crate::{Code, FlowError, Scope, Warnings, Workspace, policy};
+
+/// All that was said on a pull request.
+pub struct Said {
+    /// The conversation.
+    pub conversation: Conversation,
+    /// The submitted reviews.
+    pub reviews: Vec<Review>,
+    /// The inline threads.
+    pub threads: Vec<Thread>,
+    /// Where that falls short.
+    pub limits: Limits,
+}
+
+impl OnGitHub {
+    /// Lists it.
+    pub async fn said(&self, pull: &Pull) -> Result<Said, FlowError> {
+        (self.progress)("Reading the conversation");
+        let conversation = self.client.conversation_with_edits(pull).await?;
+        (self.progress)("Reading the reviews and threads");
+        let (reviews, mut limits) = (self.client.reviews(&pull.id).await?, Limits::default());
+        let threads = self.threads(pull, &mut limits).await;
+        Ok(Said { conversation, reviews, threads, limits })
+    }
+
+    /// Fetches the head, the base, and the commits that `threads` were started at.
+    pub async fn code(
+        &self,
+        pull: &Pull,
+        threads: &[Thread],
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Code, FlowError> {
+        (self.progress)("Fetching commits");
+        let mut objects = Objects::for_pull(self, pull, workspace)?;
+        let Branches { base, trunk, head, .. } =
+            self.branches(pull, &mut objects, warnings).await?;
+        objects.gather(
+            threads.iter().filter_map(|thread| Some(thread.anchor.commit.as_ref()?.as_str())),
+        );
+        let policy = policy::read(&trunk, None, warnings)?;
+        Ok(Code::new(
+            Lens { workspace: &objects.workspace, scope: &Scope::default(), policy: &policy },
+            base,
+            head,
+        ))
+    }
+
+    /// Whether a marker from `author` that says "done" is believed: it is ours, or from someone who counts.
+    pub async fn believes(&self, author: &Login, policy: &Policy) -> Result<bool, GitHubError> {
+        Ok(self.client.is_viewer(author).await
+            || policy.has_role(author)
+            || self.may_write(author).await?)
+    }
+
+    /// Whether `login` is a person with write permission. A caller who may not ask takes nobody for one.
+    pub async fn may_write(&self, login: &Login) -> Result<bool, GitHubError> {
+        if login.is_ghost() || login.as_str().ends_with("[bot]") {
+            return Ok(false);
+        }
+        match self.client.can_write(&self.repo.repo, login).await {
+            Err(GitHubError::Forbidden { .. } | GitHubError::TokenNeeded(_)) => Ok(false),
+            told => told,
+        }
+    }
+
+    async fn threads(&self, pull: &Pull, limits: &mut Limits) -> Vec<Thread> {
+        let cause =
+            match self.client.threads(&pull.id).await {
+                Ok(threads) => {
+                    limits.gaps.extend(threads.errors.first().map(|error| {
+                        format!("all of the inline threads ({error}): run this again")
+                    }));
+                    return threads.found;
+                }
+                Err(cause) => cause,
+            };
+        limits.degraded = true;
+        match self.client.threads_by_rest(pull).await {
+            Ok(threads) => {
+                limits.gaps.extend(
+                    (!threads.is_empty()).then(|| format!("which threads are resolved: {cause}")),
+                );
+                threads
+            }
+            Err(error) => {
+                limits.gaps.push(format!("the inline threads: {error}"));
+                Vec::new()
+            }
+        }
+    }
+}

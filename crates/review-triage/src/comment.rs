@@ -1,0 +1,170 @@
+//! What can be told from the text of a comment or a description.
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+
+use crate::words;
+
+/// What `markdown` itself says: no quotes, listings or hidden lines. Code spans keep their backticks.
+pub(crate) fn prose_of(markdown: &str) -> String {
+    let (mut prose, mut depth) = (String::new(), 0);
+    for event in Parser::new(markdown) {
+        match event {
+            Event::Start(Tag::BlockQuote(_) | Tag::CodeBlock(_) | Tag::Image { .. }) => depth += 1,
+            Event::End(TagEnd::BlockQuote(_) | TagEnd::CodeBlock | TagEnd::Image) => depth -= 1,
+            Event::Text(text) if depth == 0 => prose.push_str(&text),
+            Event::Code(code) if depth == 0 => prose.push_str(&format!("`{code}`")),
+            Event::SoftBreak
+            | Event::HardBreak
+            | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::Heading(_)) => prose.push('\n'),
+            _ => {}
+        }
+    }
+    prose
+}
+
+/// Whether a comment says anything besides a suggested change.
+pub fn has_prose(text: &str) -> bool {
+    words(&prose_of(text)).next().is_some()
+}
+
+/// The start of what a comment says, on one line of at most `longest` characters.
+pub fn summary_of(text: &str, longest: usize) -> String {
+    let prose = prose_of(text);
+    let said = if words(&prose).next().is_some() {
+        &prose
+    } else if suggestion_in(text).is_some() {
+        "(a suggested change)"
+    } else {
+        text
+    };
+    crate::cut(&said.split_whitespace().collect::<Vec<_>>().join(" "), longest, "…")
+}
+
+/// Whether a remark with no thread asks a question, or for a change.
+pub fn asks_for_something(text: &str) -> bool {
+    const ASKING: &str = "please pls should shouldn must need needs missing lacks consider suggest recommend prefer instead \
+        fix add remove rename drop avoid update wrong incorrect broken breaks fails bug typo nit todo crash crashes leak leaks p0 p1 p2 p3";
+    let prose = prose_of(text).to_lowercase();
+    let mut said = prose.split_whitespace().filter(|word| !word.contains("://"));
+    said.any(|word| {
+        word.contains(['?', '？'])
+            || words(word).any(|word| ASKING.split(' ').any(|asking| asking == word))
+    })
+}
+
+/// The lines that a comment's one `suggestion` block would put in place, each ending in LF.
+pub fn suggestion_in(text: &str) -> Option<String> {
+    let text = text.replace("\r\n", "\n");
+    let (mut blocks, mut quoted, mut is_inside) = (Vec::<String>::new(), 0, false);
+    for event in Parser::new(&text) {
+        match event {
+            Event::Start(Tag::BlockQuote(_)) => quoted += 1,
+            Event::End(TagEnd::BlockQuote(_)) => quoted -= 1,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind)))
+                if quoted == 0 && kind.trim() == "suggestion" =>
+            {
+                blocks.push(String::new());
+                is_inside = true;
+            }
+            Event::End(TagEnd::CodeBlock) => is_inside = false,
+            Event::Text(lines) if is_inside => blocks.last_mut()?.push_str(&lines),
+            _ => {}
+        }
+    }
+    blocks.pop().filter(|_| blocks.is_empty())
+}
+
+/// The names of code that a comment mentions: in code spans, or spelt as no word of prose is.
+pub fn names_in(text: &str) -> Vec<String> {
+    let (prose, mut names) = (prose_of(text), Vec::<String>::new());
+    for (part, is_code) in prose.split('`').zip([false, true].into_iter().cycle()) {
+        let is_name = |word: &&str| {
+            let has_hump = word.chars().skip(1).any(char::is_uppercase)
+                && word.chars().any(char::is_lowercase);
+            word.len() >= 3
+                && !word.starts_with(char::is_numeric)
+                && (is_code || has_hump || word.trim_matches('_').contains('_'))
+        };
+        for name in words(part).filter(is_name) {
+            if !names.iter().any(|known| known == name) {
+                names.push(name.to_owned());
+            }
+        }
+    }
+    names
+}
+
+/// The commit ids in a reply that says something was fixed.
+pub fn commits_named(reply: &str) -> Vec<String> {
+    let prose = prose_of(reply).to_lowercase();
+    let says_fixed = words(&prose).any(|word| {
+        matches!(word, "fixed" | "fixup" | "addressed" | "done" | "resolved" | "removed")
+    });
+    let is_id = |word: &&str| {
+        (7..=40).contains(&word.len()) && word.bytes().all(|digit| digit.is_ascii_hexdigit())
+    };
+    words(&prose).filter(|word| says_fixed && is_id(word)).map(str::to_owned).collect()
+}
+
+/// A description's Job Story: from the first line that starts with `**When**` to a blank line or a heading.
+pub fn job_story(description: &str) -> Option<String> {
+    let lines = description.lines().map(str::trim).skip_while(|line| !line.starts_with("**When**"));
+    let story: Vec<&str> =
+        lines.take_while(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    (!story.is_empty()).then(|| story.join(" "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thanks_and_quotes_ask_for_nothing() {
+        for text in ["Why here?", "Please add a test.", "The changelog is missing."] {
+            assert!(asks_for_something(text), "{text}");
+        }
+        for text in [
+            "LGTM, thanks!",
+            "> Why here?\n\nGood point.",
+            "See https://example.org/?a=1",
+            "```\nfix?\n```",
+            "",
+        ] {
+            assert!(!asks_for_something(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_suggestion_is_one_block_of_the_comment_itself() {
+        assert_eq!(
+            suggestion_in("So:\r\n```suggestion\r\n\ta\r\n\r\nb\r\n```").unwrap(),
+            "\ta\n\nb\n"
+        );
+        assert_eq!(suggestion_in("```suggestion\n```").unwrap(), "");
+        assert_eq!(suggestion_in("````suggestion\n```\n````").unwrap(), "```\n");
+        for text in [
+            "> ```suggestion\n> a\n> ```",
+            "```suggestion\na\n```\n```suggestion\nb\n```",
+            "```\na\n```",
+        ] {
+            assert_eq!(suggestion_in(text), None);
+        }
+        assert!(!has_prose("```suggestion\na\n```\n<!-- hidden -->"));
+    }
+
+    #[test]
+    fn names_commits_and_the_story_are_found() {
+        assert_eq!(
+            names_in("Does `Cart::total` call item_count or getPrice? HTTP says `total`."),
+            ["Cart", "total", "item_count", "getPrice"]
+        );
+        assert_eq!(
+            [commits_named("Fixed in abc1234."), commits_named("Since abc1234.")],
+            [vec!["abc1234"], vec![]]
+        );
+        assert_eq!(
+            job_story("Hi.\r\n**When** I pay v1.2,\r\n**I want to** see it.\r\n## More").unwrap(),
+            "**When** I pay v1.2, **I want to** see it."
+        );
+    }
+}

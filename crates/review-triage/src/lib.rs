@@ -1,0 +1,41 @@
+//! One of revpin's own parts: the rules for judging threads and findings, with no I/O, async or clock.
+//!
+//! An agent gives an [`Assessed`] answer, which is untrusted input. The [`Gate`] derives the
+//! [`Disposition`]. The rest is what code can tell from a comment's text alone.
+
+mod assessment;
+mod comment;
+mod gate;
+mod lean;
+mod likeness;
+pub mod marker;
+mod quiet;
+mod severity;
+
+pub use assessment::{Assessed, Assessment, Category, Citation, Effort, Mistake};
+pub use comment::{
+    asks_for_something, commits_named, has_prose, job_story, names_in, suggestion_in, summary_of,
+};
+pub use gate::{Disposition, Gate, is_over_dismissal};
+pub use lean::Lean;
+pub use likeness::Likeness;
+pub use quiet::{cut, quiet};
+pub use severity::Severity;
+
+/// Shows each of these enums as the word that its JSON has.
+macro_rules! display_as_word {
+    ($($name:ty),+) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                serde::Serialize::serialize(self, formatter)
+            }
+        }
+    )+};
+}
+display_as_word!(Assessment, Category, Disposition, Effort, Mistake, Severity);
+
+/// The runs of letters, digits and underscores in `text`.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric() && character != '_')
+        .filter(|word| !word.is_empty())
+}

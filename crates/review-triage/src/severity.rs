@@ -1,0 +1,136 @@
+//! How much a remark matters.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::words;
+
+/// How bad it would be if the remark were right. The worst sorts first.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+pub enum Severity {
+    /// A crash, lost data or a vulnerability.
+    P0,
+    /// Wrong behaviour, or severe slowness.
+    P1,
+    /// Harder to maintain or to understand.
+    #[default]
+    P2,
+    /// Style.
+    P3,
+}
+
+impl Severity {
+    /// Where a comment starts: an explicit tag or a bot's badge; else a telling whole word; else P2.
+    pub fn of_comment(text: &str) -> Self {
+        const TAGGED_LINES: usize = 2;
+        let text = text.to_lowercase();
+        let opening =
+            text.lines().map(str::trim).filter(|line| !line.is_empty()).take(TAGGED_LINES);
+        let words: Vec<&str> = words(&text).map(|word| word.trim_matches('_')).collect();
+        let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
+        match opening.filter_map(tag_in).next() {
+            Some(tagged) => tagged,
+            None if has(&["security", "crash"])
+                || words.windows(2).any(|pair| pair == ["data", "loss"]) =>
+            {
+                Self::P1
+            }
+            None if has(&["nit", "optional", "cosmetic"]) => Self::P3,
+            None => Self::P2,
+        }
+    }
+
+    /// The severity that a word such as `p1`, `major` or `info` stands for.
+    pub fn named(word: &str) -> Option<Self> {
+        Some(match &*word.to_lowercase() {
+            "p0" | "blocker" => Self::P0,
+            "p1" | "critical" | "high" | "major" => Self::P1,
+            "p2" | "medium" | "warning" => Self::P2,
+            "p3" | "low" | "minor" | "trivial" | "info" | "nitpick" => Self::P3,
+            _ => return None,
+        })
+    }
+
+    /// Whether only a person may set such a remark aside.
+    pub fn is_serious(self) -> bool {
+        self <= Self::P1
+    }
+
+    /// The word for it in the files of local review rounds.
+    pub fn tier(self) -> &'static str {
+        match self {
+            Self::P0 | Self::P1 => "critical",
+            Self::P2 => "warning",
+            Self::P3 => "info",
+        }
+    }
+}
+
+/// A tag is a severity that stands apart: in brackets or emphasis, or before a colon at the start.
+fn tag_in(line: &str) -> Option<Severity> {
+    const FILLERS: [&str; 4] = ["badge", "severity", "priority", "sub"];
+    let alone = |part: &str| match words(part)
+        .filter(|word| !FILLERS.contains(word))
+        .collect::<Vec<_>>()[..]
+    {
+        [only] => Severity::named(only),
+        _ => None,
+    };
+    let is_code = |word: &&str| word.len() == 2;
+    let leading = line
+        .split(':')
+        .take(2)
+        .filter(|_| line.starts_with("severity:"))
+        .last()
+        .or(line.split(':').next());
+    let mut parts = line
+        .split(['[', ']', '(', ')', '*', '_', '|'])
+        .take_while(|part| words(part).count() <= 4 || part.contains("://"));
+    // A later `*minor*` is ordinary emphasis, so only the line's opening parts are looked at.
+    let is_marked = line.starts_with(|first: char| !first.is_alphanumeric());
+    (words(line).next().filter(is_code).and_then(Severity::named))
+        .or_else(|| leading.and_then(alone))
+        .or_else(|| parts.find_map(alone).filter(|_| is_marked))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Severity::{self, *};
+
+    #[test]
+    fn a_tag_wins_and_then_whole_words() {
+        for (text, severity) in [
+            ("[P3] This could crash.", P3),
+            ("P0: nit", P0),
+            (
+                "**<sub><sub>![P1 Badge](https://img.example/badge/P1-orange)</sub></sub> Guard it**",
+                P1,
+            ),
+            ("_⚠️ Potential issue_ | _🟠 Major_\n\nCheck this.", P1),
+            ("![low](https://example.org/low-priority.svg)\n\nA security thought.", P3),
+            ("### Off by one\n\n**High Severity**", P1),
+            ("severity: critical", P1),
+            ("[warning] bugs: it will crash", P2),
+            ("Optional, but this risks data\nloss.", P1),
+            ("nit: spacing", P3),
+            ("The unit must never give an error; this is a bug.", P2),
+            ("This is only a *minor* version, and it reads p1 twice.", P2),
+            ("High memory use: why?", P2),
+        ] {
+            assert_eq!(Severity::of_comment(text), severity, "{text}");
+        }
+    }
+}
