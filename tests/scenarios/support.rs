@@ -162,3 +162,8 @@ impl Folio {
         ))
     }
 }
+
+/// An agent with an empty script.
+pub(crate) fn agent() -> review_testkit::ScriptedAgent {
+    review_testkit::ScriptedAgent::new(env!("CARGO_BIN_EXE_scripted-agent"))
+}

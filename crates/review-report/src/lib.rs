@@ -5,6 +5,6 @@
 
 pub mod disposition;
 pub mod lists;
-mod markdown;
+pub mod markdown;
 pub mod summary;
 pub mod words;

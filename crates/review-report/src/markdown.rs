@@ -4,7 +4,7 @@
 const WORD_JOINER: char = '\u{2060}';
 
 /// `text` on one line, with no character that Markdown, HTML or a table would act on.
-pub(crate) fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars().map(printable) {
         match character {
@@ -21,7 +21,7 @@ pub(crate) fn escaped(text: &str) -> String {
 }
 
 /// The same for a comment, where it must also mention nobody and refer to nothing.
-pub(crate) fn text(text: &str) -> String {
+pub fn text(text: &str) -> String {
     let (text, mut quiet) = (escaped(text), String::new());
     let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {
@@ -33,7 +33,7 @@ pub(crate) fn text(text: &str) -> String {
 }
 
 /// One of our messages, in which backticks mark code.
-pub(crate) fn message(message: &str) -> String {
+pub fn message(message: &str) -> String {
     let parts: Vec<&str> = message.split('`').collect();
     let is_code = |index: usize| index % 2 == 1 && !parts[index].trim().is_empty();
     if parts.len().is_multiple_of(2) || parts[1..].iter().rev().skip(1).any(|part| part.is_empty())
@@ -46,20 +46,20 @@ pub(crate) fn message(message: &str) -> String {
 }
 
 /// `text` as a code span, which can be copied exactly.
-pub(crate) fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     let (text, marks): (String, _) = (text.chars().map(printable).collect(), backticks(text, 1));
     let padding = if text.contains('`') { " " } else { "" };
     format!("{marks}{padding}{text}{padding}{marks}")
 }
 
 /// `text` as a block of code, for which GitHub shows a button to copy it.
-pub(crate) fn fenced(text: &str) -> String {
+pub fn fenced(text: &str) -> String {
     let marks = backticks(text, 3);
     format!("{marks}text\n{text}\n{marks}")
 }
 
 /// `shown`, which is Markdown, as a link if `url` is a web address.
-pub(crate) fn link(shown: &str, url: &str) -> String {
+pub fn link(shown: &str, url: &str) -> String {
     let is_plain =
         |character: char| character.is_ascii_graphic() && !"<>()\\|\"".contains(character);
     let is_web = url.starts_with("https://") || url.starts_with("http://");

@@ -3,10 +3,18 @@
 //! This is the only library that touches them. Results go to stdout, and notes to stderr.
 
 pub mod actions;
+mod agent;
+pub mod ask;
+mod config;
 mod note;
 mod progress;
 mod world;
 
+pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, launcher};
+pub use config::user_config;
 pub use note::{Note, plain, print};
 pub use progress::progress;
-pub use world::{block_on, cache, conversation_file, github, now, standard_input, variable};
+pub use world::{
+    Interrupted, block_on, block_on_interruptibly, cache, conversation_file, github, now,
+    standard_input, variable,
+};

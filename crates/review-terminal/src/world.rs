@@ -65,3 +65,44 @@ where
     crate::progress::finish();
     Ok(result?)
 }
+
+/// The user, or the system, stopped the job.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl std::fmt::Display for Interrupted {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("interrupted: run this again to go on")
+    }
+}
+
+impl std::error::Error for Interrupted {}
+
+/// As [`block_on`], for a job that has something to clean up: Ctrl-C drops it, and gives [`Interrupted`].
+pub fn block_on_interruptibly<T, E>(job: impl Future<Output = Result<T, E>>) -> anyhow::Result<T>
+where
+    anyhow::Error: From<E>,
+{
+    block_on::<T, anyhow::Error>(async {
+        tokio::select! {
+            biased;
+            Ok(()) = stop_signal() => Err(anyhow::Error::new(Interrupted)),
+            result = job => Ok(result?),
+        }
+    })
+}
+
+#[cfg(unix)]
+async fn stop_signal() -> std::io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut ended, mut hung_up) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
+    tokio::select! {
+        pressed = tokio::signal::ctrl_c() => pressed,
+        _ = ended.recv() => Ok(()),
+        _ = hung_up.recv() => Ok(()),
+    }
+}
+
+#[cfg(not(unix))]
+use tokio::signal::ctrl_c as stop_signal;

@@ -1,12 +1,14 @@
-//! What revpin's tests share: a fake GitHub with state, scratch repositories, and seeded property tests.
+//! What revpin's tests share: a fake GitHub with state, scratch repositories, a scripted agent, and seeded property tests.
 //!
 //! A failure to set something up is a failed test, so these helpers panic.
 
 #![allow(clippy::unwrap_used, reason = "test support")]
 
+mod agent;
 mod github;
 mod scratch;
 
+pub use agent::{Call, ScriptedAgent};
 pub use github::{FakeGitHub, Fault, Pull, Request, State};
 use proptest::test_runner::{Config, RngSeed};
 pub use scratch::{Ran, Run, Scratch};

@@ -6,7 +6,7 @@ use std::fmt;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -186,21 +186,27 @@ impl Run {
 
     /// Starts it, and kills it and all that it started once `is_time` says so. False if it ended first.
     #[cfg(unix)]
-    pub fn kill_when(mut self, is_time: impl Fn() -> bool) -> bool {
+    pub fn kill_when(self, is_time: impl Fn() -> bool) -> bool {
+        self.signal_when("KILL", is_time).is_some_and(|status| !status.success())
+    }
+
+    /// Starts it, and sends its process group `signal` once `is_time` says so. Nothing if it ended first.
+    #[cfg(unix)]
+    pub fn signal_when(mut self, signal: &str, is_time: impl Fn() -> bool) -> Option<ExitStatus> {
         std::os::unix::process::CommandExt::process_group(&mut self.command, 0);
         let quiet = self.command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut child = quiet.spawn().unwrap();
         while child.try_wait().unwrap().is_none() {
             if is_time() {
                 Command::new("sh")
-                    .args(["-c", &format!("kill -KILL -{}", child.id())])
+                    .args(["-c", &format!("kill -{signal} -{}", child.id())])
                     .status()
                     .unwrap();
-                return !child.wait().unwrap().success();
+                return Some(child.wait().unwrap());
             }
             std::thread::sleep(std::time::Duration::from_millis(2));
         }
-        false
+        None
     }
 
     /// Runs it, and expects this exit code.

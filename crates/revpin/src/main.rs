@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use review_flow::FlowError;
-use review_terminal::Note;
+use review_terminal::{Interrupted, Note};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -30,7 +30,9 @@ fn main() -> ExitCode {
         Ok(Answer::Failed) => ExitCode::from(2),
         Err(error) => {
             Note::Failure.say(format_args!("{error:#}"));
-            if error.downcast_ref().is_some_and(FlowError::is_honest_no) {
+            if error.is::<Interrupted>() {
+                ExitCode::from(130)
+            } else if error.downcast_ref().is_some_and(FlowError::is_honest_no) {
                 ExitCode::FAILURE
             } else {
                 ExitCode::from(2)

@@ -7,6 +7,7 @@ use apollo_compiler::{ExecutableDocument, Schema};
 use serde_json::{Value, json};
 use wiremock::{Request, ResponseTemplate};
 
+use super::threads::thread_id;
 use super::{State, rest};
 
 const PAGE: usize = 100;
@@ -19,7 +20,7 @@ static SCHEMA: LazyLock<Option<Valid<Schema>>> = LazyLock::new(|| {
 
 pub(super) fn operation(request: &Request) -> Option<String> {
     let body: Value = request.body_json().ok()?;
-    Some(body["query"].as_str()?.strip_prefix("query ")?.split(['(', ' ']).next()?.to_owned())
+    Some(body["query"].as_str()?.split(['(', ' ']).nth(1)?.to_owned())
 }
 
 pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate {
@@ -43,7 +44,7 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
             let comments = state
                 .threads
                 .iter()
-                .find(|comments| comments[0]["node_id"] == variables["id"])
+                .find(|comments| variables["id"] == thread_id(comments))
                 .unwrap();
             json!({ "node": { "comments": connection(comments, after, inline_comment) } })
         }
@@ -54,8 +55,9 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
         "Stack" => of_pull(
             json!({ "stack": state.stack_trunk.as_ref().map(|trunk| json!({ "baseRefName": trunk })) }),
         ),
+        "Resolve" => return super::threads::resolve(state, variables),
         "Viewer" => {
-            json!({ "viewer": { "login": state.viewer.as_deref().unwrap_or("github-actions[bot]") } })
+            json!({ "viewer": { "login": state.viewer_login() } })
         }
         other => return rest::failure(400, &format!("the fake has no operation {other}")),
     };
@@ -92,11 +94,13 @@ fn actor(user: &Value) -> Value {
 fn thread(comments: &[Value]) -> Value {
     let first = &comments[0];
     json!({
-        "id": first["node_id"],
+        "id": thread_id(comments),
         "path": first["path"],
         "subjectType": first["subject_type"].as_str().unwrap().to_uppercase(),
         "diffSide": first["side"],
         "line": first["line"],
+        "startLine": first["start_line"],
+        "originalStartLine": first["original_start_line"],
         "originalLine": first["original_line"],
         "isOutdated": first["line"].is_null(),
         "isResolved": !first["resolved_by"].is_null(),
@@ -107,6 +111,7 @@ fn thread(comments: &[Value]) -> Value {
 
 fn inline_comment(comment: &Value) -> Value {
     json!({
+        "id": comment["node_id"],
         "fullDatabaseId": comment["id"].to_string(),
         "url": comment["html_url"],
         "body": comment["body"],

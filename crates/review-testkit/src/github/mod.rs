@@ -4,6 +4,7 @@ mod git;
 mod graphql;
 mod rest;
 mod state;
+mod threads;
 mod writes;
 
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -37,7 +38,8 @@ impl Request {
     /// Whether it asks for a change.
     pub fn is_write(&self) -> bool {
         let only_reads = ["GET ", "/graphql", "git-upload-pack"];
-        !only_reads.iter().any(|part| self.line.contains(part))
+        self.line.ends_with("/graphql Resolve")
+            || !only_reads.iter().any(|part| self.line.contains(part))
     }
 }
 

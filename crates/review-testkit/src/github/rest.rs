@@ -52,6 +52,9 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
         }
         ["pulls", "7", "reviews"] => listing(&state.reviews),
         ["pulls", "7", "comments"] => listing(&state.threads.concat()),
+        ["pulls", "comments", id, "reactions"] => {
+            listing(state.reactions.get(&id.parse().unwrap()).map_or(&[], Vec::as_slice))
+        }
         ["issues", "7", "comments"] => listing(&state.comments),
         ["issues", "7", "events"] => listing(&state.events),
         ["issues", number, "comments"] if let Ok(number) = number.parse() => {
@@ -103,11 +106,12 @@ fn describe(state: &State, pull: &Pull) -> Value {
         "user": { "login": pull.author, "type": "User" },
         "html_url": format!("https://github.com/{}/pull/{}", state.repo, pull.number),
         "title": "Raise the dose",
+        "body": state.description,
         "comments": if is_first { state.comments.len() } else { state.other_comments.get(&pull.number).map_or(0, Vec::len) },
         "review_comments": if is_first { state.threads.iter().map(Vec::len).sum::<usize>() } else { 0 },
         // GitHub's `sha` of the base lags behind the branch, so nothing may rest on it.
         "base": { "ref": pull.base, "sha": "1".repeat(40), "repo": { "full_name": state.repo, "default_branch": "main", "clone_url": clone_url } },
-        "head": { "ref": pull.branch, "sha": pull.head, "repo": pull.head_repo.as_ref().map(|name| json!({ "full_name": name })) },
+        "head": { "ref": pull.branch, "sha": pull.head, "repo": pull.head_repo.as_ref().map(|name| json!({ "full_name": name, "clone_url": clone_url })) },
     })
 }
 

@@ -37,6 +37,10 @@ pub struct State {
     pub reviews: Vec<Value>,
     /// The threads, each a list of inline comments. The first may have `resolved_by`.
     pub threads: Vec<Vec<Value>>,
+    /// The description.
+    pub description: Option<String>,
+    /// The ids of the threads that the token may not resolve.
+    pub unresolvable: Vec<String>,
     /// The conversations of the other pull requests, by number.
     pub other_comments: HashMap<u64, Vec<Value>>,
     /// Every commit status that was set, oldest first, each with its `sha`.
@@ -68,6 +72,7 @@ pub struct State {
     pub(super) events: Vec<Value>,
     /// The versions of each edited comment, newest first, as GraphQL lists them.
     pub(super) versions: HashMap<u64, Vec<Value>>,
+    pub(super) reactions: HashMap<u64, Vec<Value>>,
     pub(super) faults: Vec<(String, Fault)>,
     pub(super) invalid_documents: Vec<String>,
     /// Seconds since the pull request was opened. Everything that happens takes one.
@@ -145,6 +150,10 @@ impl State {
             _ if request.url.path() == "/api/graphql" => graphql::respond(self, request),
             _ => rest::respond(self, request),
         }
+    }
+
+    pub(super) fn viewer_login(&self) -> String {
+        self.viewer.clone().unwrap_or("github-actions[bot]".into())
     }
 
     /// A new id, and the time.
@@ -234,36 +243,6 @@ impl State {
         (review["state"], review["commit_id"]) = (state.into(), self.pulls[0].head.clone().into());
         review["submitted_at"] = review["created_at"].clone();
         self.reviews.push(review);
-    }
-
-    /// Starts a thread on a line of the head, or on a whole file, and returns its position.
-    pub fn thread(
-        &mut self,
-        login: Option<&str>,
-        path: &str,
-        line: Option<u32>,
-        body: &str,
-    ) -> usize {
-        let mut first = self.said(login, "MEMBER", body, "discussion_r");
-        (first["path"], first["side"], first["diff_hunk"], first["position"]) =
-            (path.into(), "RIGHT".into(), "".into(), 1.into());
-        (first["line"], first["original_line"]) =
-            (line.unwrap_or(1).into(), line.unwrap_or(1).into());
-        first["subject_type"] = if line.is_some() { "line" } else { "file" }.into();
-        first["original_commit_id"] = self.pulls[0].head.clone().into();
-        self.threads.push(vec![first]);
-        self.threads.len() - 1
-    }
-
-    /// Replies in a thread.
-    pub fn reply(&mut self, thread: usize, login: &str, body: &str) {
-        let (said, mut reply) = (
-            self.said(Some(login), "MEMBER", body, "discussion_r"),
-            self.threads[thread][0].clone(),
-        );
-        reply["in_reply_to_id"] = reply["id"].clone();
-        reply.as_object_mut().unwrap().extend(said.as_object().unwrap().clone());
-        self.threads[thread].push(reply);
     }
 
     /// Notes that the head branch was pushed to.

@@ -14,7 +14,7 @@ pub(super) fn respond(state: &mut State, request: &Request, rest: &str) -> Respo
     if body.chars().count() > LONGEST_COMMENT {
         return failure(422, "Body is too long (maximum is 65536 characters)");
     }
-    let viewer = state.viewer.clone().unwrap_or("github-actions[bot]".into());
+    let viewer = state.viewer_login();
     match (request.method.as_str(), &rest.split('/').skip(1).collect::<Vec<_>>()[..]) {
         ("POST", ["issues", number, "comments"]) => {
             created(state.comment_on(number.parse().unwrap(), &viewer, body))
@@ -22,12 +22,15 @@ pub(super) fn respond(state: &mut State, request: &Request, rest: &str) -> Respo
         (method, ["issues", "comments", id]) => {
             change_comment(state, method, id.parse().unwrap(), body)
         }
+        ("POST", ["pulls", "7", "comments", root, "replies"]) => {
+            super::threads::reply(state, root.parse().unwrap(), body)
+        }
         ("POST", ["statuses", commit]) => set_status(state, commit, sent),
         _ => failure(404, "Not Found"),
     }
 }
 
-fn created(body: Value) -> ResponseTemplate {
+pub(super) fn created(body: Value) -> ResponseTemplate {
     ResponseTemplate::new(201).set_body_json(body)
 }
 

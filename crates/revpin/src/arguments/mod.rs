@@ -1,0 +1,59 @@
+//! The command line.
+
+mod agent;
+mod listing;
+mod setup;
+mod status;
+mod subject;
+mod tags;
+
+use std::path::PathBuf;
+
+pub(crate) use agent::AgentFlags;
+use clap::{Parser, Subcommand};
+pub(crate) use listing::{Blocks, Changes, Output};
+pub(crate) use setup::{Init, Store, Sync};
+pub(crate) use status::{Example, Format, Page, Report, Showing, Status};
+pub(crate) use subject::Subject;
+pub(crate) use tags::{Comment, Decide, Posting, Reader, Verdict};
+
+/// Accountable pull-request review: has every change been read, and every remark answered?
+#[derive(Parser)]
+#[command(
+    name = "revpin",
+    version,
+    after_help = "Exits 0 when done, 1 for an honest no, and 2 when it could not do the job."
+)]
+pub(crate) struct Arguments {
+    /// Run as if started in this directory
+    #[arg(short = 'C', value_name = "DIR", global = true, display_order = 100)]
+    pub(crate) directory: Option<PathBuf>,
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Say what is read, what is not, and what holds the merge
+    Status(Status),
+    /// Unpack a small repository with a review under way, and show its status
+    Example(Example),
+    /// Write revpin.toml and the workflows that make the gate a required check
+    Init(Init),
+    /// Store a pull request's record, and update its summary comment and commit status
+    Sync(Sync),
+    /// Write the page on which the change is read rendered, with its comments beside it
+    Page(Page),
+    /// Write the disposition of comments: every remark, and what became of it
+    Report(Report),
+    /// Post a review comment on a block
+    Comment(Comment),
+    /// Post a verdict on the blocks that you have read
+    Verdict(Verdict),
+    /// Post a decision on review comments
+    Decide(Decide),
+    /// List the blocks of one version
+    Blocks(Blocks),
+    /// List the blocks that differ between two versions
+    Changes(Changes),
+}

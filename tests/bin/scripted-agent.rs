@@ -1,0 +1,5 @@
+//! The agent program that the scenarios run.
+
+fn main() -> std::process::ExitCode {
+    review_testkit::ScriptedAgent::serve()
+}
