@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "test support")]
 
+mod agents;
 mod any_repository;
 mod bad_input;
 mod comment_files;
@@ -12,6 +13,7 @@ mod folio_reading;
 mod folio_status;
 mod github;
 mod init;
+mod judging;
 mod manual;
 mod page;
 mod posting;
@@ -19,6 +21,7 @@ mod pull_loading;
 mod pull_threads;
 mod pull_trust;
 mod pull_verdicts;
+mod reply;
 mod report;
 mod shared_data;
 mod support;
@@ -26,4 +29,6 @@ mod sync_events;
 mod sync_faults;
 mod sync_records;
 mod sync_summary;
+mod threads;
+mod triage;
 mod world;

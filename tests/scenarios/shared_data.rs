@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use review_testkit::{FakeGitHub, Scratch};
 use serde_json::{Value, json};
 
+use crate::judging::Court;
 use crate::support::{Folio, Programs, bin_directory, each, project_root};
 
 fn shared(path: &str) -> PathBuf {
@@ -113,4 +114,71 @@ async fn recorded_conversations_are_read_from_a_file_and_over_http() {
             assert_eq!(folio.ledger()["untagged"], comments.len());
         }
     }
+}
+
+#[tokio::test]
+#[ignore = "needs ../shared"]
+async fn recorded_review_comments_are_all_listed_in_their_reply_chains() {
+    let court = Court::new().await;
+    court.github.state().has_graphql = false;
+    for name in [
+        "cpp-linter/pr27.review_comments",
+        "octokit-rb/file_level.review_comment",
+        "octokit-rb/pr67.review_comments",
+        "pygithub/pr31.review_comments",
+        "secp256k1/pr364.trimmed_comments",
+        "secp256k1/pr1863.trimmed_comments",
+        "secp256k1/pr1905.trimmed_comments",
+    ] {
+        let recorded = load(&format!("data/github-recorded/{name}.json"));
+        let comments = recorded.as_array().cloned().unwrap_or(vec![recorded]);
+        court.github.state().threads = vec![comments.clone()];
+        let listing = court.unaided("threads 7 --all --json").ok().json();
+        for comment in &comments {
+            let has = |thread: &&Value| {
+                each(&thread["comments"], "/databaseId")
+                    .as_array()
+                    .unwrap()
+                    .contains(&comment["id"])
+            };
+            let thread = listing["threads"].as_array().unwrap().iter().find(has).expect(name);
+            let root = comments.iter().find(|root| root["id"] == comment["in_reply_to_id"]);
+            assert!(root.is_none_or(|root| thread["replyTargetId"] == root["id"]), "{name}");
+            assert_eq!(thread["kind"] == "file", comment["subject_type"] == "file", "{name}");
+        }
+        court.unaided("triage 7").ok();
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs ../shared"]
+async fn the_sample_threads_are_listed_as_the_original_did_with_the_outdated_one_too() {
+    let court = Court::new().await;
+    let mut answer = load("data/threads-sample/load-input.json");
+    // The original's query asks for other fields.
+    for thread in answer["data"]["repository"]["pullRequest"]["reviewThreads"]["nodes"]
+        .as_array_mut()
+        .unwrap()
+    {
+        thread["comments"]["pageInfo"] = json!({ "hasNextPage": false });
+        for comment in thread["comments"]["nodes"].as_array_mut().unwrap() {
+            (comment["fullDatabaseId"], comment["url"]) =
+                (comment["databaseId"].to_string().into(), "".into());
+        }
+    }
+    let answer = wiremock::ResponseTemplate::new(200).set_body_json(answer);
+    court.github.fail_once("Threads", review_testkit::Fault::Answer(answer));
+    let (ours, theirs) = (
+        court.unaided("threads 7 --json").ok().json(),
+        load("data/threads-sample/load-output.json"),
+    );
+    for key in ["total", "unresolved", "outdated", "truncated", "degraded"] {
+        assert_eq!(ours["summary"][key], theirs["summary"][key], "{key}");
+    }
+    for (index, thread) in theirs["threads"].as_array().unwrap().iter().enumerate() {
+        for (key, value) in thread.as_object().unwrap() {
+            assert_eq!(&ours["threads"][index][key], value, "{key}");
+        }
+    }
+    assert_eq!(ours["threads"][4]["isOutdated"], true);
 }

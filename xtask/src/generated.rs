@@ -41,6 +41,9 @@ fn files() -> anyhow::Result<Vec<(String, String)>> {
         schema::<review_model::Journal>("journal")?,
         schema::<review_flow::Initialised>("init")?,
         schema::<review_flow::Synced>("sync")?,
+        schema::<review_respond::Listing>("threads")?,
+        schema::<review_respond::Triage>("triage")?,
+        schema::<review_respond::Replies>("reply")?,
         schema::<review_page::ChangesetText>("changeset-text")?,
         schema::<review_report::disposition::Disposition>("report")?,
         (

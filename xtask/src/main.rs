@@ -22,7 +22,7 @@ enum Task {
     Generate,
     /// Measure the release build against baselines, as ratios in one run
     Bench {
-        /// Run only one suite: folio, repository or page
+        /// Run only one suite: folio, repository, page or agents
         filter: Option<String>,
     },
 }

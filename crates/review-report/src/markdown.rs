@@ -66,6 +66,20 @@ pub fn link(shown: &str, url: &str) -> String {
     if is_web && url.chars().all(is_plain) { format!("[{shown}]({url})") } else { shown.to_owned() }
 }
 
+/// A table of plain text, or nothing if there are no `rows`.
+pub fn table<const COLUMNS: usize>(
+    titles: [&str; COLUMNS],
+    rows: impl Iterator<Item = [String; COLUMNS]>,
+) -> String {
+    let rows: String =
+        rows.map(|row| format!("| {} |\n", row.map(|cell| text(&cell)).join(" | "))).collect();
+    if rows.is_empty() {
+        rows
+    } else {
+        format!("| {} |\n|{}\n{rows}", titles.join(" | "), "---|".repeat(COLUMNS))
+    }
+}
+
 /// At least `least`, and more than `text` has in a row.
 fn backticks(text: &str, least: usize) -> String {
     let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);

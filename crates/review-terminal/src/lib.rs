@@ -15,6 +15,6 @@ pub use config::user_config;
 pub use note::{Note, plain, print};
 pub use progress::progress;
 pub use world::{
-    Interrupted, block_on, block_on_interruptibly, cache, conversation_file, github, now,
-    standard_input, variable,
+    Interrupted, block_on, block_on_interruptibly, cache, conversation_file,
+    file_or_standard_input, github, now, snapshots, standard_input, variable,
 };

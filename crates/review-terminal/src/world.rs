@@ -47,6 +47,20 @@ pub fn standard_input() -> anyhow::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// A file's name and bytes, where `-` is standard input.
+pub fn file_or_standard_input(path: &Path) -> anyhow::Result<(String, Vec<u8>)> {
+    Ok(if path.as_os_str() == "-" {
+        ("standard input".to_owned(), standard_input()?)
+    } else {
+        (path.display().to_string(), review_files::read(path)?)
+    })
+}
+
+/// Where snapshots of the code are made.
+pub fn snapshots() -> PathBuf {
+    variable("WORKFLOW_REVIEW_WORKTREE_ROOT").map_or_else(std::env::temp_dir, PathBuf::from)
+}
+
 /// The conversation of `--comments`, where `-` is standard input.
 pub fn conversation_file(path: &Path) -> anyhow::Result<SavedConversation> {
     Ok(if path.as_os_str() == "-" {

@@ -89,7 +89,7 @@ impl ScriptedAgent {
             return ExitCode::FAILURE;
         }
         if !rule["answer"].is_null() {
-            writeln!(io::stdout(), "{}", rule["answer"]).unwrap();
+            serde_json::to_writer(io::stdout(), &rule["answer"]).unwrap();
         }
         ExitCode::SUCCESS
     }

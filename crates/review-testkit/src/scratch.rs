@@ -165,6 +165,18 @@ impl Run {
         Self { input: input.into(), ..self }
     }
 
+    /// Runs it on a terminal at which `keys` are typed. All that it shows there counts as its stdout.
+    #[cfg(target_os = "linux")]
+    pub fn on_terminal(self, keys: &str) -> Self {
+        let words = [self.command.get_program()].into_iter().chain(self.command.get_args());
+        let line = Vec::from_iter(words.map(|word| format!("'{}'", word.display()))).join(" ");
+        let mut command = Command::new("script");
+        command.args(["--quiet", "--return", "--command", &line, "/dev/null"]).env_clear();
+        command.envs(self.command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command.current_dir(self.command.get_current_dir().unwrap()).env("TERM", "xterm");
+        Self { command, input: keys.into() }
+    }
+
     /// Runs it to its end.
     pub fn run(mut self) -> Ran {
         let spawned = self

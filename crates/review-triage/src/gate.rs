@@ -54,17 +54,37 @@ impl Gate {
             Assessment::Valid => Disposition::Fix,
             Assessment::Yagni => Disposition::Remove,
             Assessment::Uncertain => Disposition::NeedsHuman,
-            // Calling a serious remark a question, or out of scope, sets it aside just as well.
-            _ if severity.is_serious() && clears_bar => Disposition::DismissCandidate,
-            _ if severity.is_serious() => Disposition::NeedsHuman,
+            _ if Self::is_gated(severity, assessment) && !clears_bar => Disposition::NeedsHuman,
+            _ if severity.is_serious() => Disposition::DismissCandidate,
             Assessment::Question => Disposition::Answer,
             Assessment::OutOfScope => Disposition::Defer,
-            Assessment::Invalid if clears_bar => Disposition::Dismiss,
-            Assessment::Invalid => Disposition::NeedsHuman,
+            Assessment::Invalid => Disposition::Dismiss,
         };
         self.streak = if disposition == Disposition::Dismiss { self.streak + 1 } else { 0 };
         self.is_heightened |= self.streak >= STREAK;
         disposition
+    }
+
+    /// Whether this assessment sets a remark aside, and so must clear the bar.
+    pub fn is_gated(severity: Severity, assessment: Assessment) -> bool {
+        match assessment {
+            Assessment::Invalid => true,
+            // Calling a serious remark a question, or out of scope, sets it aside just as well.
+            Assessment::Question | Assessment::OutOfScope => severity.is_serious(),
+            Assessment::Valid | Assessment::Yagni | Assessment::Uncertain => false,
+        }
+    }
+
+    /// A `disposition` that comes from a file, as far as a file can give it.
+    pub fn recheck(severity: Severity, disposition: Disposition) -> Disposition {
+        match disposition {
+            Disposition::Dismiss | Disposition::Answer | Disposition::Defer
+                if severity.is_serious() =>
+            {
+                Disposition::DismissCandidate
+            }
+            other => other,
+        }
     }
 
     /// The confidence and the number of references that setting a remark aside needs now.

@@ -11,6 +11,7 @@ mod likeness;
 pub mod marker;
 mod quiet;
 mod severity;
+mod stance;
 
 pub use assessment::{Assessed, Assessment, Category, Citation, Effort, Mistake};
 pub use comment::{
@@ -21,6 +22,7 @@ pub use lean::Lean;
 pub use likeness::Likeness;
 pub use quiet::{cut, quiet};
 pub use severity::Severity;
+pub use stance::{Resolve, Stance};
 
 /// Shows each of these enums as the word that its JSON has.
 macro_rules! display_as_word {
@@ -32,7 +34,7 @@ macro_rules! display_as_word {
         }
     )+};
 }
-display_as_word!(Assessment, Category, Disposition, Effort, Mistake, Severity);
+display_as_word!(Assessment, Category, Disposition, Effort, Mistake, Resolve, Severity, Stance);
 
 /// The runs of letters, digits and underscores in `text`.
 fn words(text: &str) -> impl Iterator<Item = &str> {

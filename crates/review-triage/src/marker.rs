@@ -35,6 +35,12 @@ pub fn answers(body: &str, id: CommentId) -> bool {
     is_in(body, &reply_to(id)) || hidden_lines(body).any(theirs)
 }
 
+/// Whether `body` only keeps a record, as a summary or a reply does. Published findings do more.
+pub fn is_bookkeeping(body: &str) -> bool {
+    let is_marker = |line: &str| line.starts_with(MARKER) || line.contains("autoskillit:resolved");
+    (body.starts_with(MARKER) || hidden_lines(body).any(is_marker)) && !has_kind(body, "finding")
+}
+
 fn hidden_lines(body: &str) -> impl Iterator<Item = &str> {
     let lines = body.lines().rev().map(str::trim_end).filter(|line| !line.is_empty());
     lines.take_while(|line| line.starts_with("<!--") && line.ends_with("-->"))

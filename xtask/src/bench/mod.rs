@@ -1,5 +1,6 @@
 //! The release build beside baselines. Times are only ever compared within one run.
 
+mod agents;
 mod folio;
 mod page;
 mod repository;
@@ -40,6 +41,7 @@ const SUITES: &[Suite] = &[
         run: |directory| measure_all(&repository::prepare(directory)?, directory),
     },
     Suite { name: "page", run: page::run },
+    Suite { name: "agents", run: |_| agents::run() },
 ];
 
 pub(crate) fn run(filter: &str) -> anyhow::Result<()> {

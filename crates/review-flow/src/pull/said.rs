@@ -2,7 +2,7 @@
 
 use review_coverage::{Limits, Policy};
 use review_github::{GitHubError, Pull};
-use review_model::{Conversation, Login, Review, Thread};
+use review_model::{Commit, Conversation, Login, Review, Thread};
 
 use super::OnGitHub;
 use super::branches::Branches;
@@ -33,11 +33,11 @@ impl OnGitHub {
         Ok(Said { conversation, reviews, threads, limits })
     }
 
-    /// Fetches the head, the base, and the commits that `threads` were started at.
+    /// Fetches the head, the base, and those of `commits` that GitHub still has.
     pub async fn code(
         &self,
         pull: &Pull,
-        threads: &[Thread],
+        commits: impl IntoIterator<Item = &Commit>,
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Code, FlowError> {
@@ -45,9 +45,7 @@ impl OnGitHub {
         let mut objects = Objects::for_pull(self, pull, workspace)?;
         let Branches { base, trunk, head, .. } =
             self.branches(pull, &mut objects, warnings).await?;
-        objects.gather(
-            threads.iter().filter_map(|thread| Some(thread.anchor.commit.as_ref()?.as_str())),
-        );
+        objects.gather(commits.into_iter().map(Commit::as_str));
         let policy = policy::read(&trunk, None, warnings)?;
         Ok(Code::new(
             Lens { workspace: &objects.workspace, scope: &Scope::default(), policy: &policy },

@@ -6,6 +6,7 @@ mod setup;
 mod status;
 mod subject;
 mod tags;
+mod threads;
 
 use std::path::PathBuf;
 
@@ -16,6 +17,7 @@ pub(crate) use setup::{Init, Store, Sync};
 pub(crate) use status::{Example, Format, Page, Report, Showing, Status};
 pub(crate) use subject::Subject;
 pub(crate) use tags::{Comment, Decide, Posting, Reader, Verdict};
+pub(crate) use threads::{Only, Remote, Reply, Threads, Triage};
 
 /// Accountable pull-request review: has every change been read, and every remark answered?
 #[derive(Parser)]
@@ -52,6 +54,12 @@ pub(crate) enum Command {
     Verdict(Verdict),
     /// Post a decision on review comments
     Decide(Decide),
+    /// List the inline threads, and the remarks outside them that ask for something
+    Threads(Threads),
+    /// Judge each open thread on evidence, and say what to do about it
+    Triage(Triage),
+    /// Answer the threads of a triage, each once
+    Reply(Reply),
     /// List the blocks of one version
     Blocks(Blocks),
     /// List the blocks that differ between two versions

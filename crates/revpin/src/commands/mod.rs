@@ -8,6 +8,7 @@ mod pull;
 mod report;
 mod status;
 mod sync;
+mod threads;
 
 use std::io::{self, Write};
 
@@ -35,6 +36,9 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         Command::Comment(flags) => post::comment(flags, workspace, warnings),
         Command::Verdict(flags) => post::verdict(flags, workspace, warnings),
         Command::Decide(flags) => post::decide(flags, workspace, warnings),
+        Command::Threads(flags) => threads::threads(flags, workspace, warnings),
+        Command::Triage(flags) => threads::triage(flags, workspace, warnings),
+        Command::Reply(flags) => threads::reply(flags, workspace, warnings),
         Command::Blocks(flags) => listing::blocks(flags, workspace, warnings),
         Command::Changes(flags) => listing::changes(flags, workspace, warnings),
     }?;

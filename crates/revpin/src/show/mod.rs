@@ -3,7 +3,10 @@
 mod example;
 mod init;
 mod listing;
+mod replies;
 mod status;
+mod threads;
+mod triage;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -12,8 +15,11 @@ use anstyle::Style;
 pub(crate) use example::things_to_try;
 pub(crate) use init::initialised;
 pub(crate) use listing::{blocks, changes, totals};
+pub(crate) use replies::replies;
 use review_terminal::plain;
 pub(crate) use status::status;
+pub(crate) use threads::{left_out, threads, threads_in_markdown};
+pub(crate) use triage::{triage, triage_in_markdown};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();

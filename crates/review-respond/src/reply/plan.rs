@@ -1,0 +1,234 @@
+//! What is to be said in each thread, as things stand now.
+
+use review_model::Timestamp;
+use review_triage::{Assessment, Disposition, Gate, Severity, Stance};
+
+use super::pushes::Pushes;
+use super::{Progress, Reply, wording};
+use crate::board::Board;
+use crate::fixes::History;
+use crate::topic::Topic;
+use crate::triage::confirmation;
+use crate::{Judged, Person, RespondError, Triage};
+
+pub(crate) struct Planner<'a> {
+    board: &'a Board,
+    triage: &'a Triage,
+    history: History,
+    pushes: Pushes,
+}
+
+pub(crate) struct Plan<'a> {
+    pub(super) planner: Planner<'a>,
+    pub(crate) steps: Vec<Step<'a>>,
+    pub(super) audit: Vec<String>,
+}
+
+pub(crate) struct Step<'a> {
+    /// Nothing if the thread was deleted.
+    pub(crate) topic: Option<&'a Topic>,
+    pub(crate) reply: Reply,
+    /// The judgement that a person could confirm.
+    candidate: Option<&'a Judged>,
+}
+
+impl<'a> Planner<'a> {
+    pub(crate) fn new(board: &'a Board, triage: &'a Triage) -> Result<Self, RespondError> {
+        let [base, head] = board.code.span()?;
+        let history = History::between(&board.code.repository()?, base, head)?;
+        Ok(Self {
+            board,
+            triage,
+            history,
+            pushes: Pushes::since(triage.head.as_ref(), &board.code)?,
+        })
+    }
+
+    pub(super) fn board(&self) -> &'a Board {
+        self.board
+    }
+
+    /// A step for each thread of the triage, and for each that was answered before and may yet be resolved.
+    pub(crate) fn plan(self, only: &[String]) -> Result<Plan<'a>, RespondError> {
+        let mut steps = Vec::new();
+        for topic in self.board.named(only)? {
+            match (self.triage.of(topic), self.board.stance(topic)) {
+                (Some(judged), _) => steps.push(self.step(topic, judged)),
+                (None, Some(stance)) if topic.thread().is_some() && !topic.is_resolved() => {
+                    steps.push(self.without_words(topic, Progress::DoneBefore, Some(stance), None));
+                }
+                (None, _) if only.is_empty() => {}
+                (None, _) => return Err(RespondError::NotTriaged(topic.id())),
+            }
+        }
+        let is_there = |judged: &&Judged| self.board.topics.iter().any(|topic| judged.is_of(topic));
+        let gone = self.triage.threads.iter().filter(|judged| only.is_empty() && !is_there(judged));
+        steps.extend(gone.map(|judged| {
+            let reason = Some("it is no longer on the pull request".to_owned());
+            let reply = Reply {
+                spot: judged.spot.clone(),
+                status: Progress::Stale,
+                reason,
+                ..Reply::default()
+            };
+            Step { topic: None, reply, candidate: None }
+        }));
+        Ok(Plan { planner: self, steps, audit: Vec::new() })
+    }
+
+    fn step(&self, topic: &'a Topic, judged: &'a Judged) -> Step<'a> {
+        let skip =
+            |status, why: &str| self.without_words(topic, status, None, Some(why.to_owned()));
+        let disposition = disposition(judged, topic);
+        let is_for_fixing = matches!(disposition, Disposition::Fix | Disposition::Remove);
+        let fix = self
+            .history
+            .fix_of(topic, |reply| self.board.believes(reply))
+            .filter(|_| is_for_fixing);
+        match (fix, self.board.stance(topic)) {
+            (Some(commit), _) if !topic.is_resolved() => {
+                return self.saying(topic, Stance::Fixed, &wording::fixed_in(commit));
+            }
+            (_, Some(stance)) => {
+                return self.without_words(topic, Progress::DoneBefore, Some(stance), None);
+            }
+            _ if topic.is_resolved() => return skip(Progress::Skipped, "it is resolved"),
+            _ => {}
+        }
+        if let Some(why) = self.outdate(topic, judged) {
+            return skip(Progress::Stale, &why);
+        }
+        match (Stance::of(disposition), disposition) {
+            (Some(stance), _) => self.reasoned(topic, judged, stance),
+            (None, Disposition::DismissCandidate) => Step {
+                candidate: Some(judged),
+                ..skip(
+                    Progress::Skipped,
+                    "only a person can confirm this dismissal: run `revpin reply --post` on a terminal",
+                )
+            },
+            (None, Disposition::Fix) => {
+                skip(Progress::Skipped, "it is answered once a commit of `revpin fix` is pushed")
+            }
+            (None, _) => skip(Progress::Skipped, "it needs a person"),
+        }
+    }
+
+    /// Why `judged` no longer stands, if it does not.
+    pub(crate) fn outdate(&self, topic: &Topic, judged: &Judged) -> Option<String> {
+        let is_news = |reply: &review_model::Comment| {
+            !reply.is_by_bot()
+                && !topic.is_marked_by(reply)
+                && judged.last_comment_id.is_some_and(|last| reply.id() > last)
+        };
+        if topic.replies().iter().any(is_news) {
+            return Some(
+                "someone has replied since the triage: run `revpin triage` again".to_owned(),
+            );
+        }
+        self.pushes
+            .outdate(&judged.spot)
+            .or_else(|| self.pushes.outdate(&topic.spot(&self.board.code)))
+    }
+
+    pub(crate) fn reasoned(&self, topic: &'a Topic, judged: &Judged, stance: Stance) -> Step<'a> {
+        let files = self.board.pull.url.as_ref().zip(self.triage.head.as_ref());
+        let files = files.and_then(|(url, commit)| wording::files_at(url, commit));
+        self.saying(topic, stance, &wording::reasoned(judged, stance, files.as_deref()))
+    }
+
+    fn saying(&self, topic: &'a Topic, stance: Stance, text: &str) -> Step<'a> {
+        let mut step = self.without_words(topic, Progress::Planned, Some(stance), None);
+        step.reply.body = Some(wording::signed(text, topic, stance));
+        step
+    }
+
+    fn without_words(
+        &self,
+        topic: &'a Topic,
+        status: Progress,
+        stance: Option<Stance>,
+        reason: Option<String>,
+    ) -> Step<'a> {
+        let reply = Reply {
+            spot: topic.spot(&self.board.code),
+            status,
+            stance,
+            reason,
+            ..Reply::default()
+        };
+        Step { topic: Some(topic), reply, candidate: None }
+    }
+}
+
+/// A saved triage can be edited, also by an agent, so it cannot itself confirm that a serious remark is set aside.
+fn disposition(judged: &Judged, topic: &Topic) -> Disposition {
+    let severity = judged.severity.min(Severity::of_comment(topic.first().body()));
+    Gate::recheck(severity, judged.disposition)
+}
+
+impl Plan<'_> {
+    /// Asks about each dismissal candidate by itself.
+    pub(crate) fn confirm_candidates(
+        &mut self,
+        person: Person,
+        now: &Timestamp,
+    ) -> Result<(), RespondError> {
+        for step in &mut self.steps {
+            let (Some(topic), Some(judged)) = (step.topic, step.candidate) else { continue };
+            let grounds = judged.reply.as_ref().unwrap_or(&judged.explanation);
+            let question = format!(
+                "{} {}, by {}: \"{}\" Set it aside with \"{grounds}\"?",
+                judged.severity, step.reply.spot, judged.reviewer, judged.summary
+            );
+            if (person.confirm)(&question).ok_or(RespondError::BrokenOff)? {
+                let stance = match judged.assessment {
+                    Assessment::Question => Stance::Answered,
+                    Assessment::OutOfScope => Stance::Deferred,
+                    _ => Stance::Dismissed,
+                };
+                *step = self.planner.reasoned(topic, judged, stance);
+                self.audit.push(confirmation(judged, &question, now));
+            } else {
+                step.reply.reason = Some("its dismissal was not confirmed".to_owned());
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets `person` untick replies.
+    pub(super) fn pick(&mut self, person: Person) -> Result<(), RespondError> {
+        let planned = self
+            .steps
+            .iter_mut()
+            .map(|step| &mut step.reply)
+            .filter(|it| it.status == Progress::Planned);
+        let planned: Vec<&mut Reply> = planned.collect();
+        if planned.is_empty() {
+            return Ok(());
+        }
+        let choice = |reply: &&mut Reply| {
+            (
+                format!(
+                    "{}  {}",
+                    reply.spot,
+                    review_triage::summary_of(reply.body.as_deref().unwrap_or_default(), 60)
+                ),
+                true,
+            )
+        };
+        let picked =
+            (person.pick)("Post which replies?", &planned.iter().map(choice).collect::<Vec<_>>());
+        let picked = picked.ok_or(RespondError::BrokenOff)?;
+        for (_, reply) in
+            planned.into_iter().enumerate().filter(|(index, _)| !picked.contains(index))
+        {
+            *reply = Reply {
+                spot: reply.spot.clone(),
+                reason: Some("it was not picked".to_owned()),
+                ..Reply::default()
+            };
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! Carrying a plan out: the replies one by one, and only then the resolving.
+
+use review_flow::OnGitHub;
+use review_github::{Client, GitHubError};
+use review_model::{Comment, PullRequest};
+use review_triage::Resolve;
+
+use super::plan::{Plan, Step};
+use super::{Progress, Replies, Reply};
+use crate::RespondError;
+use crate::topic::Topic;
+
+impl Plan<'_> {
+    /// Without `post`, it only says what would happen.
+    pub(crate) async fn carry_out(
+        mut self,
+        source: &OnGitHub,
+        post: bool,
+        resolve: Resolve,
+    ) -> Result<Replies, RespondError> {
+        let board = self.planner.board();
+        if post {
+            // An earlier reply could be in the part that is missing.
+            board.gap.clone().map_or(Ok(()), |gap| Err(RespondError::Unlisted(gap)))?;
+            self.post(source, &board.pull.id).await;
+        }
+        let needs = |step: &Step<'_>| {
+            let is_answered = matches!(
+                step.reply.status,
+                Progress::Planned | Progress::Done | Progress::DoneBefore
+            );
+            step.topic.filter(|it| is_answered && it.thread().is_some() && !it.is_resolved())?;
+            Resolve::needed_for(step.reply.stance?)
+        };
+        let wider: Vec<Resolve> =
+            self.steps.iter().filter_map(needs).filter(|needed| *needed > resolve).collect();
+        let due = self
+            .steps
+            .iter_mut()
+            .filter(|step| needs(step).is_some_and(|needed| needed <= resolve));
+        let mut due: Vec<&mut Reply> = due.map(|step| &mut step.reply).collect();
+        let results = match (board.is_degraded, post) {
+            (true, _) => {
+                vec![Err("only the GraphQL API can, and it did not answer".to_owned()); due.len()]
+            }
+            (false, false) => vec![Ok(()); due.len()],
+            (false, true) => {
+                source
+                    .client
+                    .resolve_threads(&Vec::from_iter(due.iter().map(|it| &*it.spot.id)))
+                    .await
+            }
+        };
+        let resolved = results.iter().filter(|result| result.is_ok()).count();
+        for (reply, result) in due.iter_mut().zip(results) {
+            let reached = if post { Progress::Done } else { Progress::Planned };
+            reply.resolution = Some(if result.is_ok() { reached } else { Progress::Failed });
+            reply.reason = result.err().map(|why| format!("it was not resolved: {why}"));
+        }
+        let open =
+            board.topics.iter().filter(|it| it.thread().is_some() && !it.is_resolved()).count();
+        Ok(Replies {
+            pr: board.heading(),
+            posted: post,
+            threads: self.steps.into_iter().map(|step| step.reply).collect(),
+            unresolved: open - resolved,
+            resolvable: wider.len(),
+            resolve_with: wider.into_iter().max(),
+            audit: self.audit,
+        })
+    }
+
+    async fn post(&mut self, source: &OnGitHub, pull: &PullRequest) {
+        for Step { topic, reply, .. } in &mut self.steps {
+            let (Some(topic), Some(body)) = (topic, &reply.body) else { continue };
+            (source.progress)(&format!("Replying to {}", reply.spot));
+            match send(&source.client, pull, topic, body).await {
+                Ok(posted) => {
+                    (reply.status, reply.reply_url) =
+                        (Progress::Done, Some(posted.url().to_owned()))
+                }
+                Err(error) => {
+                    (reply.status, reply.reason) = (Progress::Failed, Some(error.to_string()))
+                }
+            }
+        }
+    }
+}
+
+async fn send(
+    client: &Client,
+    pull: &PullRequest,
+    topic: &Topic,
+    body: &str,
+) -> Result<Comment, GitHubError> {
+    match topic {
+        Topic::Thread(thread) => {
+            client.reply(pull, thread.first.id(), topic.last().id(), body).await
+        }
+        Topic::Remark { replies, .. } => {
+            client
+                .post_comment(pull, body, |it| replies.iter().any(|known| known.id() == it.id()))
+                .await
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Something said on a pull request that wants an answer: a thread, or a remark that has none.
+
+use std::fmt;
+
+use review_flow::{Code, Said};
+use review_model::tag::{self, Reading};
+use review_model::{Comment, CommentId, Label, Resolution, ReviewState, Thread};
+use review_triage::{Stance, asks_for_something, marker};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Where a remark was made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// In a thread on a line.
+    #[default]
+    Line,
+    /// In a thread on a whole file.
+    File,
+    /// In the body of a review.
+    Review,
+    /// In the conversation.
+    Conversation,
+}
+
+/// Which thread or remark is meant, and where it is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Spot {
+    /// GitHub's node id.
+    pub id: String,
+    /// Where it was made.
+    pub kind: Kind,
+    /// Its file, if it is a thread.
+    pub path: Option<String>,
+    /// Its line today. A thread on a whole file has none, and neither has an outdated one.
+    pub line: Option<u32>,
+    /// Its line when it was made.
+    pub original_line: Option<u32>,
+    /// Whether its lines were edited since.
+    pub is_outdated: bool,
+    /// The block that it is on.
+    pub block: Option<Label>,
+    /// The id of its first comment.
+    pub reply_target_id: Option<CommentId>,
+    /// That comment's address.
+    pub url: String,
+}
+
+impl fmt::Display for Spot {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.kind, &self.path, self.line, self.original_line) {
+            (Kind::Review, ..) => write!(formatter, "(review)"),
+            (Kind::Conversation, ..) => write!(formatter, "(conversation)"),
+            (_, None, ..) => write!(formatter, "{}", self.id),
+            (Kind::File, Some(path), ..) => write!(formatter, "{path} (whole file)"),
+            (_, Some(path), Some(line), _) => write!(formatter, "{path}:{line}"),
+            (_, Some(path), None, Some(line)) => {
+                write!(formatter, "{path} (outdated, was line {line})")
+            }
+            (_, Some(path), None, None) => write!(formatter, "{path} (outdated)"),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Topic {
+    Thread(Thread),
+    /// Its replies are the conversation's comments that name it in a marker.
+    Remark {
+        kind: Kind,
+        first: Comment,
+        replies: Vec<Comment>,
+    },
+}
+
+impl Topic {
+    /// The threads, and then the reviews and untagged comments that ask for something.
+    pub(crate) fn all_in(Said { conversation, reviews, threads, .. }: Said) -> Vec<Self> {
+        let asks = |said: &Comment| asks_for_something(said.body());
+        let reviewed = reviews.iter().filter(|review| match review.state {
+            ReviewState::Dismissed => false,
+            ReviewState::ChangesRequested => !review.said.body().trim().is_empty(),
+            _ => asks(&review.said),
+        });
+        let commented = conversation.comments().iter().filter(|comment| asks(comment));
+        let remarks = (reviewed.map(|review| (Kind::Review, &review.said)))
+            .chain(commented.map(|comment| (Kind::Conversation, comment)))
+            .filter(|(_, said)| {
+                tag::read(said.body()) == Reading::Conversation
+                    && !marker::is_bookkeeping(said.body())
+            });
+        let marked = conversation.comments().iter().filter(|it| marker::is_bookkeeping(it.body()));
+        let marked: Vec<&Comment> = marked.collect();
+        let remarks = remarks.map(|(kind, first)| {
+            let replies = marked.iter().filter(|reply| marker::answers(reply.body(), first.id()));
+            Self::Remark {
+                kind,
+                first: first.clone(),
+                replies: replies.copied().cloned().collect(),
+            }
+        });
+        threads.into_iter().map(Self::Thread).chain(remarks).collect()
+    }
+
+    pub(crate) fn id(&self) -> String {
+        match self {
+            Self::Thread(thread) => thread.id.clone(),
+            Self::Remark { first, .. } => {
+                first.node_id().map_or(first.id().to_string(), str::to_owned)
+            }
+        }
+    }
+
+    pub(crate) fn thread(&self) -> Option<&Thread> {
+        match self {
+            Self::Thread(thread) => Some(thread),
+            Self::Remark { .. } => None,
+        }
+    }
+
+    pub(crate) fn first(&self) -> &Comment {
+        match self {
+            Self::Thread(Thread { first, .. }) | Self::Remark { first, .. } => first,
+        }
+    }
+
+    pub(crate) fn replies(&self) -> &[Comment] {
+        match self {
+            Self::Thread(Thread { replies, .. }) | Self::Remark { replies, .. } => replies,
+        }
+    }
+
+    pub(crate) fn comments(&self) -> impl Iterator<Item = &Comment> {
+        [self.first()].into_iter().chain(self.replies())
+    }
+
+    pub(crate) fn last(&self) -> &Comment {
+        self.replies().last().unwrap_or(self.first())
+    }
+
+    pub(crate) fn is_resolved(&self) -> bool {
+        self.thread().is_some_and(|thread| matches!(thread.resolution, Resolution::Resolved(_)))
+    }
+
+    /// Whether `name` is its id, or the id or the address of one of its comments.
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        let number = name.rsplit_once('#').map_or(name, |(_, fragment)| {
+            fragment.trim_start_matches(|character: char| !character.is_ascii_digit())
+        });
+        let number = number.parse().ok();
+        name == self.id()
+            || self.comments().any(|it| Some(it.id()) == number || it.node_id() == Some(name))
+    }
+
+    /// Whether `reply` claims to answer it.
+    pub(crate) fn is_marked_by(&self, reply: &Comment) -> bool {
+        marker::answers(reply.body(), self.first().id())
+    }
+
+    /// The stance of the last reply that `is_believed`, unless a person has written since.
+    pub(crate) fn stance(&self, is_believed: impl Fn(&Comment) -> bool) -> Option<Stance> {
+        let answers = |reply: &Comment| self.is_marked_by(reply) && is_believed(reply);
+        let is_news = |reply: &Comment| self.thread().is_some() && !reply.is_by_bot();
+        let last = self.replies().iter().rfind(|reply| answers(reply) || is_news(reply))?;
+        answers(last).then(|| Stance::in_reply(last.body()))
+    }
+
+    pub(crate) fn spot(&self, code: &Code) -> Spot {
+        let (id, reply_target_id, url) =
+            (self.id(), Some(self.first().id()), self.first().url().to_owned());
+        let spot = Spot { id, reply_target_id, url, ..Spot::default() };
+        match self {
+            Self::Remark { kind, .. } => Spot { kind: *kind, ..spot },
+            Self::Thread(thread @ Thread { anchor, .. }) => Spot {
+                kind: anchor.line.or(anchor.original_line).map_or(Kind::File, |_| Kind::Line),
+                path: Some(thread.path.clone()),
+                line: anchor.line,
+                original_line: anchor.original_line,
+                is_outdated: anchor.is_outdated,
+                block: Some(code.place(thread)),
+                ..spot
+            },
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! What code can tell of a thread before anyone judges it.
+
+use std::collections::HashMap;
+
+use review_flow::{Code, OnGitHub, Warnings, to_commit};
+use review_github::Pull;
+use review_model::CommentId;
+use review_triage::{Lean, Likeness, Severity, commits_named, has_prose, job_story};
+
+use super::result::Addressed;
+use crate::RespondError;
+use crate::board::Board;
+use crate::fixes::History;
+use crate::topic::Topic;
+
+/// The change that is under review.
+pub(crate) struct Case<'a> {
+    pub(crate) code: &'a Code,
+    /// What it is for: its Job Story, or else its title.
+    pub(crate) goal: String,
+}
+
+impl<'a> Case<'a> {
+    pub(crate) fn of(pull: &Pull, code: &'a Code) -> Self {
+        Self { code, goal: job_story(&pull.body).unwrap_or_else(|| pull.title.clone()) }
+    }
+}
+
+pub(crate) struct Facts<'a> {
+    pub(crate) topic: &'a Topic,
+    /// A judge may raise it, and never lower it.
+    pub(crate) severity: Severity,
+    pub(crate) lean: Option<Lean>,
+    pub(crate) addressed: Option<Addressed>,
+}
+
+impl<'a> Facts<'a> {
+    pub(crate) fn of(topic: &'a Topic) -> Self {
+        Self {
+            topic,
+            severity: Severity::of_comment(topic.first().body()),
+            lean: None,
+            addressed: None,
+        }
+    }
+
+    /// With no words to weigh, the reactions are all that there is.
+    pub(super) fn has_only_a_lean(&self) -> bool {
+        self.lean.is_some() && !self.topic.comments().any(|comment| has_prose(comment.body()))
+    }
+}
+
+impl Board {
+    pub(crate) async fn facts<'a>(
+        &self,
+        source: &OnGitHub,
+        topics: &[&'a Topic],
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Facts<'a>>, RespondError> {
+        let mut leans = self.leans(source, topics).await.unwrap_or_else(|error| {
+            warnings.add(format!("reactions are left out of account: {error}"));
+            HashMap::new()
+        });
+        let fixed = self.fixed(source).await?;
+        let addressed = |topic: &Topic| {
+            let is_same = |other: &Topic| {
+                let [path, other_path] =
+                    [topic, other].map(|it| it.thread().map(|thread| &thread.path));
+                other.first().id() != topic.first().id()
+                    && path == other_path
+                    && Likeness::of(topic.first().body(), other.first().body()) == Likeness::Same
+            };
+            fixed.iter().find(|(other, _)| is_same(other)).map(|(_, addressed)| addressed.clone())
+        };
+        let facts = |&topic: &&'a Topic| Facts {
+            lean: leans.remove(&topic.first().id()),
+            addressed: addressed(topic),
+            ..Facts::of(topic)
+        };
+        Ok(topics.iter().map(facts).collect())
+    }
+
+    /// Anyone can react, so only those with write permission count.
+    async fn leans(
+        &self,
+        source: &OnGitHub,
+        topics: &[&Topic],
+    ) -> Result<HashMap<CommentId, Lean>, RespondError> {
+        let roots: Vec<CommentId> =
+            topics.iter().filter_map(|topic| Some(topic.thread()?.first.id())).collect();
+        let mut leans = HashMap::new();
+        if roots.is_empty() {
+            return Ok(leans);
+        }
+        for (id, reactions) in
+            source.client.reactions(&self.pull.id, |id| roots.contains(&id)).await?
+        {
+            let mut counted = Vec::new();
+            for reaction in &reactions {
+                if source.may_write(&reaction.by).await? {
+                    counted.push((reaction.by.as_str(), reaction.content.as_str()));
+                }
+            }
+            leans.extend(Lean::of(counted.into_iter()).map(|lean| (id, lean)));
+        }
+        Ok(leans)
+    }
+
+    /// The topics in which the author, or someone who counts, says that a commit of this change is the fix.
+    async fn fixed(&self, source: &OnGitHub) -> Result<Vec<(&Topic, Addressed)>, RespondError> {
+        let [base, head] = self.code.span()?;
+        let (history, mut fixed) =
+            (History::between(&self.code.repository()?, base, head)?, Vec::new());
+        for (topic, reply) in
+            self.topics.iter().flat_map(|it| it.replies().iter().map(move |reply| (it, reply)))
+        {
+            if let Some(commit) =
+                commits_named(reply.body()).iter().find_map(|digits| history.find(digits))
+                && (reply.author().is_same_person(&self.pull.author)
+                    || source.believes(reply.author(), self.code.policy()).await?)
+            {
+                fixed.push((
+                    topic,
+                    Addressed { url: reply.url().to_owned(), commit: to_commit(commit) },
+                ));
+            }
+        }
+        Ok(fixed)
+    }
+}

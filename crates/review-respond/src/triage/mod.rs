@@ -1,0 +1,185 @@
+//! `triage`: each thread judged alone, on evidence. It edits and posts nothing.
+
+mod audit;
+mod brief;
+mod facts;
+mod result;
+mod ruling;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+pub(crate) use audit::confirmation;
+pub(crate) use facts::{Case, Facts};
+pub use result::{Judged, JudgedBy, Triage};
+use review_agent::{Agent, Question};
+use review_flow::{OnGitHub, Warnings, Workspace, to_commit};
+use review_git::Snapshot;
+use review_model::Timestamp;
+use review_triage::{Assessed, Stance};
+use ruling::Opinion;
+
+use crate::board::Board;
+use crate::topic::Topic;
+use crate::{RespondError, digest};
+
+/// Who assesses the threads.
+pub enum Judge {
+    /// Nobody: code says what it can.
+    Nobody,
+    /// An agent, in a fresh context for each thread.
+    Agent(Box<Agent>),
+    /// The caller, who has these answers, by thread id.
+    Caller(HashMap<String, Assessed>),
+}
+
+/// How threads are judged.
+pub struct Judging {
+    /// By whom.
+    pub judge: Judge,
+    /// What the user wants the judge to know.
+    pub context: String,
+    /// Where a snapshot of the code may be made.
+    pub snapshots: PathBuf,
+    /// The time, for the audit lines.
+    pub now: Timestamp,
+}
+
+/// Judges a pull request's open threads.
+pub struct TriageJob {
+    /// The pull request.
+    pub source: OnGitHub,
+    /// The ids of threads, or the addresses of comments. With none, all are judged.
+    pub only: Vec<String>,
+    /// How.
+    pub judging: Judging,
+}
+
+impl TriageJob {
+    /// Runs it, and keeps the result in the cache for `reply`.
+    pub async fn run(
+        self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Triage, RespondError> {
+        let pull = self.source.find(workspace).await?;
+        let board = Board::load(&self.source, pull, None, workspace, warnings).await?;
+        let topics = board.open(&self.only, warnings)?;
+        let triage = board.triage(&self.source, &topics, &self.judging, warnings).await?;
+        triage.keep(&self.source, &board.pull.id, warnings);
+        Ok(triage)
+    }
+}
+
+impl Board {
+    /// Those of `names`, or of all topics, that still want an answer. A promise to remove is none.
+    pub(crate) fn open(
+        &self,
+        names: &[String],
+        warnings: &mut Warnings,
+    ) -> Result<Vec<&Topic>, RespondError> {
+        let mut topics = self.named(names)?;
+        topics.retain(|topic| {
+            let why = match self.stance(topic) {
+                _ if topic.is_resolved() => "resolved",
+                None | Some(Stance::ToRemove) => return true,
+                // It was left to a person, who now names it.
+                Some(Stance::Flagged) if !names.is_empty() => return true,
+                Some(_) => "answered",
+            };
+            warnings.add_all(
+                names.first().map(|_| format!("skipped {}: it is already {why}", topic.id())),
+            );
+            false
+        });
+        Ok(topics)
+    }
+
+    pub(crate) async fn triage(
+        &self,
+        source: &OnGitHub,
+        topics: &[&Topic],
+        judging: &Judging,
+        warnings: &mut Warnings,
+    ) -> Result<Triage, RespondError> {
+        let facts = self.facts(source, topics, warnings).await?;
+        let triage = judging.judge(&Case::of(&self.pull, &self.code), &facts).await?;
+        Ok(Triage {
+            repo: Some(self.pull.id.repo().clone()),
+            pr: Some(self.heading()),
+            degraded: self.is_degraded,
+            answered: self
+                .topics
+                .iter()
+                .filter(|it| !it.is_resolved() && self.stance(it).is_some())
+                .count(),
+            ..triage
+        })
+    }
+}
+
+impl Judging {
+    pub(crate) async fn judge(
+        &self,
+        case: &Case<'_>,
+        facts: &[Facts<'_>],
+    ) -> Result<Triage, RespondError> {
+        let opinions = match &self.judge {
+            Judge::Nobody => facts.iter().map(|_| Opinion::None).collect(),
+            Judge::Agent(agent) => self.ask(agent, case, facts).await?,
+            Judge::Caller(answers) => {
+                let given = |facts: &Facts<'_>| answers.get(&facts.topic.id()).cloned();
+                facts
+                    .iter()
+                    .map(|facts| given(facts).map_or(Opinion::None, Opinion::Given))
+                    .collect()
+            }
+        };
+        let triage = ruling::rule(case.code, facts, opinions, &self.now);
+        Ok(Triage { head: Some(to_commit(case.code.span()?[1])), ..triage })
+    }
+
+    async fn ask(
+        &self,
+        agent: &Agent,
+        case: &Case<'_>,
+        facts: &[Facts<'_>],
+    ) -> Result<Vec<Opinion>, RespondError> {
+        let asked: Vec<&Facts<'_>> =
+            facts.iter().filter(|facts| !facts.has_only_a_lean()).collect();
+        let mut answers = Vec::new();
+        if !asked.is_empty() {
+            let ask = |prompt| Question { task: "triage".to_owned(), prompt };
+            let questions: Vec<_> =
+                brief::briefs(case, &asked, &self.context)?.into_iter().map(ask).collect();
+            let snapshot = Snapshot::new(
+                &case.code.repository()?,
+                case.code.span()?[1],
+                &self.snapshots,
+                "triage",
+            )?;
+            let grounds =
+                |index: usize, answer: &Assessed| grounds(case, asked[index].topic, answer);
+            answers = agent.ask_all(&questions, snapshot.directory(), grounds).await;
+        }
+        let mut answers = answers.into_iter();
+        let opinion = |facts: &Facts<'_>| match (!facts.has_only_a_lean())
+            .then(|| answers.next())
+            .flatten()
+        {
+            Some(Ok(answer)) => Opinion::Given(answer),
+            Some(Err(error)) => Opinion::Failed(error.to_string()),
+            None => Opinion::None,
+        };
+        Ok(facts.iter().map(opinion).collect())
+    }
+}
+
+/// A kept answer stands while the thread's file, and each file that it cites, is as it was.
+fn grounds(case: &Case<'_>, topic: &Topic, answer: &Assessed) -> String {
+    let cited = answer.evidence.iter().filter_map(|citation| ruling::path_in_tree(&citation.path));
+    let paths = topic.thread().map(|thread| thread.path.clone()).into_iter().chain(cited);
+    paths
+        .map(|path| digest(&case.code.tree().read(&path).ok().flatten().unwrap_or_default()))
+        .collect()
+}

@@ -1,0 +1,172 @@
+//! From what judges said to what is done, thread by thread in their order.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use review_flow::Code;
+use review_git::{Snapshot, path};
+use review_model::Timestamp;
+use review_triage::{Assessed, Assessment, Citation, Disposition, Gate, summary_of};
+
+use super::audit::Audit;
+use super::result::Bundle;
+use super::{Facts, Judged, JudgedBy, Triage};
+use crate::listing::author_of;
+
+const LONGEST_SUMMARY: usize = 120;
+
+/// What came of asking about one thread.
+pub(super) enum Opinion {
+    Given(Assessed),
+    Failed(String),
+    None,
+}
+
+pub(super) fn rule(
+    code: &Code,
+    facts: &[Facts<'_>],
+    opinions: Vec<Opinion>,
+    now: &Timestamp,
+) -> Triage {
+    let (mut gate, mut audit, mut threads) = (Gate::default(), Audit::new(now), Vec::new());
+    for (facts, opinion) in facts.iter().zip(opinions) {
+        let start = unjudged(code, facts);
+        let judged = match opinion {
+            Opinion::Given(answer) => through(&mut gate, start, answer, code),
+            Opinion::Failed(why) => Judged {
+                judged_by: JudgedBy::Failure,
+                reason: Some(format!("the agent gave no answer: {why}")),
+                ..start
+            },
+            Opinion::None => by_code(start, facts),
+        };
+        audit.note(&judged, &gate);
+        threads.push(judged);
+    }
+    let bundles = bundles(&threads);
+    Triage::new(threads, bundles, audit.finish())
+}
+
+fn unjudged(code: &Code, facts: &Facts<'_>) -> Judged {
+    Judged {
+        spot: facts.topic.spot(code),
+        severity: facts.severity,
+        reviewer: author_of(facts.topic.first()),
+        summary: summary_of(facts.topic.first().body(), LONGEST_SUMMARY),
+        last_comment_id: Some(facts.topic.last().id()),
+        lean: facts.lean.clone(),
+        previously_addressed: facts.addressed.clone(),
+        ..Judged::default()
+    }
+}
+
+/// Code alone never settles a thread: at most it makes a case for a person to confirm.
+fn by_code(start: Judged, facts: &Facts<'_>) -> Judged {
+    let (assessment, reason, reply) = match (&facts.lean, &facts.addressed) {
+        (Some(lean), _) if facts.has_only_a_lean() => (
+            lean.towards,
+            format!("it has no words to judge, only {}: confirm that", lean.signal),
+            (lean.towards == Assessment::Invalid)
+                .then(|| "Thank you. This suggestion is declined.".to_owned()),
+        ),
+        (_, Some(addressed)) => (
+            Assessment::Invalid,
+            format!("{} says that a like remark is fixed: confirm that", addressed.url),
+            Some(format!(
+                "This was addressed in {}: see {}",
+                addressed.commit.short(),
+                addressed.url
+            )),
+        ),
+        _ => return Judged { reason: Some("no agent judged it".to_owned()), ..start },
+    };
+    let disposition =
+        if reply.is_some() { Disposition::DismissCandidate } else { Disposition::NeedsHuman };
+    Judged {
+        assessment,
+        disposition,
+        reply,
+        reason: Some(reason),
+        judged_by: JudgedBy::Code,
+        ..start
+    }
+}
+
+fn through(gate: &mut Gate, start: Judged, answer: Assessed, code: &Code) -> Judged {
+    let Assessed { assessment, confidence, category, effort, .. } = answer;
+    let severity = answer.severity.map_or(start.severity, |raised| raised.min(start.severity));
+    let (evidence, discarded_evidence) = checked(answer.evidence, code);
+    let (least_confidence, least_lines) = gate.bar(severity);
+    let disposition = gate.decide(severity, assessment, confidence, evidence.len());
+    let reason = match (disposition, assessment) {
+        (Disposition::DismissCandidate, _) => {
+            Some(format!("only a person can set a {severity} remark aside"))
+        }
+        (Disposition::NeedsHuman, Assessment::Uncertain) => {
+            Some("the judge could not tell".to_owned())
+        }
+        (Disposition::NeedsHuman, _) if Gate::is_gated(severity, assessment) => Some(format!(
+            "setting a {severity} remark aside needs confidence {least_confidence:.2} and {least_lines} cited lines that exist; it has {confidence} and {}",
+            evidence.len()
+        )),
+        (Disposition::NeedsHuman, _) => {
+            Some(format!("the judge's confidence is only {confidence}"))
+        }
+        _ => None,
+    };
+    let said = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+    Judged {
+        severity,
+        assessment,
+        disposition,
+        reason,
+        judged_by: JudgedBy::Agent,
+        confidence: Some(confidence),
+        explanation: answer.explanation,
+        evidence,
+        discarded_evidence,
+        category,
+        effort,
+        mistake: (assessment == Assessment::Invalid).then(|| answer.mistake.unwrap_or_default()),
+        reply: said(answer.reply),
+        feature: said(answer.feature).filter(|_| assessment == Assessment::Yagni),
+        ..start
+    }
+}
+
+/// The distinct cited lines that the head has, and the citations of others.
+fn checked(cited: Vec<Citation>, code: &Code) -> (Vec<Citation>, Vec<Citation>) {
+    let (mut real, mut unreal) = (BTreeSet::new(), Vec::new());
+    for citation in cited {
+        let has_line = |path: &String| {
+            let bytes = code.tree().read(path).ok().flatten().unwrap_or_default();
+            let lines = bytes.split_inclusive(|&byte| byte == b'\n').count();
+            usize::try_from(citation.line).is_ok_and(|line| (1..=lines).contains(&line))
+        };
+        match path_in_tree(&citation.path).filter(has_line) {
+            Some(path) => _ = real.insert(Citation { path, ..citation }),
+            None => unreal.push(citation),
+        }
+    }
+    (real.into_iter().collect(), unreal)
+}
+
+/// An agent may cite a file by where it is in the snapshot, or from `./`.
+pub(super) fn path_in_tree(cited: &str) -> Option<String> {
+    let inside = cited.split_once(&format!("/{}/", Snapshot::NAME)).map_or(cited, |(_, rest)| rest);
+    path::resolve("", inside).filter(|_| !inside.starts_with('/'))
+}
+
+/// Judges do not see each other's answers, so a feature's name is compared by its letters and digits alone.
+fn bundles(threads: &[Judged]) -> Vec<Bundle> {
+    let mut bundles: BTreeMap<String, Bundle> = BTreeMap::new();
+    for judged in threads.iter().filter(|judged| judged.disposition == Disposition::Remove) {
+        let feature =
+            judged.feature.clone().unwrap_or_else(|| format!("the code at {}", judged.spot));
+        let name = feature.to_lowercase();
+        let key =
+            name.trim_start_matches("the ").chars().filter(|it| it.is_alphanumeric()).collect();
+        let bundle = bundles.entry(key).or_insert(Bundle { feature, threads: Vec::new() });
+        bundle.threads.push(judged.spot.id.clone());
+    }
+    bundles.into_values().collect()
+}
