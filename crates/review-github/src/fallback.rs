@@ -98,6 +98,7 @@ impl From<InlineComment> for Thread {
     fn from(comment: InlineComment) -> Self {
         let is_on_line = comment.subject_type.as_deref() != Some("file");
         let mut anchor = ThreadAnchor::default();
+        anchor.is_on_file = !is_on_line;
         (anchor.commit, anchor.hunk) =
             (comment.original_commit_id, comment.diff_hunk.unwrap_or_default());
         (anchor.line, anchor.original_line) =

@@ -66,6 +66,8 @@ pub struct ThreadAnchor {
     pub line: Option<u32>,
     /// How many lines before that one the thread is also on.
     pub lines_before: u32,
+    /// Whether it is on the whole file, and so on no line.
+    pub is_on_file: bool,
     /// Whether the line is one of the base, which the change removes.
     pub is_on_base: bool,
     /// Whether its lines were edited since.

@@ -174,7 +174,7 @@ impl Topic {
         match self {
             Self::Remark { kind, .. } => Spot { kind: *kind, ..spot },
             Self::Thread(thread @ Thread { anchor, .. }) => Spot {
-                kind: anchor.line.or(anchor.original_line).map_or(Kind::File, |_| Kind::Line),
+                kind: if anchor.is_on_file { Kind::File } else { Kind::Line },
                 path: Some(thread.path.clone()),
                 line: anchor.line,
                 original_line: anchor.original_line,

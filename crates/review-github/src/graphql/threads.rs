@@ -79,6 +79,7 @@ impl WireThread {
         let first = comments.first_mut()?;
         let is_on_line = self.subject_type.as_deref() != Some("FILE");
         let mut anchor = ThreadAnchor::default();
+        anchor.is_on_file = !is_on_line;
         anchor.commit = first.original_commit.as_ref().and_then(|commit| commit.oid.parse().ok());
         (anchor.line, anchor.original_line) =
             (self.line.filter(|_| is_on_line), self.original_line.filter(|_| is_on_line));
