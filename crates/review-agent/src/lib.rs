@@ -6,6 +6,7 @@
 mod ask;
 mod cache;
 mod http;
+mod mcp;
 mod presets;
 mod program;
 mod prompt;
@@ -16,6 +17,7 @@ use std::time::Duration;
 
 pub use ask::{Question, Watch};
 pub use http::Server;
+pub use mcp::{McpClient, McpError, McpServer, McpTool};
 pub use program::{Finished, Launcher};
 pub use prompt::Prompt;
 pub use schema::Schema;

@@ -35,7 +35,7 @@ pub struct Finished {
 }
 
 /// A process and all that it started. Dropping this kills them: on a time-out, a flood or Ctrl-C.
-struct Group(Box<dyn ChildWrapper>);
+pub(crate) struct Group(pub(crate) Box<dyn ChildWrapper>);
 
 impl Drop for Group {
     fn drop(&mut self) {

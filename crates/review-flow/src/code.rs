@@ -114,6 +114,16 @@ impl Code {
         self.block_in(&self.head, path, line).unwrap_or_else(|| label_of(path))
     }
 
+    /// The same for a line of the merge base, under the label that its block has in the head if it is still there.
+    pub fn block_before(&self, path: &str, line: Option<u32>) -> Label {
+        let follow = || {
+            let then = self.workspace.fork_point(&self.base, &self.head).ok()?;
+            let label = self.block_in(&then, path, line)?;
+            Some(self.trail(&to_commit(then.commit_id()?))?.follow(&label).unwrap_or(&label).clone())
+        };
+        follow().unwrap_or_else(|| label_of(path))
+    }
+
     /// A thread's block: by the commit that it was made at; failing that by its hunk's text; failing that its file.
     pub fn place(&self, thread: &Thread) -> Label {
         self.by_commit(thread).unwrap_or_else(|| self.block_at(&thread.path, self.line_of(thread)))

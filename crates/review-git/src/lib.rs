@@ -5,6 +5,7 @@
 //! [`Snapshot`] is ever checked out, and never in the user's own directory.
 
 mod branch;
+mod companions;
 mod create;
 mod difference;
 mod entries;
@@ -19,6 +20,7 @@ mod remote;
 mod repository;
 mod snapshot;
 mod tree;
+mod uncommitted;
 
 pub use branch::FeatureBranch;
 pub use create::Step;

@@ -13,6 +13,15 @@ pub(crate) fn run(directory: &Path, arguments: &[&str], input: &[u8]) -> Result<
     finish(Command::new("git").current_dir(directory), arguments, input)
 }
 
+/// The same with no input, and with these environment variables.
+pub(crate) fn run_with(
+    directory: &Path,
+    arguments: &[&str],
+    variables: &[(&str, &Path)],
+) -> Result<Vec<u8>, GitError> {
+    finish(Command::new("git").current_dir(directory).envs(variables.iter().copied()), arguments, b"")
+}
+
 /// The same for a command that reaches a server: it asks for no password, and has these `settings`.
 ///
 /// They go through the environment, where other users cannot read a token.

@@ -28,6 +28,13 @@ impl Snapshot {
         root: &Path,
         name: &str,
     ) -> Result<Self, GitError> {
+        let snapshot = Self::empty(source, root, &format!("{name}-{}", commit.short()))?;
+        snapshot.check_out(commit)?;
+        Ok(snapshot)
+    }
+
+    /// One that has no files yet.
+    pub(crate) fn empty(source: &Repository, root: &Path, name: &str) -> Result<Self, GitError> {
         let failed = |cause: io::Error| GitError::NoSnapshot(root.to_owned(), cause.to_string());
         fs::create_dir_all(root).map_err(failed)?;
         if source.locate(root).is_some() {
@@ -35,7 +42,7 @@ impl Snapshot {
         }
         let name = name.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
         let mut builder = tempfile::Builder::new();
-        let prefix = format!("{name}-{}-", commit.short());
+        let prefix = format!("{name}-");
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let around = root
@@ -49,9 +56,7 @@ impl Snapshot {
             .config()?
             .set_bool("core.symlinks", false)?;
         borrow_objects(source, &directory.join(".git")).map_err(failed)?;
-        let snapshot = Self { repository: Repository::discover(&directory)?, directory, around };
-        snapshot.check_out(commit)?;
-        Ok(snapshot)
+        Ok(Self { repository: Repository::discover(&directory)?, directory, around })
     }
 
     /// The last part of every snapshot's path.

@@ -5,6 +5,7 @@
 
 mod access;
 mod address;
+mod change;
 mod client;
 mod commit_status;
 mod conversation;
@@ -17,11 +18,13 @@ mod link;
 mod post;
 mod pull;
 mod retry;
+mod review;
 mod saved;
 mod wire;
 
 pub use access::Access;
 pub use address::{Host, PullAddress, RepoAddress};
+pub use change::{ChangedFile, Check, Issue};
 pub use client::Client;
 pub use commit_status::{CommitState, CommitStatus};
 pub use error::GitHubError;
@@ -31,4 +34,5 @@ pub use inline::Reaction;
 pub use post::LONGEST_COMMENT;
 pub use pull::{Pull, Push};
 pub use retry::{Patience, Wait};
+pub use review::InlineDraft;
 pub use saved::Saved;

@@ -40,6 +40,19 @@ impl Review {
     pub fn new(said: Comment, state: ReviewState, commit: Option<Commit>) -> Self {
         Self { said, state, commit }
     }
+
+    /// The hidden line that says that no person wrote a text. It counts from anyone.
+    pub const BY_MODEL: &str = "<!-- revpin:written by a model -->";
+
+    /// Whether it approves in a person's own name. What a model approved, nobody has read.
+    pub fn is_personal_approval(&self) -> bool {
+        self.state == ReviewState::Approved && !self.is_by_model()
+    }
+
+    /// Whether it says that a model wrote it.
+    pub fn is_by_model(&self) -> bool {
+        self.said.body().lines().any(|line| line.trim_end() == Self::BY_MODEL)
+    }
 }
 
 /// Whether a thread is settled.

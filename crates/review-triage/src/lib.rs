@@ -5,11 +5,17 @@
 
 mod assessment;
 mod comment;
+mod finding;
 mod gate;
+mod lanes;
 mod lean;
 mod likeness;
+mod local_paths;
 pub mod marker;
+mod merge;
+mod patch;
 mod quiet;
+mod references;
 mod severity;
 mod stance;
 
@@ -17,10 +23,16 @@ pub use assessment::{Assessed, Assessment, Category, Citation, Effort, Mistake};
 pub use comment::{
     asks_for_something, commits_named, has_prose, job_story, names_in, suggestion_in, summary_of,
 };
+pub use finding::{Finding, Prevention, Side, code_span};
 pub use gate::{Disposition, Gate, is_over_dismissal};
+pub use lanes::{Lane, LaneChoice, LanePlan, Surface, is_flow_test, is_test};
 pub use lean::Lean;
 pub use likeness::Likeness;
+pub use local_paths::LocalPaths;
+pub use merge::{Merged, merge};
+pub use patch::{Anchor, Patch, Row};
 pub use quiet::{cut, quiet};
+pub use references::{Reference, Referent, Telling, plan_named_in, section_about};
 pub use severity::Severity;
 pub use stance::{Resolve, Stance};
 
@@ -35,6 +47,7 @@ macro_rules! display_as_word {
     )+};
 }
 display_as_word!(Assessment, Category, Disposition, Effort, Mistake, Resolve, Severity, Stance);
+display_as_word!(Lane, Prevention, Side);
 
 /// The runs of letters, digits and underscores in `text`.
 fn words(text: &str) -> impl Iterator<Item = &str> {

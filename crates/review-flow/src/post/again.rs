@@ -1,7 +1,7 @@
 //! Telling a command that is run again from one that says the same thing anew.
 
 use review_model::tag::{self, Reading, Tag, VerdictTag};
-use review_model::{Comment, Judgement, ReviewCommentId, ReviewState};
+use review_model::{Comment, Judgement, ReviewCommentId};
 
 use super::Check;
 
@@ -43,7 +43,7 @@ impl Check<'_> {
             .loaded
             .reviews
             .iter()
-            .filter(|review| review.state == ReviewState::Approved)
+            .filter(|review| review.is_personal_approval())
             .map(|review| &review.said);
         let is_approved_since = approvals
             .any(|approval| is_own(approval) && approval.created_at() >= said.created_at());

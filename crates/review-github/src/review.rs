@@ -1,0 +1,97 @@
+//! Starting threads, and submitting reviews. Each body has a marker, by which a doubtful write is found.
+
+use review_model::{Comment, CommentId, Commit, PullRequest};
+use serde_json::{Value, json};
+
+use crate::{Client, GitHubError, wire};
+
+/// An inline comment that is yet to be posted.
+#[derive(Clone, Debug)]
+pub struct InlineDraft {
+    /// Its file.
+    pub path: String,
+    /// Its line, or its last.
+    pub line: u32,
+    /// Its first line, if it is on several of one hunk.
+    pub start_line: Option<u32>,
+    /// Whether the lines are the base's, which the change removes.
+    pub is_on_base: bool,
+    /// Its text.
+    pub body: String,
+}
+
+impl InlineDraft {
+    /// GitHub refuses nulls, and a range of one line.
+    fn to_json(&self) -> Value {
+        let side = if self.is_on_base { "LEFT" } else { "RIGHT" };
+        let mut sent = json!({ "path": self.path, "line": self.line, "side": side, "body": self.body });
+        if let Some(start) = self.start_line.filter(|&start| start < self.line) {
+            (sent["start_line"], sent["start_side"]) = (start.into(), side.into());
+        }
+        sent
+    }
+}
+
+impl GitHubError {
+    /// Whether GitHub refused an inline comment for its place, and for nothing else.
+    pub fn refuses_place(&self) -> bool {
+        const SIGNS: [&str; 6] =
+            ["could not be resolved", "part of the diff", "same hunk", "thread.line", "thread.path", "thread.diff_hunk"];
+        matches!(self, Self::Invalid { message, .. } if SIGNS.iter().any(|sign| message.contains(sign)))
+    }
+}
+
+impl Client {
+    /// Starts a thread at `commit`. Any inline comment up to `last_seen` was there before.
+    pub async fn post_inline(
+        &self,
+        pull: &PullRequest,
+        commit: &Commit,
+        draft: &InlineDraft,
+        last_seen: Option<CommentId>,
+    ) -> Result<Comment, GitHubError> {
+        let path = format!("/repos/{}/pulls/{}/comments", pull.repo(), pull.number());
+        let mut sent = draft.to_json();
+        sent["commit_id"] = commit.as_str().into();
+        self.create_inline(pull, &path, sent, last_seen).await
+    }
+
+    /// Posts `drafts` as one review that takes no side, and returns its address. One bad place fails them all.
+    ///
+    /// The marker in `body` must be one that no other review has.
+    pub async fn post_review(
+        &self,
+        pull: &PullRequest,
+        commit: &Commit,
+        body: &str,
+        drafts: &[InlineDraft],
+    ) -> Result<String, GitHubError> {
+        let comments = Value::from_iter(drafts.iter().map(InlineDraft::to_json));
+        self.submit(pull, json!({ "commit_id": commit, "event": "COMMENT", "body": body, "comments": comments }))
+            .await
+    }
+
+    /// Approves `commit`, likewise.
+    pub async fn approve(
+        &self,
+        pull: &PullRequest,
+        commit: &Commit,
+        body: &str,
+    ) -> Result<String, GitHubError> {
+        self.submit(pull, json!({ "commit_id": commit, "event": "APPROVE", "body": body })).await
+    }
+
+    async fn submit(&self, pull: &PullRequest, sent: Value) -> Result<String, GitHubError> {
+        let path = format!("/repos/{}/pulls/{}/reviews", pull.repo(), pull.number());
+        let body = sent["body"].as_str().unwrap_or_default().trim().to_owned();
+        let find = async || {
+            let mut said = self.reviews(pull).await?.into_iter().map(|review| review.said);
+            Ok(said.rfind(|said| said.body().trim() == body).map(|said| said.url().to_owned()))
+        };
+        let read = |review: wire::Review| {
+            let review = wire::Review::submitted(vec![review], "").pop();
+            review.map(|review| review.said.url().to_owned()).unwrap_or_default()
+        };
+        self.create(pull, &path, sent, read, find).await
+    }
+}

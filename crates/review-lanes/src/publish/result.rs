@@ -1,0 +1,118 @@
+//! What a publication did.
+
+use review_triage::{Anchor, Finding};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::PublishJob;
+
+/// How a publication ended, and what became of each finding.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Published {
+    /// How it ended, or without `--post` would.
+    pub outcome: Outcome,
+    /// How many findings there were, duplicates included.
+    pub total_findings: usize,
+    /// How many of them this run posted.
+    pub commented_findings: usize,
+    /// Whether it was a dry run, which sends nothing.
+    pub dry_run: bool,
+    /// The pull request.
+    pub pull: String,
+    /// The commit that the findings are about.
+    pub head: String,
+    /// The pull request's head when it was last checked.
+    pub current_head: String,
+    /// What stopped it.
+    pub blocker: Option<String>,
+    /// The addresses of the general comments that this run posted.
+    pub comments: Vec<String>,
+    /// The address of the approval.
+    pub approval: Option<String>,
+    /// Every finding, the most severe first.
+    pub findings: Vec<Handled>,
+}
+
+/// How a publication ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// At least one finding was new.
+    Findings,
+    /// There were findings, and each had been said already.
+    DuplicateComment,
+    /// There was none.
+    Approval,
+    /// It could not be completed.
+    Blocked,
+}
+
+/// A finding, and what became of it.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Handled {
+    /// The finding.
+    #[serde(flatten)]
+    pub finding: Finding,
+    /// What became of it.
+    pub fate: Fate,
+    /// The line that its inline comment is on.
+    pub posted_line: Option<u32>,
+    /// The address of its comment, or of the one that said it first.
+    pub url: Option<String>,
+    /// Why it is not inline.
+    pub reason: Option<String>,
+}
+
+/// What became of a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    /// It is an inline comment.
+    Inline,
+    /// It is in the general comment.
+    General,
+    /// It had been said already.
+    Duplicate,
+    /// An earlier round found it to be wrong.
+    Rejected,
+    /// The publication stopped before it.
+    Unposted,
+}
+
+impl Published {
+    /// One that has done nothing yet.
+    pub(super) fn new(job: &PublishJob<'_>) -> Self {
+        let unposted = |finding: &Finding| Handled { finding: finding.clone(), fate: Fate::Unposted, posted_line: None, url: None, reason: None };
+        let mut findings: Vec<Handled> = job.file.findings.iter().map(unposted).collect();
+        findings.sort_by_key(|handled| handled.finding.severity);
+        Self {
+            outcome: Outcome::Blocked,
+            total_findings: findings.len(),
+            commented_findings: 0,
+            dry_run: !job.post,
+            pull: job.pull.id.to_string(),
+            head: job.file.head.clone(),
+            current_head: job.pull.head_commit.to_string(),
+            blocker: None,
+            comments: Vec::new(),
+            approval: None,
+            findings,
+        }
+    }
+}
+
+impl Handled {
+    pub(super) fn place_at(&mut self, anchor: Anchor, url: Option<String>) {
+        (self.fate, self.posted_line, self.url) = (Fate::Inline, Some(anchor.line), url);
+    }
+
+    pub(super) fn is_new(&self) -> bool {
+        matches!(self.fate, Fate::Inline | Fate::General)
+    }
+
+    pub(super) fn is_commented(&self) -> bool {
+        self.is_new() && self.url.is_some()
+    }
+}

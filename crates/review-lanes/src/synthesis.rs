@@ -1,0 +1,99 @@
+//! From what lanes, or anyone else, reported to the findings that stand.
+
+use review_flow::Code;
+use review_git::Tree;
+use review_triage::{Finding, LocalPaths, Merged, Side, merge};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::LanesError;
+
+/// Findings whose places exist, with no duplicate among them, the most severe first.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Synthesis {
+    /// The findings.
+    pub findings: Vec<Finding>,
+    /// Those that did not pass.
+    pub dropped: Vec<Dropped>,
+    /// Where lanes disagree, as questions.
+    pub disagreements: Vec<String>,
+}
+
+/// A finding that did not pass.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Dropped {
+    /// The finding.
+    pub finding: Finding,
+    /// Why.
+    pub reason: String,
+}
+
+/// The two versions that findings may be about.
+struct Places<'a> {
+    code: &'a Code,
+    before: Tree,
+    /// Each as its new path and its old.
+    renames: Vec<(String, String)>,
+    paths: LocalPaths,
+}
+
+impl Synthesis {
+    /// Checks each of `reported` against `code`, and merges those that pass. `roots` are directories that held its files.
+    pub fn of(reported: Vec<Finding>, code: &Code, roots: Vec<String>) -> Result<Self, LanesError> {
+        let (repository, [base, head]) = (code.repository()?, code.span()?);
+        let has_old_lines = reported.iter().any(|finding| finding.side == Side::Left);
+        let diffs = if has_old_lines { repository.diff(Some(base), head, &[], 0)? } else { Vec::new() };
+        let places = Places {
+            code,
+            before: repository.tree(base)?,
+            renames: diffs.into_iter().filter_map(|file| Some((file.path, file.renamed_from?))).collect(),
+            paths: LocalPaths { roots, files: Vec::new() },
+        };
+        let (mut kept, mut dropped) = (Vec::new(), Vec::new());
+        for mut finding in reported {
+            scrub(&mut finding, &places.paths);
+            match places.settle(&mut finding)? {
+                None => kept.push(finding),
+                Some(reason) => dropped.push(Dropped { finding, reason }),
+            }
+        }
+        let Merged { findings, disagreements } = merge(kept);
+        Ok(Self { findings, dropped, disagreements })
+    }
+}
+
+impl Places<'_> {
+    /// Gives `finding` its path from the root and its block, or says why it has none.
+    fn settle(&self, finding: &mut Finding) -> Result<Option<String>, LanesError> {
+        let Some(path) = self.paths.relative(&finding.path) else {
+            return Ok(Some("its path is outside the repository".to_owned()));
+        };
+        let is_old = finding.side == Side::Left;
+        let renamed = self.renames.iter().find(|(new, old)| is_old && (*new == path || *old == path));
+        let (path, old_path) = renamed.cloned().unwrap_or((path.clone(), path));
+        finding.path = path;
+        let (tree, version) = if is_old { (&self.before, "base") } else { (self.code.tree(), "head") };
+        let content = match tree.read(&old_path)? {
+            None if finding.line.is_none() => self.before.read(&old_path)?.or(self.code.tree().read(&old_path)?),
+            content => content,
+        };
+        let Some(content) = content else { return Ok(Some(format!("the {version} has no such file"))) };
+        let count = content.split_inclusive(|&byte| byte == b'\n').count();
+        let exists = |line: &u32| (1..=count).contains(&(*line as usize));
+        if let Some(line) = finding.line.filter(|line| !exists(line)) {
+            return Ok(Some(format!("the {version} has no line {line} there, only {count}")));
+        }
+        finding.other_lines.retain(exists);
+        finding.start_line = finding.start_line.filter(|start| exists(start) && Some(*start) < finding.line);
+        let block = if is_old { self.code.block_before(&old_path, finding.line) } else { self.code.block_at(&old_path, finding.line) };
+        finding.block = Some(block.to_string());
+        Ok(finding.body.trim().is_empty().then(|| "it says nothing".to_owned()))
+    }
+}
+
+/// Takes this machine's paths out of what `finding` says.
+pub(crate) fn scrub(finding: &mut Finding, paths: &LocalPaths) {
+    for text in [&mut finding.body].into_iter().chain(&mut finding.why).chain(&mut finding.fix) {
+        *text = paths.scrub(text);
+    }
+}

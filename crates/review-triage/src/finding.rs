@@ -1,0 +1,145 @@
+//! A problem that a review lane or another tool reports.
+
+use review_model::Hash;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{Likeness, Severity};
+
+/// Which version a line number counts in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Side {
+    /// The old file: for a line that the change removes.
+    #[serde(alias = "left")]
+    Left,
+    /// The new file: for any other line.
+    #[default]
+    #[serde(alias = "right")]
+    Right,
+}
+
+/// How the breach of a repository's rule could be kept from happening again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Prevention {
+    /// A check exists, and missed it or was ignored.
+    AlreadyAutomatedButFailed,
+    /// A lint or a test could catch it.
+    AutomatableNow,
+    /// The rule is only written down.
+    DocsOnlyRule,
+    /// It takes judgement.
+    NotAutomatable,
+}
+
+/// A problem that is not yet on GitHub.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", expecting = "a finding, which is an object with `path`, `line` and `body`")]
+pub struct Finding {
+    /// Its file, from the repository's root.
+    pub path: String,
+    /// Its line, or its last. A finding on a whole file has none.
+    pub line: Option<u32>,
+    /// Its first line, if it is on several.
+    #[serde(default, alias = "start_line", skip_serializing_if = "Option::is_none")]
+    pub start_line: Option<u32>,
+    /// Further lines of the file that show the same problem.
+    #[serde(default, alias = "other_lines", skip_serializing_if = "Vec::is_empty")]
+    pub other_lines: Vec<u32>,
+    /// Which version the lines count in.
+    #[serde(default)]
+    pub side: Side,
+    /// How bad it is.
+    #[serde(default)]
+    pub severity: Severity,
+    /// The lane or the tool that found it.
+    #[serde(default)]
+    pub lane: String,
+    /// The others that found it too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_by: Vec<String>,
+    /// What is wrong, in Markdown.
+    pub body: String,
+    /// Why it matters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
+    /// What would mend it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<String>,
+    /// For the breach of a rule, how to prevent the next.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prevention: Option<Prevention>,
+    /// The label of the block that it is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub block: Option<String>,
+}
+
+impl Finding {
+    /// Its first and its last line.
+    pub fn lines(&self) -> Option<[u32; 2]> {
+        let (line, start) = (self.line?, self.start_line.or(self.line)?);
+        Some([start.min(line), start.max(line)])
+    }
+
+    /// `path:line`, or `path:first-last`.
+    pub fn place(&self) -> String {
+        let old = if self.side == Side::Left { " (old)" } else { "" };
+        match self.lines() {
+            Some([first, last]) if first < last => format!("{}:{first}-{last}{old}", self.path),
+            Some([_, line]) => format!("{}:{line}{old}", self.path),
+            None => self.path.clone(),
+        }
+    }
+
+    /// All that it says, in Markdown.
+    pub fn text(&self) -> String {
+        let lines: Vec<String> = self.other_lines.iter().map(u32::to_string).collect();
+        let parts = [
+            ("Why it matters", self.why.clone()),
+            ("Required fix", self.fix.clone()),
+            ("Also on lines", Some(lines.join(", "))),
+            ("Prevention", self.prevention.map(|status| format!("`{status}`"))),
+        ];
+        let mut text = self.body.trim().to_owned();
+        for (title, part) in parts {
+            if let Some(part) = part.filter(|part| !part.trim().is_empty()) {
+                text.push_str(&format!("\n\n{title}: {}", part.trim()));
+            }
+        }
+        text
+    }
+
+    /// Everyone who found it.
+    pub fn lanes(&self) -> impl Iterator<Item = &str> {
+        [&self.lane].into_iter().chain(&self.also_by).map(String::as_str).filter(|lane| !lane.is_empty())
+    }
+
+    /// What its marker says. It stays the same however the finding is worded or anchored on GitHub.
+    pub fn marker(&self) -> String {
+        let words: Vec<&str> = self.body.split_whitespace().collect();
+        let digest = Sha256::digest(format!("{}\0{}", self.place(), words.join(" ")));
+        format!("{}{}", Self::MARKER_KIND, &Hash::from_digest(digest.into()).as_str()[..16])
+    }
+
+    /// How every finding's marker starts.
+    pub const MARKER_KIND: &str = "finding ";
+}
+
+impl Likeness {
+    /// Compares a comment with `finding`. Only their points can make them the same, not their reasons or remedies.
+    pub fn to_finding(comment: &str, finding: &Finding) -> Self {
+        let point = ["\n\nWhy it matters:", "\n\nRequired fix:", "\n\nAlso on lines:", "\n\nPrevention:", "\n\n<sub>"]
+            .iter()
+            .fold(comment, |point, next| point.split(next).next().unwrap_or(point));
+        Self::of(point, &finding.body).max(Self::of(comment, &finding.text()).min(Self::Doubtful))
+    }
+}
+
+/// `text` as a Markdown code span that nothing in it can end.
+pub fn code_span(text: &str) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let (marks, padding) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{marks}{padding}{}{padding}{marks}", text.replace(char::is_control, " "))
+}

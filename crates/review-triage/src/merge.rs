@@ -1,0 +1,86 @@
+//! Making one finding of several that say the same.
+
+use crate::{Finding, Likeness};
+
+/// Findings with no duplicate among them, the most severe first.
+#[derive(Debug, Default)]
+pub struct Merged {
+    /// The findings.
+    pub findings: Vec<Finding>,
+    /// A question for each finding that one lane holds serious and another does not.
+    pub disagreements: Vec<String>,
+}
+
+/// Merges the findings that make one point in one block. The most severe gives the severity and the words.
+pub fn merge(mut findings: Vec<Finding>) -> Merged {
+    findings.sort_by_key(|finding| (finding.severity, std::cmp::Reverse(finding.body.len())));
+    let mut merged = Merged::default();
+    for finding in findings {
+        let Some(kept) = merged.findings.iter_mut().find(|kept| is_duplicate(kept, &finding)) else {
+            merged.findings.push(finding);
+            continue;
+        };
+        if kept.severity.is_serious() != finding.severity.is_serious() && kept.lane != finding.lane {
+            merged.disagreements.push(format!(
+                "How bad is the problem at {}? {} says {}, and {} says {}.",
+                kept.place(), kept.lane, kept.severity, finding.lane, finding.severity
+            ));
+        }
+        absorb(kept, finding);
+    }
+    merged.findings.sort_by_cached_key(|finding| (finding.severity, finding.path.clone(), finding.line));
+    merged
+}
+
+fn is_duplicate(kept: &Finding, other: &Finding) -> bool {
+    let shares_place = kept.line == other.line || (kept.block.is_some() && kept.block == other.block);
+    (&kept.path, kept.side) == (&other.path, other.side)
+        && shares_place
+        && Likeness::of(&kept.body, &other.body) == Likeness::Same
+}
+
+fn absorb(kept: &mut Finding, other: Finding) {
+    for lane in other.lanes() {
+        if !kept.lanes().any(|known| known == lane) {
+            kept.also_by.push(lane.to_owned());
+        }
+    }
+    kept.line = kept.line.or(other.line);
+    let [first, last] = kept.lines().unwrap_or_default();
+    let lines = other.line.into_iter().chain(other.other_lines);
+    kept.other_lines.extend(lines.filter(|line| !(first..=last).contains(line)));
+    kept.other_lines.sort_unstable();
+    kept.other_lines.dedup();
+    kept.why = kept.why.take().or(other.why);
+    kept.fix = kept.fix.take().or(other.fix);
+    kept.prevention = kept.prevention.or(other.prevention);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Severity::{self, *};
+
+    #[test]
+    fn a_duplicate_never_softens_and_another_problem_stays() {
+        let finding = |lane: &str, severity: Severity, line, block: &str, body: &str| Finding {
+            path: "a.rs".into(),
+            line: Some(line),
+            severity,
+            lane: lane.into(),
+            body: body.into(),
+            block: Some(block.into()),
+            ..Finding::default()
+        };
+        let Merged { findings, disagreements } = merge(vec![
+            finding("approach", P3, 4, "total", "This divides by zero when the cart is empty."),
+            finding("security", P2, 3, "total", "Large prices overflow."),
+            finding("correctness", P1, 3, "total", "An empty cart divides by zero."),
+            finding("correctness", P2, 9, "mean", "An empty cart divides by zero."),
+        ]);
+        let seen = Vec::from_iter(findings.iter().map(|finding| (finding.severity, finding.line)));
+        assert_eq!(seen, [(P1, Some(3)), (P2, Some(3)), (P2, Some(9))]);
+        assert_eq!((&*findings[0].also_by, &*findings[0].other_lines), (&["approach".to_owned()][..], &[4][..]));
+        assert_eq!(disagreements, ["How bad is the problem at a.rs:3? correctness says P1, and approach says P3."]);
+    }
+}
