@@ -94,7 +94,8 @@ impl McpClient {
     ) -> Result<String, McpError> {
         let request = CallToolRequestParams::new(tool.name.clone()).with_arguments(arguments);
         let call = async {
-            let result = self.service.call_tool(request).await.map_err(|error| error.to_string())?;
+            let result =
+                self.service.call_tool(request).await.map_err(|error| error.to_string())?;
             let texts = result.content.iter().filter_map(|part| Some(&*part.as_text()?.text));
             let text = match (texts.collect::<Vec<_>>().join("\n"), result.structured_content) {
                 (text, Some(value)) if text.is_empty() => value.to_string(),
@@ -110,7 +111,8 @@ async fn start(words: &[String], launcher: &Launcher) -> Result<(Service, Option
     let mut command = launcher.command(words);
     command.command_mut().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let program = words.first().map_or("", String::as_str);
-    let spawned = command.spawn().map_err(|cause| format!("`{program}` cannot be started: {cause}"));
+    let spawned =
+        command.spawn().map_err(|cause| format!("`{program}` cannot be started: {cause}"));
     let mut group = Group(spawned?);
     let pipes = group.0.stdout().take().zip(group.0.stdin().take());
     let service = ().serve(pipes.ok_or("it has no standard streams")?).await;
@@ -124,7 +126,9 @@ async fn reach(url: &str, key: Option<&SecretString>) -> Result<Service, String>
     let http = http.map_err(|error| error.to_string())?;
     let service = ().serve(StreamableHttpClientTransport::with_client(http, config)).await;
     // The transport's message starts with the names of its own types.
-    service.map_err(|error| error.to_string().rsplit("] error: ").next().unwrap_or_default().to_owned())
+    service.map_err(|error| {
+        error.to_string().rsplit("] error: ").next().unwrap_or_default().to_owned()
+    })
 }
 
 async fn in_time<T>(

@@ -150,7 +150,9 @@ impl Holds {
 /// Each reviewer's latest request for changes, unless they approved after it.
 fn standing_requests(reviews: &[Review]) -> impl Iterator<Item = &Comment> {
     let is_last_word = |index: usize| {
-        let mut later = reviews[index + 1..].iter().filter(|later| later.state.takes_a_side() && !later.is_by_model());
+        let mut later = reviews[index + 1..]
+            .iter()
+            .filter(|later| later.state.takes_a_side() && !later.is_by_model());
         !later.any(|later| later.said.author().is_same_person(reviews[index].said.author()))
     };
     let requests = reviews

@@ -99,7 +99,12 @@ impl<'a> Signoffs<'a> {
         let said: &Comment = &review.said;
         if review.is_by_model() {
             let why = "a model wrote it, so it does not say that anyone read the change".to_owned();
-            return self.discounted.push(Discounted::new("approval", said.author(), said.url(), why));
+            return self.discounted.push(Discounted::new(
+                "approval",
+                said.author(),
+                said.url(),
+                why,
+            ));
         }
         let approval = approval_of(review, evidence);
         self.approvals.extend(approval.clone());

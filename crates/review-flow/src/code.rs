@@ -119,7 +119,9 @@ impl Code {
         let follow = || {
             let then = self.workspace.fork_point(&self.base, &self.head).ok()?;
             let label = self.block_in(&then, path, line)?;
-            Some(self.trail(&to_commit(then.commit_id()?))?.follow(&label).unwrap_or(&label).clone())
+            Some(
+                self.trail(&to_commit(then.commit_id()?))?.follow(&label).unwrap_or(&label).clone(),
+            )
         };
         follow().unwrap_or_else(|| label_of(path))
     }

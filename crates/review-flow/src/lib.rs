@@ -36,8 +36,8 @@ pub use rendered::RenderedFiles;
 pub use review_blocks::Text;
 pub use review_files::{Staged, read_text_if_present};
 pub use review_github::{
-    Access, Client, CommitState, CommitStatus, Event, GitHubError, Host, Patience, PullAddress,
-    RepoAddress, Subject,
+    Access, Client, CommitState, CommitStatus, Event, GitHubError, Host, Patience, Pull,
+    PullAddress, RepoAddress, Subject,
 };
 pub use scope::Scope;
 pub use status::{Settings, StatusJob};

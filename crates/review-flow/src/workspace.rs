@@ -61,6 +61,19 @@ impl Workspace {
         self.repository.clone().map_or_else(|| Repository::discover(&self.directory), Ok)
     }
 
+    /// The root of the working tree around it.
+    pub fn checkout(&self) -> Option<PathBuf> {
+        self.repository.as_ref()?.workdir().map(Path::to_owned)
+    }
+
+    /// The revision that branches land on, as far as the clone tells: `origin`'s default branch, else `main` or `master`.
+    pub fn trunk(&self) -> Option<String> {
+        let repository = self.repository.as_ref()?;
+        let of_origin = repository.default_branch().map(|name| format!("origin/{name}"));
+        let mut names = of_origin.into_iter().chain(["main", "master"].map(str::to_owned));
+        names.find(|name| repository.resolve(name).is_ok())
+    }
+
     /// The repository on GitHub that this clone's pull requests go to.
     pub fn remote(&self) -> Option<RepoAddress> {
         let repository = self.repository.as_ref()?;

@@ -27,8 +27,11 @@ impl Repository {
         }
         let usual = |(path, counts): (&str, BTreeMap<&str, usize>)| {
             let least = counts[path].div_ceil(3).max(2);
-            let others = counts.into_iter().filter(|(other, count)| *count >= least && !paths.contains(other));
-            let mut others: Vec<_> = others.map(|(other, count)| (other.to_owned(), count)).collect();
+            let others = counts
+                .into_iter()
+                .filter(|(other, count)| *count >= least && !paths.contains(other));
+            let mut others: Vec<_> =
+                others.map(|(other, count)| (other.to_owned(), count)).collect();
             others.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
             others.truncate(MOST_PER_FILE);
             (!others.is_empty()).then(|| (path.to_owned(), others))

@@ -19,7 +19,11 @@ pub(crate) fn run_with(
     arguments: &[&str],
     variables: &[(&str, &Path)],
 ) -> Result<Vec<u8>, GitError> {
-    finish(Command::new("git").current_dir(directory).envs(variables.iter().copied()), arguments, b"")
+    finish(
+        Command::new("git").current_dir(directory).envs(variables.iter().copied()),
+        arguments,
+        b"",
+    )
 }
 
 /// The same for a command that reaches a server: it asks for no password, and has these `settings`.

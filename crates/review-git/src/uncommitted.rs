@@ -92,7 +92,11 @@ fn with_staged(repository: &git2::Repository, trees: [Oid; 3]) -> Result<Oid, gi
     update.create_updated(repository, &on_disk)
 }
 
-fn commit(repository: &git2::Repository, tree: Oid, parent: Option<Oid>) -> Result<Oid, git2::Error> {
+fn commit(
+    repository: &git2::Repository,
+    tree: Oid,
+    parent: Option<Oid>,
+) -> Result<Oid, git2::Error> {
     let who = Signature::new("revpin", "revpin@example.invalid", &Time::new(0, 0))?;
     let parent = parent.map(|parent| repository.find_commit(parent)).transpose()?;
     let tree = repository.find_tree(tree)?;

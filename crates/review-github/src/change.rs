@@ -68,7 +68,11 @@ impl From<WireCheck> for Check {
     fn from(check: WireCheck) -> Self {
         let output = check.output.into_iter().flat_map(|output| [output.title, output.summary]);
         let said: Vec<String> = output.chain([check.description]).flatten().collect();
-        Self { name: check.name, state: check.conclusion.unwrap_or(check.status), summary: said.join("\n") }
+        Self {
+            name: check.name,
+            state: check.conclusion.unwrap_or(check.status),
+            summary: said.join("\n"),
+        }
     }
 }
 
@@ -80,8 +84,14 @@ impl Client {
     }
 
     /// The check runs of `commit`, as they stand now.
-    pub async fn check_runs(&self, repo: &Repo, commit: &Commit) -> Result<Vec<Check>, GitHubError> {
-        self.checks(repo, commit, "check-runs").await.map_err(|error| error.needing("`checks: read`"))
+    pub async fn check_runs(
+        &self,
+        repo: &Repo,
+        commit: &Commit,
+    ) -> Result<Vec<Check>, GitHubError> {
+        self.checks(repo, commit, "check-runs")
+            .await
+            .map_err(|error| error.needing("`checks: read`"))
     }
 
     /// The latest commit status of `commit` in each context.
@@ -90,7 +100,12 @@ impl Client {
     }
 
     /// These listings come inside an object, which says how long they are.
-    async fn checks(&self, repo: &Repo, commit: &Commit, kind: &str) -> Result<Vec<Check>, GitHubError> {
+    async fn checks(
+        &self,
+        repo: &Repo,
+        commit: &Commit,
+        kind: &str,
+    ) -> Result<Vec<Check>, GitHubError> {
         let mut checks = Vec::new();
         for number in 1..=MOST_PAGES {
             let path = format!("/repos/{repo}/commits/{commit}/{kind}?per_page=100&page={number}");

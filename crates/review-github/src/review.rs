@@ -24,7 +24,8 @@ impl InlineDraft {
     /// GitHub refuses nulls, and a range of one line.
     fn to_json(&self) -> Value {
         let side = if self.is_on_base { "LEFT" } else { "RIGHT" };
-        let mut sent = json!({ "path": self.path, "line": self.line, "side": side, "body": self.body });
+        let mut sent =
+            json!({ "path": self.path, "line": self.line, "side": side, "body": self.body });
         if let Some(start) = self.start_line.filter(|&start| start < self.line) {
             (sent["start_line"], sent["start_side"]) = (start.into(), side.into());
         }
@@ -35,8 +36,14 @@ impl InlineDraft {
 impl GitHubError {
     /// Whether GitHub refused an inline comment for its place, and for nothing else.
     pub fn refuses_place(&self) -> bool {
-        const SIGNS: [&str; 6] =
-            ["could not be resolved", "part of the diff", "same hunk", "thread.line", "thread.path", "thread.diff_hunk"];
+        const SIGNS: [&str; 6] = [
+            "could not be resolved",
+            "part of the diff",
+            "same hunk",
+            "thread.line",
+            "thread.path",
+            "thread.diff_hunk",
+        ];
         matches!(self, Self::Invalid { message, .. } if SIGNS.iter().any(|sign| message.contains(sign)))
     }
 }
@@ -67,8 +74,11 @@ impl Client {
         drafts: &[InlineDraft],
     ) -> Result<String, GitHubError> {
         let comments = Value::from_iter(drafts.iter().map(InlineDraft::to_json));
-        self.submit(pull, json!({ "commit_id": commit, "event": "COMMENT", "body": body, "comments": comments }))
-            .await
+        self.submit(
+            pull,
+            json!({ "commit_id": commit, "event": "COMMENT", "body": body, "comments": comments }),
+        )
+        .await
     }
 
     /// Approves `commit`, likewise.

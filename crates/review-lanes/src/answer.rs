@@ -77,10 +77,17 @@ pub enum Compliance {
     Unclear,
 }
 
+impl std::fmt::Display for Compliance {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
 impl Reported {
     /// As found by the worker for `lanes`, which cannot speak for another.
     pub(crate) fn into_finding(self, lanes: &[Lane]) -> Finding {
-        let named = self.lane.and_then(|name| name.parse().ok()).filter(|lane| lanes.contains(lane));
+        let named =
+            self.lane.and_then(|name| name.parse().ok()).filter(|lane| lanes.contains(lane));
         Finding {
             path: self.path,
             line: self.line,

@@ -45,7 +45,10 @@ impl Briefing<'_> {
         let question = |(index, part): (usize, &String)| {
             let title = match self.parts.len() {
                 1 => "The diff".to_owned(),
-                all => format!("The diff, part {} of {all}: the other parts are reviewed separately", index + 1),
+                all => format!(
+                    "The diff, part {} of {all}: the other parts are reviewed separately",
+                    index + 1
+                ),
             };
             Question { task: task_of(lanes), prompt: prompt.clone().with_fenced(&title, part) }
         };
@@ -55,27 +58,57 @@ impl Briefing<'_> {
     fn with_context(&self, prompt: Prompt) -> Prompt {
         let (grounding, evidence) = (&self.options.grounding, self.evidence);
         let description = self.pull.map(|pull| format!("{}\n\n{}", pull.title, pull.body));
-        let requirements = Vec::from_iter(self.requirements.sources.iter().map(Requirement::in_full));
+        let requirements =
+            Vec::from_iter(self.requirements.sources.iter().map(Requirement::in_full));
         let rules = self.guardrails.iter().map(|(file, text)| format!("=== {file}\n{text}\n"));
         prompt
             .with_fenced("The target", &self.target())
-            .with_fenced("The pull request's title and description", &description.unwrap_or_default())
+            .with_fenced(
+                "The pull request's title and description",
+                &description.unwrap_or_default(),
+            )
             .with_fenced("The commits", &evidence.commits.join("\n"))
             .with_fenced("The requirements", &requirements.join("\n\n"))
-            .with_fenced("The plan to review against", grounding.plan.as_ref().map_or("", |(_, text)| text))
-            .with("Acceptance criteria", &String::from_iter(grounding.criteria.iter().map(|it| format!("- {it}\n"))))
-            .with_fenced("The repository's rules, from the base, to hold the change to", &String::from_iter(rules))
+            .with_fenced(
+                "The plan to review against",
+                grounding.plan.as_ref().map_or("", |plan| &plan.text),
+            )
+            .with(
+                "Acceptance criteria",
+                &String::from_iter(grounding.criteria.iter().map(|it| format!("- {it}\n"))),
+            )
+            .with_fenced(
+                "The repository's rules, from the base, to hold the change to",
+                &String::from_iter(rules),
+            )
             .with_fenced("Check results", &evidence.check_results())
             .with_fenced("Earlier comments", &evidence.remarks.join("\n"))
     }
 
     fn target(&self) -> String {
-        let TargetPacket { kind, name, base_sha, head_sha, diff_checksum, included_files, excluded_scope, .. } = self.target;
-        let whole = if *kind == TargetKind::FileList { "These files are reviewed whole, so every line is shown as added.\n" } else { "" };
-        let files = included_files.iter().map(|file| format!("- {}{}\n", file.path, if file.checksum.is_some() { "" } else { " (removed)" }));
+        let TargetPacket {
+            kind,
+            name,
+            base_sha,
+            head_sha,
+            diff_checksum,
+            included_files,
+            excluded_scope,
+            ..
+        } = self.target;
+        let whole = if *kind == TargetKind::FileList {
+            "These files are reviewed whole, so every line is shown as added.\n"
+        } else {
+            ""
+        };
+        let files = included_files.iter().map(|file| {
+            format!("- {}{}\n", file.path, if file.checksum.is_some() { "" } else { " (removed)" })
+        });
         let excluded = excluded_scope.iter().map(|what| format!("Not under review: {what}\n"));
         let base = base_sha.as_deref().unwrap_or("none");
-        let head = format!("{name}\nBase: {base}\nHead: {head_sha}\nSHA-256 of the diff: {diff_checksum}\n{whole}");
+        let head = format!(
+            "{name}\nBase: {base}\nHead: {head_sha}\nSHA-256 of the diff: {diff_checksum}\n{whole}"
+        );
         [head].into_iter().chain(files).chain(excluded).collect()
     }
 }

@@ -12,7 +12,11 @@ pub(crate) struct FileChange {
 impl FileChange {
     fn heading(&self) -> String {
         let from = self.renamed_from.as_ref().map(|old| format!(", renamed from {old}"));
-        let unseen = if self.patch.rows().is_empty() { " (no text to show: it is binary or empty, or only its name or mode changed)" } else { "" };
+        let unseen = if self.patch.rows().is_empty() {
+            " (no text to show: it is binary or empty, or only its name or mode changed)"
+        } else {
+            ""
+        };
         format!("=== {}{}{unseen}\n", self.path, from.unwrap_or_default())
     }
 
@@ -20,9 +24,16 @@ impl FileChange {
     pub(crate) fn region(&self, finding: &Finding) -> Option<String> {
         const REACH: u32 = 50;
         let (rows, line) = (self.patch.rows(), finding.line?);
-        let is_near = |row: &Row| row.line(finding.side).is_some_and(|own| own.abs_diff(line) <= REACH);
+        let is_near =
+            |row: &Row| row.line(finding.side).is_some_and(|own| own.abs_diff(line) <= REACH);
         let near = &rows[rows.iter().position(is_near)?..=rows.iter().rposition(is_near)?];
-        let show = |row: &Row| format!("{}{}\n", row.new.map(|line| format!("[L{line}]")).unwrap_or_default(), row.text);
+        let show = |row: &Row| {
+            format!(
+                "{}{}\n",
+                row.new.map(|line| format!("[L{line}]")).unwrap_or_default(),
+                row.text
+            )
+        };
         Some(near.iter().map(show).collect())
     }
 }
@@ -31,14 +42,20 @@ impl FileChange {
 pub(crate) fn parts(files: &[FileChange], size: usize) -> Vec<String> {
     let (mut parts, mut part) = (Vec::new(), String::new());
     for file in files {
-        let (heading, rows) = (file.heading(), Vec::from_iter(file.patch.rows().iter().flat_map(|row| numbered(row, size / 2))));
-        if !part.is_empty() && part.len() + heading.len() + rows.iter().map(String::len).sum::<usize>() > size {
+        let (heading, rows) = (
+            file.heading(),
+            Vec::from_iter(file.patch.rows().iter().flat_map(|row| numbered(row, size / 2))),
+        );
+        if !part.is_empty()
+            && part.len() + heading.len() + rows.iter().map(String::len).sum::<usize>() > size
+        {
             parts.push(std::mem::take(&mut part));
         }
         part.push_str(&heading);
         for row in rows {
             if part.len() + row.len() > size {
-                parts.push(std::mem::replace(&mut part, format!("=== {} (continued)\n", file.path)));
+                parts
+                    .push(std::mem::replace(&mut part, format!("=== {} (continued)\n", file.path)));
             }
             part.push_str(&row);
         }
@@ -49,11 +66,16 @@ pub(crate) fn parts(files: &[FileChange], size: usize) -> Vec<String> {
 
 /// A row of more than `longest` bytes comes in several pieces, all with its numbers.
 fn numbered(row: &Row, longest: usize) -> Vec<String> {
-    let [old, new] = [row.old, row.new].map(|line| line.map(|line| line.to_string()).unwrap_or_default());
+    let [old, new] =
+        [row.old, row.new].map(|line| line.map(|line| line.to_string()).unwrap_or_default());
     let (mut rest, mut pieces) = (row.text.as_str(), Vec::new());
     loop {
-        let (piece, after) = rest.split_at(rest.ceil_char_boundary(longest.clamp(1, rest.len().max(1)).min(rest.len())));
-        pieces.push(format!("{old:>5} {new:>5} {}{piece}\n", if pieces.is_empty() { "" } else { "…" }));
+        let (piece, after) = rest
+            .split_at(rest.ceil_char_boundary(longest.clamp(1, rest.len().max(1)).min(rest.len())));
+        pieces.push(format!(
+            "{old:>5} {new:>5} {}{piece}\n",
+            if pieces.is_empty() { "" } else { "…" }
+        ));
         rest = after;
         if rest.is_empty() {
             return pieces;
@@ -70,11 +92,21 @@ mod tests {
         let file = |path: &str, rows: usize, text: &str| FileChange {
             path: path.to_owned(),
             renamed_from: None,
-            patch: Patch::read(&format!("@@ -0,0 +1,{rows} @@\n{}", format!("+{text}\n").repeat(rows))),
+            patch: Patch::read(&format!(
+                "@@ -0,0 +1,{rows} @@\n{}",
+                format!("+{text}\n").repeat(rows)
+            )),
         };
-        let parts = parts(&[file("a", 3, "x"), file("b", 90, "y"), file("c", 1, &"é".repeat(900))], 400);
-        assert!(parts.iter().all(|part| part.len() <= 400 && part.starts_with("=== ")), "{parts:#?}");
-        assert_eq!(["+x", "+y", "é"].map(|text| parts.concat().matches(text).count()), [3, 90, 900]);
+        let parts =
+            parts(&[file("a", 3, "x"), file("b", 90, "y"), file("c", 1, &"é".repeat(900))], 400);
+        assert!(
+            parts.iter().all(|part| part.len() <= 400 && part.starts_with("=== ")),
+            "{parts:#?}"
+        );
+        assert_eq!(
+            ["+x", "+y", "é"].map(|text| parts.concat().matches(text).count()),
+            [3, 90, 900]
+        );
         assert!(parts.concat().contains("   90 +y\n"));
     }
 }

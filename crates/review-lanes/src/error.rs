@@ -10,11 +10,17 @@ pub enum LanesError {
     NothingToReview(String),
     #[error("{} is not a file of this repository: check the path", .0.display())]
     NotAFile(PathBuf),
-    #[error("`{0}` is not checked out, so the uncommitted changes are not its own: switch to it, or leave out `--include-uncommitted`")]
+    #[error(
+        "`{0}` is not checked out, so the uncommitted changes are not its own: switch to it, or leave out `--include-uncommitted`"
+    )]
     NotCheckedOut(String),
-    #[error("the requirement {reference} cannot be read ({cause}): mend that, or pass `--diff-only` to review without it")]
+    #[error(
+        "the requirement {reference} cannot be read ({cause}): mend that, or pass `--diff-only` to review without it"
+    )]
     Ungrounded { reference: String, cause: String },
-    #[error("a graph is required, and {0}: give `--graph-server` or `--graph-packet` one that works, or leave out `--require-graph`")]
+    #[error(
+        "a graph is required, and {0}: give `--graph-server` or `--graph-packet` one that works, or leave out `--require-graph`"
+    )]
     NoGraph(String),
     #[error("no lane gave an answer, so nothing was reviewed: {0}")]
     NoAnswer(String),

@@ -12,7 +12,6 @@ const MOST_COMMITS: usize = 50;
 const MOST_REMARKS: usize = 100;
 const LONGEST_REMARK: usize = 400;
 
-/// Each part is a line for each item.
 #[derive(Default)]
 pub(crate) struct Evidence {
     pub(crate) commits: Vec<String>,
@@ -25,23 +24,34 @@ pub(crate) struct Evidence {
 }
 
 impl Evidence {
-    pub(crate) async fn gather(pinned: &Pinned, pull: Option<(&OnGitHub, &Pull)>) -> Result<Self, LanesError> {
+    pub(crate) async fn gather(
+        pinned: &Pinned,
+        pull: Option<(&OnGitHub, &Pull)>,
+    ) -> Result<Self, LanesError> {
         let (mut evidence, [base, head]) = (Self::default(), pinned.span);
         if matches!(pinned.packet.kind, TargetKind::PullRequest | TargetKind::BranchDiff) {
             let commits = pinned.snapshot.repository().log(Some(base), head, None, MOST_COMMITS)?;
-            evidence.commits = commits.iter().rev().map(|commit| summary_of(&commit.message, LONGEST_REMARK)).collect();
+            evidence.commits = commits
+                .iter()
+                .rev()
+                .map(|commit| summary_of(&commit.message, LONGEST_REMARK))
+                .collect();
         }
         let Some((source, pull)) = pull else { return Ok(evidence) };
         let (client, repo, head) = (&source.client, pull.id.repo(), to_commit(head));
         for listed in [client.check_runs(repo, &head).await, client.statuses(repo, &head).await] {
             match listed {
                 Ok(checks) => evidence.checks.extend(checks),
-                Err(error) => evidence.gaps.push(format!("Some check results could not be read: {error}")),
+                Err(error) => {
+                    evidence.gaps.push(format!("Some check results could not be read: {error}"))
+                }
             }
         }
         match source.said(pull).await {
             Ok(said) => evidence.add_remarks(&said, pull),
-            Err(error) => evidence.gaps.push(format!("Earlier comments could not be read: {error}")),
+            Err(error) => {
+                evidence.gaps.push(format!("Earlier comments could not be read: {error}"))
+            }
         }
         Ok(evidence)
     }
@@ -49,19 +59,34 @@ impl Evidence {
     /// Our own findings are left out: a lane that saw them would keep quiet, and the review would look clean.
     fn add_remarks(&mut self, said: &Said, pull: &Pull) {
         let line = |comment: &Comment, place: &str| {
-            let bot = if comment.is_bot() { " (a bot)" } else { "" };
-            format!("{}{bot}{place}: {}", comment.author(), summary_of(comment.body(), LONGEST_REMARK))
+            let bot = if comment.is_by_bot() { " (a bot)" } else { "" };
+            format!(
+                "{}{bot}{place}: {}",
+                comment.author(),
+                summary_of(comment.body(), LONGEST_REMARK)
+            )
         };
-        let general = said.reviews.iter().map(|review| &review.said).chain(said.conversation.comments());
-        let general = general.filter(|comment| !comment.body().trim().is_empty()).map(|comment| (comment, String::new()));
+        let general =
+            said.reviews.iter().map(|review| &review.said).chain(said.conversation.comments());
+        let general = general
+            .filter(|comment| !comment.body().trim().is_empty())
+            .map(|comment| (comment, String::new()));
         let inline = said.threads.iter().flat_map(|thread| {
             let at = thread.anchor.line.map(|line| format!(":{line}")).unwrap_or_default();
             thread.comments().map(move |comment| (comment, format!(" on {}{at}", thread.path)))
         });
-        let is_others = |(comment, _): &(&Comment, String)| !comment.body().contains(review_model::tag::MARKER);
-        self.remarks = general.chain(inline).filter(is_others).map(|(comment, place)| line(comment, &place)).collect();
+        let is_others =
+            |(comment, _): &(&Comment, String)| !comment.body().contains(review_model::tag::MARKER);
+        self.remarks = general
+            .chain(inline)
+            .filter(is_others)
+            .map(|(comment, place)| line(comment, &place))
+            .collect();
         if self.remarks.len() > MOST_REMARKS {
-            self.gaps.push(format!("The lanes saw the last {MOST_REMARKS} of {} earlier comments.", self.remarks.len()));
+            self.gaps.push(format!(
+                "The lanes saw the last {MOST_REMARKS} of {} earlier comments.",
+                self.remarks.len()
+            ));
             self.remarks.drain(..self.remarks.len() - MOST_REMARKS);
         }
         self.gaps.extend(said.limits.gaps.iter().map(|gap| format!("Not known: {gap}")));
@@ -70,32 +95,52 @@ impl Evidence {
 
     /// The checks, as a lane reads them.
     pub(crate) fn check_results(&self) -> String {
-        let line = |check: &Check| format!("{}: {}. {}\n", check.name, check.state, cut(&check.summary, 1_000, "…"));
+        let line = |check: &Check| {
+            format!("{}: {}. {}\n", check.name, check.state, cut(&check.summary, 1_000, "…"))
+        };
         self.checks.iter().map(line).collect()
     }
 
     /// What the checks leave open.
     pub(crate) fn validation_gaps(&self) -> Vec<String> {
-        let has_not_passed = |check: &&Check| !matches!(&*check.state, "success" | "neutral" | "skipped");
-        let open = self.checks.iter().filter(has_not_passed).map(|check| format!("The check {} is at: {}.", check.name, check.state));
-        let none = self.checks.is_empty().then(|| "No check result was at hand, and a review runs no test or build.".to_owned());
+        let has_not_passed =
+            |check: &&Check| !matches!(&*check.state, "success" | "neutral" | "skipped");
+        let open = self
+            .checks
+            .iter()
+            .filter(has_not_passed)
+            .map(|check| format!("The check {} is at: {}.", check.name, check.state));
+        let none = self
+            .checks
+            .is_empty()
+            .then(|| "No check result was at hand, and a review runs no test or build.".to_owned());
         open.chain(none).chain(self.gaps.clone()).collect()
     }
 }
 
 /// A request for changes that stands, or an open thread that questions the design.
 fn is_disputed(said: &Said, pull: &Pull) -> bool {
-    const ABOUT_DESIGN: [&str; 5] = ["approach", "architecture", "redesign", "wrong place", "wrong layer"];
+    const ABOUT_DESIGN: [&str; 5] =
+        ["approach", "architecture", "redesign", "wrong place", "wrong layer"];
     let is_reviewers = |comment: &Comment| {
-        !comment.is_bot() && !comment.author().is_same_person(&pull.author) && !marker::has_kind(comment.body(), Finding::MARKER_KIND)
+        !comment.is_by_bot()
+            && !comment.author().is_same_person(&pull.author)
+            && !marker::has_kind(comment.body(), Finding::MARKER_KIND)
     };
-    let sides = || said.reviews.iter().filter(|review| review.state.takes_a_side() && !review.is_by_model());
-    let mut last_words = sides().filter_map(|review| sides().rfind(|later| later.said.author() == review.said.author()));
-    let open = said.threads.iter().filter(|thread| !matches!(thread.resolution, Resolution::Resolved(_)));
+    let sides = || {
+        said.reviews.iter().filter(|review| review.state.takes_a_side() && !review.is_by_model())
+    };
+    let mut last_words = sides()
+        .filter_map(|review| sides().rfind(|later| later.said.author() == review.said.author()));
+    let open =
+        said.threads.iter().filter(|thread| !matches!(thread.resolution, Resolution::Resolved(_)));
     let mut remarks = open.map(|thread| &thread.first).chain(said.conversation.comments());
-    last_words.any(|review| review.state == ReviewState::ChangesRequested && is_reviewers(&review.said))
+    last_words
+        .any(|review| review.state == ReviewState::ChangesRequested && is_reviewers(&review.said))
         || remarks.any(|comment| {
             let text = comment.body().to_lowercase();
-            is_reviewers(comment) && review_triage::asks_for_something(&text) && ABOUT_DESIGN.iter().any(|words| text.contains(words))
+            is_reviewers(comment)
+                && review_triage::asks_for_something(&text)
+                && ABOUT_DESIGN.iter().any(|words| text.contains(words))
         })
 }

@@ -23,7 +23,12 @@ pub struct FindingsFile {
 
 impl FindingsFile {
     /// Reads the `bytes` of `file`. `head` stands in where it names no commit.
-    pub fn read(file: &str, bytes: &[u8], head: Option<&str>, warnings: &mut Warnings) -> Result<Self, LanesError> {
+    pub fn read(
+        file: &str,
+        bytes: &[u8],
+        head: Option<&str>,
+        warnings: &mut Warnings,
+    ) -> Result<Self, LanesError> {
         #[derive(Deserialize)]
         #[serde(expecting = "a findings file, or SARIF")]
         struct Kind {
@@ -40,7 +45,10 @@ impl FindingsFile {
         match head {
             Some(head) if read.head.is_empty() => head.clone_into(&mut read.head),
             Some(head) if !read.head.starts_with(head) && !head.starts_with(&read.head) => {
-                return Err(refuse(format!("it is about {}, not {head}: leave out `--head`, or review that commit", read.head)));
+                return Err(refuse(format!(
+                    "it is about {}, not {head}: leave out `--head`, or review that commit",
+                    read.head
+                )));
             }
             None if read.head.is_empty() && !is_sarif => {
                 return Err(refuse("it has no `head`: add the id of the commit that was reviewed, or pass `--head`".to_owned()));
@@ -48,7 +56,10 @@ impl FindingsFile {
             _ => {}
         }
         match read.findings.iter().find(|finding| finding.body.trim().is_empty()) {
-            Some(empty) => Err(refuse(format!("the finding at {} has no text: write one, or remove it", empty.place()))),
+            Some(empty) => Err(refuse(format!(
+                "the finding at {} has no text: write one, or remove it",
+                empty.place()
+            ))),
             None => Ok(read),
         }
     }

@@ -11,7 +11,9 @@ use crate::target::Pinned;
 /// change cannot choose its rules.
 pub(crate) fn of(pinned: &Pinned) -> Result<Vec<(String, String)>, LanesError> {
     let mut directories = BTreeSet::from([""]);
-    for file in pinned.files.iter().flat_map(|file| [&file.path].into_iter().chain(&file.renamed_from)) {
+    for file in
+        pinned.files.iter().flat_map(|file| [&file.path].into_iter().chain(&file.renamed_from))
+    {
         directories.extend(file.match_indices('/').map(|(at, _)| &file[..at]));
     }
     let mut rules = Vec::new();
@@ -33,7 +35,9 @@ fn text_of(tree: &Tree, file: &str) -> Result<Option<String>, LanesError> {
     };
     let is_link = tree.entries_under(file, 0)?.iter().any(|entry| entry.mode == Mode::Link);
     match read(file)? {
-        Some(target) if is_link => path::resolve(path::split(file).0, &target).map_or(Ok(None), |target| read(&target)),
+        Some(target) if is_link => {
+            path::resolve(path::split(file).0, &target).map_or(Ok(None), |target| read(&target))
+        }
         text => Ok(text),
     }
 }

@@ -28,9 +28,11 @@ pub use findings_file::FindingsFile;
 pub use graph::{Gap, GraphPacket, GraphSources, Hint, Section};
 pub use pack::PromptPack;
 pub use publish::{Fate, Handled, Outcome, PublishJob, Published};
-pub use requirements::{Grounding, Requirement, Requirements};
+pub use requirements::{Grounding, Plan, Requirement, Requirements};
 pub use review::{ReviewJob, ReviewOptions};
 pub use reviewed::{Coverage, LaneReport, LaneState, Reviewed};
-pub use rounds::{ContextEntry, DiffContext, LocalFinding, LocalFindings, Rejection, Rounds, lenient};
+pub use rounds::{
+    ContextEntry, DiffContext, LocalFinding, LocalFindings, Rejection, Rounds, lenient,
+};
 pub use synthesis::{Dropped, Synthesis};
 pub use target::{IncludedFile, Target, TargetKind, TargetPacket};

@@ -23,10 +23,23 @@ pub struct Grounding {
     pub linked_issues: bool,
     /// Whether the review goes on without a primary requirement.
     pub diff_only: bool,
-    /// A plan or a decision table: its name, and its text.
-    pub plan: Option<(String, String)>,
+    /// What the change is to follow.
+    pub plan: Option<Plan>,
     /// Acceptance criteria.
     pub criteria: Vec<String>,
+}
+
+/// A plan or a decision table.
+pub struct Plan {
+    file: String,
+    pub(crate) text: String,
+}
+
+impl Plan {
+    /// The one in the `bytes` of `file`.
+    pub fn read(file: String, bytes: &[u8]) -> Result<Self, LanesError> {
+        Ok(Self { text: review_files::decode_json(&file, bytes)?.into_owned(), file })
+    }
 }
 
 /// The requirements that the lanes were given.
@@ -68,15 +81,26 @@ impl Requirement {
         !self.reference.starts_with('#')
     }
 
-    /// All that a lane is told of it.
-    pub(crate) fn in_full(&self) -> String {
-        let role = match &self.plan_of {
+    /// What it is to the change, in words.
+    pub fn role(&self) -> String {
+        match &self.plan_of {
             Some(owner) => format!("the plan of {owner}"),
             None => if self.primary { "primary" } else { "supporting" }.to_owned(),
+        }
+    }
+
+    /// All that a lane is told of it.
+    pub(crate) fn in_full(&self) -> String {
+        let role = self.role();
+        let part = |title: &str, topics: &[&str]| {
+            section_about(&self.text, topics).map(|text| format!("{title}:\n{text}"))
         };
-        let part = |title: &str, topics: &[&str]| section_about(&self.text, topics).map(|text| format!("{title}:\n{text}"));
         let parts = [
-            Some(format!("{} ({role}): {}", self.reference, self.title.as_deref().unwrap_or("title unknown"))),
+            Some(format!(
+                "{} ({role}): {}",
+                self.reference,
+                self.title.as_deref().unwrap_or("title unknown")
+            )),
             self.problem.clone(),
             part("Its acceptance criteria", &["acceptance"]),
             part("What it rules out", &["out of scope", "non-goals"]),
@@ -101,13 +125,19 @@ impl Grounding {
         launcher: &Launcher,
     ) -> Result<Requirements, LanesError> {
         let (title, body) = pull.map_or(("", ""), |(_, pull)| (&pull.title, &pull.body));
-        let issues_of = pull.filter(|_| self.linked_issues).map(|(_, pull)| pull.id.repo().as_str());
+        let issues_of =
+            pull.filter(|_| self.linked_issues).map(|(_, pull)| pull.id.repo().as_str());
         let references = Telling { title, body, branch, issues_of }.references();
-        let names_document = references.iter().any(|it| matches!(it.referent, Referent::Document(_)));
-        let documents = match self.server.as_ref().filter(|_| names_document) {
-            Some(server) => McpClient::connect(server, launcher).await.map_err(|error| format!("the requirements server gave no answer: {error}")),
-            None => Err("no requirements server is set up; `--requirements-server` names one".to_owned()),
-        };
+        let names_document =
+            references.iter().any(|it| matches!(it.referent, Referent::Document(_)));
+        let documents =
+            match self.server.as_ref().filter(|_| names_document) {
+                Some(server) => McpClient::connect(server, launcher)
+                    .await
+                    .map_err(|error| format!("the requirements server gave no answer: {error}")),
+                None => Err("no requirements server is set up; `--requirements-server` names one"
+                    .to_owned()),
+            };
         let sources = Library { documents, issues: pull }.read_all(&references).await;
 
         let is_unread = |source: &&Requirement| !source.fetched;
@@ -117,13 +147,18 @@ impl Grounding {
             let cause = source.problem.clone().unwrap_or_default();
             return Err(LanesError::Ungrounded { reference: source.reference.clone(), cause });
         }
-        Ok(Requirements { sources, plan: self.plan.as_ref().map(|(name, _)| name.clone()), criteria: self.criteria.clone() })
+        Ok(Requirements {
+            sources,
+            plan: self.plan.as_ref().map(|plan| plan.file.clone()),
+            criteria: self.criteria.clone(),
+        })
     }
 }
 
 impl Library<'_> {
     async fn read_all(&self, references: &[Reference]) -> Vec<Requirement> {
-        let most = references.iter().filter(|reference| reference.is_primary).count() + MOST_SUPPORTING;
+        let most =
+            references.iter().filter(|reference| reference.is_primary).count() + MOST_SUPPORTING;
         let mut sources = Vec::new();
         for (index, Reference { referent, is_primary }) in references.iter().enumerate() {
             let too_many = || Err(format!("only {MOST_SUPPORTING} supporting references are read"));
@@ -133,7 +168,8 @@ impl Library<'_> {
         for index in 0..sources.len() {
             let Some(plan) = self.plan_of(&sources[index]).await else { continue };
             if !sources.iter().any(|source| source.reference == plan) {
-                let (plan, plan_of) = (Referent::Document(plan), Some(sources[index].reference.clone()));
+                let (plan, plan_of) =
+                    (Referent::Document(plan), Some(sources[index].reference.clone()));
                 sources.push(Requirement { plan_of, ..settle(&plan, self.read(&plan).await) });
             }
         }
@@ -145,16 +181,29 @@ impl Library<'_> {
             Referent::Document(id) => self.document(id).await,
             Referent::Issue(number) => {
                 let (source, pull) = self.issues.ok_or("there is no pull request")?;
-                let issue = source.client.issue(pull.id.repo(), *number).await.map_err(|error| error.to_string())?;
-                Ok(Requirement { title: Some(issue.title), text: issue.body.unwrap_or_default(), ..Requirement::default() })
+                let issue = source
+                    .client
+                    .issue(pull.id.repo(), *number)
+                    .await
+                    .map_err(|error| error.to_string())?;
+                Ok(Requirement {
+                    title: Some(issue.title),
+                    text: issue.body.unwrap_or_default(),
+                    ..Requirement::default()
+                })
             }
         }
     }
 
     async fn document(&self, id: &str) -> Result<Requirement, String> {
         let client = self.documents.as_ref()?;
-        let tool = client.tool("get_document").ok_or("the requirements server has no tool `get_document`")?;
-        let mut arguments = Map::from_iter([("documentId".into(), json!(id)), ("includeContent".into(), json!(true))]);
+        let tool = client
+            .tool("get_document")
+            .ok_or("the requirements server has no tool `get_document`")?;
+        let mut arguments = Map::from_iter([
+            ("documentId".into(), json!(id)),
+            ("includeContent".into(), json!(true)),
+        ]);
         if tool.parameters.iter().any(|name| name == "contentMaxChars") {
             arguments.insert("contentMaxChars".into(), json!(LONGEST_DOCUMENT));
         }
@@ -168,9 +217,16 @@ impl Library<'_> {
         }
         let by_links = async {
             let client = self.documents.as_ref().ok()?;
-            let tool = client.tool("list_artifact_links").or_else(|| client.tool("get_artifact_links"))?;
-            let name = tool.parameters.iter().find(|name| ["documentId", "artifactId"].contains(&name.as_str()))?;
-            let links = client.call(tool, Map::from_iter([(name.clone(), json!(source.reference))])).await.ok()?;
+            let tool =
+                client.tool("list_artifact_links").or_else(|| client.tool("get_artifact_links"))?;
+            let name = tool
+                .parameters
+                .iter()
+                .find(|name| ["documentId", "artifactId"].contains(&name.as_str()))?;
+            let links = client
+                .call(tool, Map::from_iter([(name.clone(), json!(source.reference))]))
+                .await
+                .ok()?;
             plan_named_in(&links).map(str::to_owned)
         };
         if source.plan.is_some() { source.plan.clone() } else { by_links.await }
@@ -188,17 +244,27 @@ fn settle(referent: &Referent, read: Result<Requirement, String>) -> Requirement
 /// ClosedLoop answers with JSON that has the text under `version`. Any other answer is the text itself.
 fn read_document(answer: &str) -> Result<Requirement, String> {
     let Ok(mut document @ Value::Object(_)) = serde_json::from_str(answer) else {
-        let text = Some(answer.to_owned()).filter(|text| !text.trim().is_empty()).ok_or("the server's answer is empty")?;
+        let text = Some(answer.to_owned())
+            .filter(|text| !text.trim().is_empty())
+            .ok_or("the server's answer is empty")?;
         return Ok(Requirement { text, ..Requirement::default() });
     };
-    let content = ["/version/content", "/content"].iter().find_map(|at| document.pointer_mut(at).map(Value::take));
+    let content = ["/version/content", "/content"]
+        .iter()
+        .find_map(|at| document.pointer_mut(at).map(Value::take));
     let Some(Value::String(text)) = content else {
-        return Err(document["error"].as_str().unwrap_or("the server's answer has no content").to_owned());
+        return Err(document["error"]
+            .as_str()
+            .unwrap_or("the server's answer has no content")
+            .to_owned());
     };
-    let (given, whole) = (text.encode_utf16().count() as u64, document["version"]["contentLength"].as_u64());
+    let (given, whole) =
+        (text.encode_utf16().count() as u64, document["version"]["contentLength"].as_u64());
     Ok(Requirement {
         title: document["title"].as_str().map(str::to_owned),
-        problem: whole.filter(|&whole| whole > given).map(|whole| format!("the server gave only {given} of its {whole} characters")),
+        problem: whole
+            .filter(|&whole| whole > given)
+            .map(|whole| format!("the server gave only {given} of its {whole} characters")),
         plan: plan_named_in(&document.to_string()).map(str::to_owned),
         text,
         ..Requirement::default()

@@ -13,8 +13,8 @@ use crate::evidence::Evidence;
 use crate::graph::Graph;
 use crate::target::{Pinned, name_of};
 use crate::{
-    Coverage, GraphSources, Grounding, LaneReport, LaneState, LanesError, PromptPack, Requirements, Reviewed,
-    RuleCheck, Synthesis, Target, TargetKind, diff, guardrails,
+    Coverage, GraphSources, Grounding, LaneReport, LaneState, LanesError, PromptPack, Requirements,
+    Reviewed, RuleCheck, Synthesis, Target, TargetKind, diff, guardrails,
 };
 
 /// A review.
@@ -54,7 +54,11 @@ impl ReviewOptions {
 
     /// A fast review of the diff alone, which no missing requirement stops.
     pub fn fast() -> Self {
-        Self { fast: true, grounding: Grounding { diff_only: true, ..Grounding::default() }, ..Self::default() }
+        Self {
+            fast: true,
+            grounding: Grounding { diff_only: true, ..Grounding::default() },
+            ..Self::default()
+        }
     }
 }
 
@@ -70,15 +74,24 @@ struct Heard {
 
 impl ReviewJob<'_> {
     /// Makes the review. A lane that fails is named in the result; if all do, that is an error.
-    pub async fn run(self, workspace: &Workspace, warnings: &mut Warnings) -> Result<Reviewed, LanesError> {
-        warnings.add_all(&self.options.pack.fault);
+    pub async fn run(
+        self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Reviewed, LanesError> {
+        warnings.add_all(self.options.pack.fault());
         let pinned = self.pin(workspace, warnings).await?;
         let evidence = Evidence::gather(&pinned, self.pull()).await?;
         let requirements = self.requirements(&pinned).await?;
-        let graph = self.options.graph.gather(&pinned, self.repo(workspace), &requirements, &self.agent.launcher).await?;
+        let graph = self
+            .options
+            .graph
+            .gather(&pinned, self.repo(workspace), &requirements, &self.agent.launcher)
+            .await?;
         let plan = self.plan(&pinned, &graph, &evidence)?;
         let guardrails = guardrails::of(&pinned)?;
-        let parts = diff::parts(&pinned.files, self.options.part_size.unwrap_or(ReviewOptions::PART_SIZE));
+        let parts =
+            diff::parts(&pinned.files, self.options.part_size.unwrap_or(ReviewOptions::PART_SIZE));
         let briefing = Briefing {
             options: self.options,
             target: &pinned.packet,
@@ -90,19 +103,32 @@ impl ReviewJob<'_> {
         };
         let heard = self.ask(&plan, &briefing, &graph, &pinned).await?;
 
-        let checkout = workspace.repository().ok().and_then(|clone| Some(clone.workdir()?.display().to_string()));
+        let checkout = workspace.checkout().map(|root| root.display().to_string());
         let paths = LocalPaths { roots: checkout.into_iter().collect(), files: Vec::new() };
-        let Synthesis { findings, dropped, disagreements } = Synthesis::of(heard.findings, &pinned.code, paths.roots.clone())?;
+        let Synthesis { findings, dropped, disagreements } =
+            Synthesis::of(heard.findings, &pinned.code, paths.roots.clone())?;
         let unread = requirements.sources.iter().filter_map(|source| {
-            Some(format!("{} was not read{}: {}.", source.reference, if source.fetched { " in full" } else { "" }, source.problem.as_ref()?))
+            Some(format!(
+                "{} was not read{}: {}.",
+                source.reference,
+                if source.fetched { " in full" } else { "" },
+                source.problem.as_ref()?
+            ))
         });
         let failed = heard.lanes.iter().filter(|report| report.state == LaneState::Failed);
-        warnings.add_all(failed.clone().map(|report| format!("the {} lane did not finish: {}", report.lane, report.reason)));
+        warnings.add_all(
+            failed.clone().map(|report| {
+                format!("the {} lane did not finish: {}", report.lane, report.reason)
+            }),
+        );
         Ok(Reviewed {
             head: pinned.packet.head_sha.clone(),
             regions: findings.iter().map(|finding| region(&pinned, finding)).collect(),
             findings,
-            open_questions: tidy(heard.questions.into_iter().chain(disagreements).chain(unread), &paths),
+            open_questions: tidy(
+                heard.questions.into_iter().chain(disagreements).chain(unread),
+                &paths,
+            ),
             residual_risk: tidy(heard.risks.into_iter().chain(evidence.validation_gaps()), &paths),
             failed_lanes: failed.map(|report| report.lane.to_string()).collect(),
             publication: None,
@@ -115,7 +141,11 @@ impl ReviewJob<'_> {
                 requirements,
                 guardrails: guardrails.into_iter().map(|(file, _)| file).collect(),
                 guardrail_matrix: heard.matrix,
-                checks: evidence.checks.iter().map(|check| format!("{}: {}", check.name, check.state)).collect(),
+                checks: evidence
+                    .checks
+                    .iter()
+                    .map(|check| format!("{}: {}", check.name, check.state))
+                    .collect(),
                 graph: graph.packet,
                 prompt_pack: self.options.pack.summary(),
                 soul: self.options.pack.voice_file(),
@@ -126,43 +156,78 @@ impl ReviewJob<'_> {
 
     /// A branch's name says nothing of files, or of edits that are not committed to it.
     async fn requirements(&self, pinned: &Pinned) -> Result<Requirements, LanesError> {
-        let is_of_branch = matches!(pinned.packet.kind, TargetKind::PullRequest | TargetKind::BranchDiff);
+        let is_of_branch =
+            matches!(pinned.packet.kind, TargetKind::PullRequest | TargetKind::BranchDiff);
         let branch = if is_of_branch { &pinned.packet.head_ref } else { "" };
         self.options.grounding.ground(self.pull(), branch, &self.agent.launcher).await
     }
 
     fn repo(&self, workspace: &Workspace) -> String {
-        let on_github = self.pull().map(|(_, pull)| pull.id.repo().clone()).or_else(|| Some(workspace.remote()?.repo));
-        on_github.map_or_else(|| workspace.repository().map(|clone| name_of(&clone)).unwrap_or_default(), |repo| repo.to_string())
+        let on_github = self
+            .pull()
+            .map(|(_, pull)| pull.id.repo().clone())
+            .or_else(|| Some(workspace.remote()?.repo));
+        on_github.map_or_else(
+            || workspace.repository().map(|clone| name_of(&clone)).unwrap_or_default(),
+            |repo| repo.to_string(),
+        )
     }
 
-    fn plan(&self, pinned: &Pinned, graph: &Graph, evidence: &Evidence) -> Result<LanePlan, LanesError> {
+    fn plan(
+        &self,
+        pinned: &Pinned,
+        graph: &Graph,
+        evidence: &Evidence,
+    ) -> Result<LanePlan, LanesError> {
         let surface = Surface {
             files: pinned.files.iter().map(|file| (file.path.as_str(), &file.patch)).collect(),
             neighbours: graph.neighbours(),
-            has_flow_tests: pinned.code.tree().entries()?.iter().any(|file| is_flow_test(&file.path)),
-            is_cross_repo: self.pull().is_some_and(|(_, pull)| pull.head_repo.as_ref() != Some(pull.id.repo())),
+            has_flow_tests: pinned
+                .code
+                .tree()
+                .entries()?
+                .iter()
+                .any(|file| is_flow_test(&file.path)),
+            is_cross_repo: self
+                .pull()
+                .is_some_and(|(_, pull)| pull.head_repo.as_ref() != Some(pull.id.repo())),
             is_disputed: evidence.is_disputed,
         };
         Ok(LanePlan::new(&surface, self.options.fast, &self.options.lanes))
     }
 
-    async fn ask(&self, plan: &LanePlan, briefing: &Briefing<'_>, graph: &Graph, pinned: &Pinned) -> Result<Heard, LanesError> {
+    async fn ask(
+        &self,
+        plan: &LanePlan,
+        briefing: &Briefing<'_>,
+        graph: &Graph,
+        pinned: &Pinned,
+    ) -> Result<Heard, LanesError> {
         let mut heard = Heard::default();
         for choice in &plan.choices {
             heard.lanes.push(prepare(choice, graph).await);
         }
         let workers = plan.workers();
         let questions_for = |lanes: &Vec<Lane>| {
-            let own = plan.choices.iter().zip(&heard.lanes).filter(|(choice, _)| lanes.contains(&choice.lane));
+            let own = plan
+                .choices
+                .iter()
+                .zip(&heard.lanes)
+                .filter(|(choice, _)| lanes.contains(&choice.lane));
             let own = Vec::from_iter(own.map(|(choice, report)| (choice, &*report.graph_calls)));
             briefing.questions(lanes, &graph.focus(&own))
         };
         let questions: Vec<Question> = workers.iter().flat_map(questions_for).collect();
         // The prompt names the commit, so an answer rests on nothing else.
-        let answers = self.agent.ask_all(&questions, pinned.snapshot.directory(), |_, _: &LaneAnswer| String::new()).await;
+        let answers = self
+            .agent
+            .ask_all(&questions, pinned.snapshot.directory(), |_, _: &LaneAnswer| String::new())
+            .await;
         if let Some(Err(error)) = answers.first().filter(|_| answers.iter().all(Result::is_err)) {
-            return Err(LanesError::NoAnswer(format!("the agent was asked for {}, and {error}", questions[0].task)));
+            return Err(LanesError::NoAnswer(format!(
+                "the agent was asked for {}, and {error}",
+                questions[0].task
+            )));
         }
         let parts = briefing.parts.len();
         for (index, answer) in answers.into_iter().enumerate() {
@@ -190,17 +255,29 @@ async fn prepare(choice: &LaneChoice, graph: &Graph) -> LaneReport {
         return skipped;
     }
     let graph_calls = graph.own_calls(choice).await;
-    LaneReport { state: LaneState::Done, packet_routes_used: graph.routes_for(choice.lane), graph_calls, ..skipped }
+    LaneReport {
+        state: LaneState::Done,
+        packet_routes_used: graph.routes_for(choice.lane),
+        graph_calls,
+        ..skipped
+    }
 }
 
 impl Heard {
     fn add(&mut self, lanes: &[Lane], answer: LaneAnswer) {
-        self.findings.extend(answer.findings.into_iter().map(|reported| reported.into_finding(lanes)));
+        self.findings
+            .extend(answer.findings.into_iter().map(|reported| reported.into_finding(lanes)));
         self.questions.extend(answer.open_questions);
         self.risks.extend(answer.residual_risks);
-        self.risks.extend(answer.graph_risks.iter().map(|risk| format!("From the graph, and not confirmed: {risk}")));
+        self.risks.extend(
+            answer
+                .graph_risks
+                .iter()
+                .map(|risk| format!("From the graph, and not confirmed: {risk}")),
+        );
         self.matrix.extend(answer.guardrails);
-        let paths = answer.verified_paths.iter().filter_map(|path| LocalPaths::default().relative(path));
+        let paths =
+            answer.verified_paths.iter().filter_map(|path| LocalPaths::default().relative(path));
         for report in self.lanes.iter_mut().filter(|report| lanes.contains(&report.lane)) {
             report.verified_paths.extend(paths.clone());
         }

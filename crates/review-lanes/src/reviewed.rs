@@ -4,7 +4,9 @@ use review_triage::{Finding, Lane};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Dropped, FindingsFile, GraphPacket, Hint, Published, Requirements, RuleCheck, TargetPacket};
+use crate::{
+    Dropped, FindingsFile, GraphPacket, Hint, Published, Requirements, RuleCheck, TargetPacket,
+};
 
 /// What a review found, and how far it looked.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -94,6 +96,10 @@ pub enum LaneState {
 
 impl From<&Reviewed> for FindingsFile {
     fn from(reviewed: &Reviewed) -> Self {
-        Self { head: reviewed.head.clone(), findings: reviewed.findings.clone(), failed_lanes: reviewed.failed_lanes.clone() }
+        Self {
+            head: reviewed.head.clone(),
+            findings: reviewed.findings.clone(),
+            failed_lanes: reviewed.failed_lanes.clone(),
+        }
     }
 }

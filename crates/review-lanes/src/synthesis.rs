@@ -42,11 +42,15 @@ impl Synthesis {
     pub fn of(reported: Vec<Finding>, code: &Code, roots: Vec<String>) -> Result<Self, LanesError> {
         let (repository, [base, head]) = (code.repository()?, code.span()?);
         let has_old_lines = reported.iter().any(|finding| finding.side == Side::Left);
-        let diffs = if has_old_lines { repository.diff(Some(base), head, &[], 0)? } else { Vec::new() };
+        let diffs =
+            if has_old_lines { repository.diff(Some(base), head, &[], 0)? } else { Vec::new() };
         let places = Places {
             code,
             before: repository.tree(base)?,
-            renames: diffs.into_iter().filter_map(|file| Some((file.path, file.renamed_from?))).collect(),
+            renames: diffs
+                .into_iter()
+                .filter_map(|file| Some((file.path, file.renamed_from?)))
+                .collect(),
             paths: LocalPaths { roots, files: Vec::new() },
         };
         let (mut kept, mut dropped) = (Vec::new(), Vec::new());
@@ -69,23 +73,34 @@ impl Places<'_> {
             return Ok(Some("its path is outside the repository".to_owned()));
         };
         let is_old = finding.side == Side::Left;
-        let renamed = self.renames.iter().find(|(new, old)| is_old && (*new == path || *old == path));
+        let renamed =
+            self.renames.iter().find(|(new, old)| is_old && (*new == path || *old == path));
         let (path, old_path) = renamed.cloned().unwrap_or((path.clone(), path));
         finding.path = path;
-        let (tree, version) = if is_old { (&self.before, "base") } else { (self.code.tree(), "head") };
+        let (tree, version) =
+            if is_old { (&self.before, "base") } else { (self.code.tree(), "head") };
         let content = match tree.read(&old_path)? {
-            None if finding.line.is_none() => self.before.read(&old_path)?.or(self.code.tree().read(&old_path)?),
+            None if finding.line.is_none() => {
+                self.before.read(&old_path)?.or(self.code.tree().read(&old_path)?)
+            }
             content => content,
         };
-        let Some(content) = content else { return Ok(Some(format!("the {version} has no such file"))) };
+        let Some(content) = content else {
+            return Ok(Some(format!("the {version} has no such file")));
+        };
         let count = content.split_inclusive(|&byte| byte == b'\n').count();
         let exists = |line: &u32| (1..=count).contains(&(*line as usize));
         if let Some(line) = finding.line.filter(|line| !exists(line)) {
             return Ok(Some(format!("the {version} has no line {line} there, only {count}")));
         }
         finding.other_lines.retain(exists);
-        finding.start_line = finding.start_line.filter(|start| exists(start) && Some(*start) < finding.line);
-        let block = if is_old { self.code.block_before(&old_path, finding.line) } else { self.code.block_at(&old_path, finding.line) };
+        finding.start_line =
+            finding.start_line.filter(|start| exists(start) && Some(*start) < finding.line);
+        let block = if is_old {
+            self.code.block_before(&old_path, finding.line)
+        } else {
+            self.code.block_at(&old_path, finding.line)
+        };
         finding.block = Some(block.to_string());
         Ok(finding.body.trim().is_empty().then(|| "it says nothing".to_owned()))
     }

@@ -104,16 +104,26 @@ struct Frozen {
 }
 
 impl ReviewJob<'_> {
-    pub(crate) async fn pin(&self, workspace: &Workspace, warnings: &mut Warnings) -> Result<Pinned, LanesError> {
-        let Frozen { code, snapshot, kind, name, refs: [base_ref, head_ref], only } = self.freeze(workspace, warnings).await?;
+    pub(crate) async fn pin(
+        &self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Pinned, LanesError> {
+        let Frozen { code, snapshot, kind, name, refs: [base_ref, head_ref], only } =
+            self.freeze(workspace, warnings).await?;
         let span @ [merge_base, head] = code.span()?;
         let base = (kind != TargetKind::FileList).then_some(merge_base);
         // An agent that cannot open files needs more of them in the diff.
         let context = if self.agent.has_files() { 10 } else { 40 };
-        let (ignored, diffs): (Vec<_>, Vec<_>) = (snapshot.repository().diff(base, head, &only, context)?.into_iter())
-            .partition(|file| base.is_some() && code.policy().ignores(&file.path));
+        let (ignored, diffs): (Vec<_>, Vec<_>) =
+            (snapshot.repository().diff(base, head, &only, context)?.into_iter())
+                .partition(|file| base.is_some() && code.policy().ignores(&file.path));
         if diffs.is_empty() {
-            let why = if ignored.is_empty() { "no file has changed" } else { "the policy ignores every changed file" };
+            let why = if ignored.is_empty() {
+                "no file has changed"
+            } else {
+                "the policy ignores every changed file"
+            };
             return Err(LanesError::NothingToReview(format!("{why} ({name})")));
         }
         let included = |path: &String| -> Result<IncludedFile, LanesError> {
@@ -127,9 +137,17 @@ impl ReviewJob<'_> {
             base_sha: base.map(|base| base.to_string()),
             head_ref,
             head_sha: head.to_string(),
-            diff_checksum: checksum(String::from_iter(diffs.iter().flat_map(|file| [&*file.path, "\n", &*file.hunks]))),
-            included_files: diffs.iter().map(|file| included(&file.path)).collect::<Result<_, _>>()?,
-            excluded_scope: ignored.iter().map(|file| format!("{}, which the policy ignores", file.path)).collect(),
+            diff_checksum: checksum(String::from_iter(
+                diffs.iter().flat_map(|file| [&*file.path, "\n", &*file.hunks]),
+            )),
+            included_files: diffs
+                .iter()
+                .map(|file| included(&file.path))
+                .collect::<Result<_, _>>()?,
+            excluded_scope: ignored
+                .iter()
+                .map(|file| format!("{}, which the policy ignores", file.path))
+                .collect(),
             snapshot_time: self.now.to_string(),
         };
         let files = diffs.into_iter().map(|file| FileChange {
@@ -147,14 +165,29 @@ impl ReviewJob<'_> {
         }
     }
 
-    async fn freeze(&self, workspace: &Workspace, warnings: &mut Warnings) -> Result<Frozen, LanesError> {
+    async fn freeze(
+        &self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Frozen, LanesError> {
         match &self.target {
             Target::Pull(source, pull) => {
                 let code = source.code(pull, &[], workspace, warnings).await?;
                 let name = format!("{}-review-{}", pull.id.repo().name(), pull.id.number());
-                let snapshot = Snapshot::new(&code.repository()?, code.span()?[1], &self.snapshots, &name)?;
-                let refs = [source.base.as_ref().unwrap_or(&pull.base_branch).clone(), pull.head_branch.clone()];
-                Ok(Frozen { code, snapshot, kind: TargetKind::PullRequest, name: pull.id.to_string(), refs, only: Vec::new() })
+                let snapshot =
+                    Snapshot::new(&code.repository()?, code.span()?[1], &self.snapshots, &name)?;
+                let refs = [
+                    source.base.as_ref().unwrap_or(&pull.base_branch).clone(),
+                    pull.head_branch.clone(),
+                ];
+                Ok(Frozen {
+                    code,
+                    snapshot,
+                    kind: TargetKind::PullRequest,
+                    name: pull.id.to_string(),
+                    refs,
+                    only: Vec::new(),
+                })
             }
             Target::Branch { base, head, include_uncommitted } => {
                 self.freeze_branch(&workspace.repository()?, base, head, *include_uncommitted)
@@ -164,13 +197,28 @@ impl ReviewJob<'_> {
         }
     }
 
-    fn freeze_branch(&self, clone: &Repository, base: &str, head: &str, with_uncommitted: bool) -> Result<Frozen, LanesError> {
+    fn freeze_branch(
+        &self,
+        clone: &Repository,
+        base: &str,
+        head: &str,
+        with_uncommitted: bool,
+    ) -> Result<Frozen, LanesError> {
         let (tip, commit) = (clone.resolve(base)?, clone.resolve(head)?);
         let head = clone.branch().filter(|_| head == "HEAD").unwrap_or(head.to_owned());
         let (snapshot, commit, more) = if !with_uncommitted {
-            (Snapshot::new(clone, commit, &self.snapshots, &snapshot_name(clone, "branch"))?, commit, "")
+            (
+                Snapshot::new(clone, commit, &self.snapshots, &snapshot_name(clone, "branch"))?,
+                commit,
+                "",
+            )
         } else if clone.resolve("HEAD")? == commit {
-            let (snapshot, [_, frozen]) = Snapshot::of_worktree(clone, &[], &self.snapshots, &snapshot_name(clone, "branch"))?;
+            let (snapshot, [_, frozen]) = Snapshot::of_worktree(
+                clone,
+                &[],
+                &self.snapshots,
+                &snapshot_name(clone, "branch"),
+            )?;
             (snapshot, frozen, " with its uncommitted changes")
         } else {
             return Err(LanesError::NotCheckedOut(head));
@@ -185,9 +233,14 @@ impl ReviewJob<'_> {
         })
     }
 
-    fn freeze_worktree(&self, clone: &Repository, ignored: &[String]) -> Result<Frozen, LanesError> {
+    fn freeze_worktree(
+        &self,
+        clone: &Repository,
+        ignored: &[String],
+    ) -> Result<Frozen, LanesError> {
         let name = snapshot_name(clone, "worktree");
-        let (snapshot, [base, head]) = Snapshot::of_worktree(clone, ignored, &self.snapshots, &name)?;
+        let (snapshot, [base, head]) =
+            Snapshot::of_worktree(clone, ignored, &self.snapshots, &name)?;
         Ok(Frozen {
             code: Code::between(snapshot.repository(), base, head)?,
             snapshot,
@@ -199,11 +252,14 @@ impl ReviewJob<'_> {
     }
 
     fn freeze_files(&self, clone: &Repository, typed: &[PathBuf]) -> Result<Frozen, LanesError> {
-        let locate = |typed: &PathBuf| locate(clone, typed).ok_or_else(|| LanesError::NotAFile(typed.clone()));
+        let locate = |typed: &PathBuf| {
+            locate(clone, typed).ok_or_else(|| LanesError::NotAFile(typed.clone()))
+        };
         let paths: Vec<String> = typed.iter().map(locate).collect::<Result<_, _>>()?;
         // A file that is named is wanted even if git ignores it. What is ignored in a directory is not.
         let named = paths.iter().zip(typed).filter(|(_, typed)| !typed.is_dir());
-        let frozen = self.freeze_worktree(clone, &Vec::from_iter(named.map(|(path, _)| path.clone())))?;
+        let frozen =
+            self.freeze_worktree(clone, &Vec::from_iter(named.map(|(path, _)| path.clone())))?;
         let mut only = Vec::new();
         for (path, typed) in paths.iter().zip(typed) {
             let files = frozen.code.tree().entries_under(path, usize::MAX)?;
@@ -212,7 +268,12 @@ impl ReviewJob<'_> {
             }
             only.extend(files.into_iter().map(|file| file.path));
         }
-        Ok(Frozen { kind: TargetKind::FileList, name: "the listed files".to_owned(), only, ..frozen })
+        Ok(Frozen {
+            kind: TargetKind::FileList,
+            name: "the listed files".to_owned(),
+            only,
+            ..frozen
+        })
     }
 }
 

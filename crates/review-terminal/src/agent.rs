@@ -119,10 +119,10 @@ impl AgentSettings {
 }
 
 /// The program runs in a snapshot, where a relative path would name a file of the change under review.
-fn words_of(command: &str) -> anyhow::Result<Vec<String>> {
+pub(crate) fn words_of(command: &str) -> anyhow::Result<Vec<String>> {
     let words = shlex::split(command).filter(|words| !words.is_empty());
     let words = words.with_context(|| {
-        format!("the agent command `{command}` is empty, or has a quote that is not closed")
+        format!("the command `{command}` is empty, or has a quote that is not closed")
     })?;
     let anchored = |(index, word): (usize, String)| {
         let is_path = if index == 0 { word.contains('/') } else { Path::new(&word).is_file() };

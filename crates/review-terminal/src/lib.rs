@@ -8,12 +8,14 @@ pub mod ask;
 mod config;
 mod note;
 mod progress;
+mod servers;
 mod world;
 
 pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, launcher};
 pub use config::user_config;
 pub use note::{Note, plain, print};
 pub use progress::progress;
+pub use servers::ServerSettings;
 pub use world::{
     Interrupted, block_on, block_on_interruptibly, cache, conversation_file,
     file_or_standard_input, github, now, snapshots, standard_input, variable,

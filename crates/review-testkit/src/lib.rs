@@ -6,10 +6,12 @@
 
 mod agent;
 mod github;
+mod mcp;
 mod scratch;
 
 pub use agent::{Call, ScriptedAgent};
-pub use github::{FakeGitHub, Fault, Pull, Request, State};
+pub use github::{Change, FakeGitHub, Fault, Pull, Request, State};
+pub use mcp::FakeMcp;
 use proptest::test_runner::{Config, RngSeed};
 pub use scratch::{Ran, Run, Scratch};
 

@@ -36,7 +36,10 @@ pub enum Prevention {
 
 /// A problem that is not yet on GitHub.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", expecting = "a finding, which is an object with `path`, `line` and `body`")]
+#[serde(
+    rename_all = "camelCase",
+    expecting = "a finding, which is an object with `path`, `line` and `body`"
+)]
 pub struct Finding {
     /// Its file, from the repository's root.
     pub path: String,
@@ -113,7 +116,11 @@ impl Finding {
 
     /// Everyone who found it.
     pub fn lanes(&self) -> impl Iterator<Item = &str> {
-        [&self.lane].into_iter().chain(&self.also_by).map(String::as_str).filter(|lane| !lane.is_empty())
+        [&self.lane]
+            .into_iter()
+            .chain(&self.also_by)
+            .map(String::as_str)
+            .filter(|lane| !lane.is_empty())
     }
 
     /// What its marker says. It stays the same however the finding is worded or anchored on GitHub.
@@ -130,9 +137,15 @@ impl Finding {
 impl Likeness {
     /// Compares a comment with `finding`. Only their points can make them the same, not their reasons or remedies.
     pub fn to_finding(comment: &str, finding: &Finding) -> Self {
-        let point = ["\n\nWhy it matters:", "\n\nRequired fix:", "\n\nAlso on lines:", "\n\nPrevention:", "\n\n<sub>"]
-            .iter()
-            .fold(comment, |point, next| point.split(next).next().unwrap_or(point));
+        let point = [
+            "\n\nWhy it matters:",
+            "\n\nRequired fix:",
+            "\n\nAlso on lines:",
+            "\n\nPrevention:",
+            "\n\n<sub>",
+        ]
+        .iter()
+        .fold(comment, |point, next| point.split(next).next().unwrap_or(point));
         Self::of(point, &finding.body).max(Self::of(comment, &finding.text()).min(Self::Doubtful))
     }
 }

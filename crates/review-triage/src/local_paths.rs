@@ -7,11 +7,13 @@ use regex::{Captures, Regex};
 /// What comes before a path, and a path that starts at a root. That of a web address follows a letter.
 static ABSOLUTE: LazyLock<Regex> = LazyLock::new(|| {
     let start = r"(?:file://)?/|[A-Za-z]:[\\/]|~/|\$\{?WORKFLOW_REVIEW_WORKTREE_ROOT\}?/";
-    Regex::new(&format!(r#"(^|[\s(\[<"'`=,*]|:\s)((?:{start})[^\s()\[\]<>"'`,;:*]+)"#)).expect("it is valid")
+    Regex::new(&format!(r#"(^|[\s(\[<"'`=,*]|:\s)((?:{start})[^\s()\[\]<>"'`,;:*]+)"#))
+        .expect("it is valid")
 });
 /// The part of a path up to the root of a snapshot, of ours or of the workflow that they come from.
 static SNAPSHOT: LazyLock<Regex> = LazyLock::new(|| {
-    let roots = r"^.*/revpin-snapshot|^.*(?:/workflow-review-worktrees|WORKTREE_ROOT\}?)(?:/[^/]+)?";
+    let roots =
+        r"^.*/revpin-snapshot|^.*(?:/workflow-review-worktrees|WORKTREE_ROOT\}?)(?:/[^/]+)?";
     Regex::new(&format!("(?:{roots})(?:/|$)")).expect("it is valid")
 });
 /// Places that differ from one machine to the next. `/etc/hosts` and `/api/users` do not.
@@ -33,8 +35,9 @@ impl LocalPaths {
     /// `path` from the repository's root, with no `.` or `..`. Nothing if it is outside.
     pub fn relative(&self, path: &str) -> Option<String> {
         let path = path.trim().trim_start_matches("file://").replace('\\', "/");
-        let is_absolute = path.starts_with(['/', '~', '$']) && path.contains('/') && !self.files.contains(&path)
-            || path.get(1..3) == Some(":/");
+        let is_absolute =
+            path.starts_with(['/', '~', '$']) && path.contains('/') && !self.files.contains(&path)
+                || path.get(1..3) == Some(":/");
         let mut parts = Vec::new();
         for part in if is_absolute { self.inside(&path)? } else { &path }.split('/') {
             match part {
@@ -51,8 +54,11 @@ impl LocalPaths {
             let rest = path.strip_prefix(root.replace('\\', "/").trim_end_matches('/'))?;
             rest.strip_prefix('/').or(rest.is_empty().then_some(rest))
         };
-        let ending = |file: &String| Some(&path[path.strip_suffix(file.as_str())?.strip_suffix('/')?.len() + 1..]);
-        let of_another_checkout = || self.files.iter().filter_map(ending).max_by_key(|rest| rest.len());
+        let ending = |file: &String| {
+            Some(&path[path.strip_suffix(file.as_str())?.strip_suffix('/')?.len() + 1..])
+        };
+        let of_another_checkout =
+            || self.files.iter().filter_map(ending).max_by_key(|rest| rest.len());
         (SNAPSHOT.find(path).map(|root| &path[root.end()..]))
             .or_else(|| self.roots.iter().filter(|root| root.len() > 1).find_map(under))
             .or_else(|| of_another_checkout().filter(|_| PERSONAL.is_match(path)))
@@ -89,7 +95,10 @@ mod tests {
     use super::*;
 
     fn paths() -> LocalPaths {
-        LocalPaths { roots: vec!["/srv/my shop/".into(), "/srv/shop".into()], files: vec!["src/a.rs".into()] }
+        LocalPaths {
+            roots: vec!["/srv/my shop/".into(), "/srv/shop".into()],
+            files: vec!["src/a.rs".into()],
+        }
     }
 
     #[test]
@@ -104,16 +113,29 @@ mod tests {
         ] {
             assert_eq!(paths().scrub(written), shown);
         }
-        let harmless = "GET /home/feed, /etc/hosts, /tmp/lock, a / b, https://example.org/home/ana/src/a.rs";
+        let harmless =
+            "GET /home/feed, /etc/hosts, /tmp/lock, a / b, https://example.org/home/ana/src/a.rs";
         assert_eq!(paths().scrub(harmless), harmless);
     }
 
     #[test]
     fn a_path_is_inside_or_it_is_not() {
-        for path in ["./src/a.rs", r"src\a.rs", "/srv/shop/src/x/../a.rs", "/home/runner/work/shop/src/a.rs"] {
+        for path in [
+            "./src/a.rs",
+            r"src\a.rs",
+            "/srv/shop/src/x/../a.rs",
+            "/home/runner/work/shop/src/a.rs",
+        ] {
             assert_eq!(paths().relative(path).as_deref(), Some("src/a.rs"), "{path}");
         }
-        for path in ["../a.rs", "src/../../a.rs", "/etc/src/a.rs", "/srv/shopping/b.rs", "/srv/shop/../b", "D:/b.rs"] {
+        for path in [
+            "../a.rs",
+            "src/../../a.rs",
+            "/etc/src/a.rs",
+            "/srv/shopping/b.rs",
+            "/srv/shop/../b",
+            "D:/b.rs",
+        ] {
             assert_eq!(paths().relative(path), None, "{path}");
         }
     }

@@ -16,24 +16,33 @@ pub fn merge(mut findings: Vec<Finding>) -> Merged {
     findings.sort_by_key(|finding| (finding.severity, std::cmp::Reverse(finding.body.len())));
     let mut merged = Merged::default();
     for finding in findings {
-        let Some(kept) = merged.findings.iter_mut().find(|kept| is_duplicate(kept, &finding)) else {
+        let Some(kept) = merged.findings.iter_mut().find(|kept| is_duplicate(kept, &finding))
+        else {
             merged.findings.push(finding);
             continue;
         };
-        if kept.severity.is_serious() != finding.severity.is_serious() && kept.lane != finding.lane {
+        if kept.severity.is_serious() != finding.severity.is_serious() && kept.lane != finding.lane
+        {
             merged.disagreements.push(format!(
                 "How bad is the problem at {}? {} says {}, and {} says {}.",
-                kept.place(), kept.lane, kept.severity, finding.lane, finding.severity
+                kept.place(),
+                kept.lane,
+                kept.severity,
+                finding.lane,
+                finding.severity
             ));
         }
         absorb(kept, finding);
     }
-    merged.findings.sort_by_cached_key(|finding| (finding.severity, finding.path.clone(), finding.line));
+    merged
+        .findings
+        .sort_by_cached_key(|finding| (finding.severity, finding.path.clone(), finding.line));
     merged
 }
 
 fn is_duplicate(kept: &Finding, other: &Finding) -> bool {
-    let shares_place = kept.line == other.line || (kept.block.is_some() && kept.block == other.block);
+    let shares_place =
+        kept.line == other.line || (kept.block.is_some() && kept.block == other.block);
     (&kept.path, kept.side) == (&other.path, other.side)
         && shares_place
         && Likeness::of(&kept.body, &other.body) == Likeness::Same
@@ -80,7 +89,13 @@ mod tests {
         ]);
         let seen = Vec::from_iter(findings.iter().map(|finding| (finding.severity, finding.line)));
         assert_eq!(seen, [(P1, Some(3)), (P2, Some(3)), (P2, Some(9))]);
-        assert_eq!((&*findings[0].also_by, &*findings[0].other_lines), (&["approach".to_owned()][..], &[4][..]));
-        assert_eq!(disagreements, ["How bad is the problem at a.rs:3? correctness says P1, and approach says P3."]);
+        assert_eq!(
+            (&*findings[0].also_by, &*findings[0].other_lines),
+            (&["approach".to_owned()][..], &[4][..])
+        );
+        assert_eq!(
+            disagreements,
+            ["How bad is the problem at a.rs:3? correctness says P1, and approach says P3."]
+        );
     }
 }

@@ -86,10 +86,13 @@ impl Patch {
 
     /// Where `finding` can stand, the best first: its own lines, then its other ones. No line comes twice.
     pub fn anchors(&self, finding: &Finding) -> Vec<Anchor> {
-        let (Some([first, last]), true) = (finding.lines(), self.is_whole) else { return Vec::new() };
+        let (Some([first, last]), true) = (finding.lines(), self.is_whole) else {
+            return Vec::new();
+        };
         let side = finding.side;
         let row_at = |line| self.position(side, line).map(|position| &self.rows[position]);
-        let is_inside = |row: &&Row| row.line(side).is_some_and(|line| (first..=last).contains(&line));
+        let is_inside =
+            |row: &&Row| row.line(side).is_some_and(|line| (first..=last).contains(&line));
         let mut rows: Vec<&Row> = self.rows.iter().rev().filter(is_inside).collect();
         rows.sort_by_key(|row| (row.line(side) != Some(last), !row.is_changed()));
         let others = finding.other_lines.iter().filter_map(|&line| row_at(line));
@@ -102,7 +105,11 @@ impl Patch {
                 let ends_here = first < last && row.line(side) == Some(last) && own_side == side;
                 ends_here && start.hunk == row.hunk && (side == Side::Right || start.is_changed())
             });
-            Some(Anchor { side: own_side, line: row.line(own_side)?, start_line: start.map(|_| first) })
+            Some(Anchor {
+                side: own_side,
+                line: row.line(own_side)?,
+                start_line: start.map(|_| first),
+            })
         };
         let mut anchors: Vec<Anchor> = rows.into_iter().filter_map(anchor).collect();
         anchors.dedup();
@@ -127,7 +134,8 @@ mod tests {
     use crate::Side::{Left, Right};
 
     fn anchors(patch: &str, side: Side, first: u32, last: u32) -> Vec<(Side, Option<u32>, u32)> {
-        let finding = Finding { side, start_line: Some(first), line: Some(last), ..Finding::default() };
+        let finding =
+            Finding { side, start_line: Some(first), line: Some(last), ..Finding::default() };
         let anchors = Patch::read(patch).anchors(&finding);
         anchors.iter().map(|anchor| (anchor.side, anchor.start_line, anchor.line)).collect()
     }
@@ -135,7 +143,8 @@ mod tests {
     #[test]
     fn later_headers_take_a_position() {
         let patch = Patch::read("@@ -1 +1 @@\n-a\n+b\n@@ -9 +9 @@\n-c\n+d");
-        let positions = [(Right, 1), (Left, 9), (Right, 9)].map(|(side, line)| patch.position(side, line));
+        let positions =
+            [(Right, 1), (Left, 9), (Right, 9)].map(|(side, line)| patch.position(side, line));
         assert_eq!(positions, [Some(2), Some(4), Some(5)]);
     }
 
@@ -151,8 +160,14 @@ mod tests {
         let patch = "@@ -1,2 +1,3 @@\n+a\n b\n c\n@@ -39,2 +40,2 @@ fn f\n d\n-e\n+f\n";
         assert_eq!(anchors(patch, Right, 3, 3), [(Right, None, 3)]);
         assert_eq!(anchors(patch, Right, 20, 20), []);
-        assert_eq!(anchors(patch, Right, 1, 3), [(Right, Some(1), 3), (Right, None, 1), (Right, None, 2)]);
-        assert_eq!(anchors(patch, Right, 3, 41), [(Right, None, 41), (Right, None, 40), (Right, None, 3)]);
+        assert_eq!(
+            anchors(patch, Right, 1, 3),
+            [(Right, Some(1), 3), (Right, None, 1), (Right, None, 2)]
+        );
+        assert_eq!(
+            anchors(patch, Right, 3, 41),
+            [(Right, None, 41), (Right, None, 40), (Right, None, 3)]
+        );
         assert_eq!(anchors(patch, Left, 39, 40), [(Left, None, 40), (Right, None, 40)]);
     }
 

@@ -15,9 +15,11 @@ static NAMED: LazyLock<Regex> = LazyLock::new(|| {
 /// Words that make the references in the rest of their sentence, or under them as a heading, primary.
 static BINDING: LazyLock<Regex> = LazyLock::new(|| {
     let words = "fix(?:e[sd])?|close[sd]?|resolve[sd]?|implement(?:s|ed)?|requires|depends on|acceptance|plan";
-    Regex::new(&format!(r"(?i)\b(?:{words})\b(?:[^.;\n]|\.\S)*\s*(?:[-*] +)?$")).expect("it is valid")
+    Regex::new(&format!(r"(?i)\b(?:{words})\b(?:[^.;\n]|\.\S)*\s*(?:[-*] +)?$"))
+        .expect("it is valid")
 });
-static PLAN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bPLN-[0-9]+\b").expect("it is valid"));
+static PLAN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\bPLN-[0-9]+\b").expect("it is valid"));
 
 /// What a reference names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,12 +64,18 @@ pub struct Telling<'a> {
 impl Telling<'_> {
     /// Each reference once, the primary ones first.
     pub fn references(&self) -> Vec<Reference> {
-        let is_document = |reference: &Reference| matches!(reference.referent, Referent::Document(_));
-        let mut found: Vec<Reference> = [self.title, self.branch].iter().flat_map(|text| self.in_text(text)).collect();
+        let is_document =
+            |reference: &Reference| matches!(reference.referent, Referent::Document(_));
+        let mut found: Vec<Reference> =
+            [self.title, self.branch].iter().flat_map(|text| self.in_text(text)).collect();
         found.iter_mut().for_each(|reference| reference.is_primary |= is_document(reference));
         let mut in_body = self.in_text(&without_hidden(self.body));
         if !found.iter().any(is_document) {
-            in_body.iter_mut().filter(|it| is_document(it)).take(1).for_each(|first| first.is_primary = true);
+            in_body
+                .iter_mut()
+                .filter(|it| is_document(it))
+                .take(1)
+                .for_each(|first| first.is_primary = true);
         }
         found.extend(in_body);
         found.sort_by_key(|reference| !reference.is_primary);
@@ -98,10 +106,13 @@ impl Telling<'_> {
             let repo = found.name("repo").map(|repo| repo.as_str()).or(self.issues_of)?;
             return found["issue"].parse().ok().filter(|_| is_own(repo)).map(Referent::Issue);
         };
-        let address = url.as_str().split(['?', '#']).next()?.trim_end_matches(['.', ',', ';', ':', '/']);
+        let address =
+            url.as_str().split(['?', '#']).next()?.trim_end_matches(['.', ',', ';', ':', '/']);
         match &address.split('/').skip(2).collect::<Vec<_>>()[..] {
             [host, _, path @ ..] if host.split('.').any(|name| name == "closedloop") => {
-                let is_id = |part: &&&str| part.contains('-') && part.contains(|it: char| it.is_ascii_digit());
+                let is_id = |part: &&&str| {
+                    part.contains('-') && part.contains(|it: char| it.is_ascii_digit())
+                };
                 path.iter().rfind(is_id).map(|id| Referent::Document((*id).to_owned()))
             }
             [_, owner, name, "issues", number] if is_own(&format!("{owner}/{name}")) => {
@@ -127,7 +138,9 @@ pub fn plan_named_in(text: &str) -> Option<&str> {
 /// What a Markdown document says under its first heading that has one of `topics`, in lower case.
 pub fn section_about(document: &str, topics: &[&str]) -> Option<String> {
     let depth = |line: &str| line.chars().take_while(|&mark| mark == '#').count();
-    let is_wanted = |line: &&str| depth(line) > 0 && topics.iter().any(|topic| line.to_lowercase().contains(topic));
+    let is_wanted = |line: &&str| {
+        depth(line) > 0 && topics.iter().any(|topic| line.to_lowercase().contains(topic))
+    };
     let mut lines = document.lines().skip_while(|line| !is_wanted(line));
     let own = depth(lines.next()?);
     let section: Vec<&str> = lines.take_while(|line| !(1..=own).contains(&depth(line))).collect();
@@ -141,17 +154,28 @@ mod tests {
     /// A primary one ends in `!`.
     fn named(title: &str, body: &str, branch: &str, issues_of: Option<&str>) -> String {
         let references = Telling { title, body, branch, issues_of }.references();
-        let show = |it: &Reference| format!("{}{}", it.referent, if it.is_primary { "!" } else { "" });
+        let show =
+            |it: &Reference| format!("{}{}", it.referent, if it.is_primary { "!" } else { "" });
         references.iter().map(show).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
     fn the_title_the_branch_and_binding_words_make_a_reference_primary() {
         for (title, body, branch, expected) in [
-            ("FEA-1: pay", "Like PRD-2. Implements PLN-3 and ISS-4. See FEA-5", "", "FEA-1! PLN-3! ISS-4! PRD-2 FEA-5"),
+            (
+                "FEA-1: pay",
+                "Like PRD-2. Implements PLN-3 and ISS-4. See FEA-5",
+                "",
+                "FEA-1! PLN-3! ISS-4! PRD-2 FEA-5",
+            ),
             ("", "See PRD-2 and FEA-1.", "ana/fea-1_pay", "FEA-1! PRD-2"),
             ("", "See PRD-2 and FEA-1.", "", "PRD-2! FEA-1"),
-            ("FEA-1", "## Plan\r\n\r\n- https://app.closedloop.ai/implementation-plans/PLN-9?tab=1", "", "FEA-1! PLN-9!"),
+            (
+                "FEA-1",
+                "## Plan\r\n\r\n- https://app.closedloop.ai/implementation-plans/PLN-9?tab=1",
+                "",
+                "FEA-1! PLN-9!",
+            ),
             ("", "https://app.closedloop.ai/documents/0a1b-2c3d.", "", "0a1b-2c3d!"),
             ("DISS-1 FEA-1a", "<!-- Fixes FEA-2 --> https://example.org/FEA-3 fixes #4", "", ""),
         ] {

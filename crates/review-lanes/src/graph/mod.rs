@@ -107,7 +107,13 @@ pub struct Hint {
 
 impl Hint {
     fn new(section: Section, route: &str, seed: &str, evidence: impl Into<String>) -> Self {
-        Self { section, route: route.to_owned(), seed: seed.to_owned(), evidence: evidence.into(), gap: None }
+        Self {
+            section,
+            route: route.to_owned(),
+            seed: seed.to_owned(),
+            evidence: evidence.into(),
+            gap: None,
+        }
     }
 
     fn gap(section: Section, route: &str, gap: Gap, detail: impl Into<String>) -> Self {
@@ -122,7 +128,11 @@ impl Hint {
     /// `route(seed)`, and the reason for a gap.
     pub fn title(&self) -> String {
         let seed = if self.seed.is_empty() { String::new() } else { format!("({})", self.seed) };
-        format!("{}{seed}{}", self.route, self.gap.map(|gap| format!(": {gap}")).unwrap_or_default())
+        format!(
+            "{}{seed}{}",
+            self.route,
+            self.gap.map(|gap| format!(": {gap}")).unwrap_or_default()
+        )
     }
 }
 
@@ -151,10 +161,15 @@ impl GraphSources {
         requirements: &Requirements,
         launcher: &Launcher,
     ) -> Result<Graph, LanesError> {
-        let documents = requirements.sources.iter().filter(|source| source.is_document() && source.plan_of.is_none());
+        let documents = requirements
+            .sources
+            .iter()
+            .filter(|source| source.is_document() && source.plan_of.is_none());
         let seeds = Seeds {
             repo,
-            documents: documents.map(|it| (it.reference.clone(), it.title.clone().unwrap_or_default())).collect(),
+            documents: documents
+                .map(|it| (it.reference.clone(), it.title.clone().unwrap_or_default()))
+                .collect(),
             files: pinned.files.iter().map(|file| file.path.clone()).collect(),
             symbols: own::symbols(pinned)?,
         };
@@ -164,16 +179,23 @@ impl GraphSources {
             None => Err("no graph server is set up".to_owned()),
         };
         let (source, foreign) = match (ready, &opened) {
-            (Some(hints), _) => (self.packet.as_ref().map(|path| path.display().to_string()), hints),
+            (Some(hints), _) => {
+                (self.packet.as_ref().map(|path| path.display().to_string()), hints)
+            }
             (None, Ok(routes)) => (Some("server".to_owned()), routes.shared_hints(&seeds).await),
             (None, Err(cause)) => (None, sequence::unavailable(cause)),
         };
-        if self.is_required && !foreign.iter().any(|hint| hint.is_material() && !hint.section.is_metadata()) {
-            let cause = foreign.iter().find(|hint| !hint.is_material() && !hint.evidence.is_empty());
-            let cause = cause.map_or("it has nothing on this change".to_owned(), |hint| hint.evidence.clone());
+        if self.is_required
+            && !foreign.iter().any(|hint| hint.is_material() && !hint.section.is_metadata())
+        {
+            let cause =
+                foreign.iter().find(|hint| !hint.is_material() && !hint.evidence.is_empty());
+            let cause = cause
+                .map_or("it has nothing on this change".to_owned(), |hint| hint.evidence.clone());
             return Err(LanesError::NoGraph(cause));
         }
-        let mut packet = GraphPacket { hints: own::hints(pinned, &seeds)?, ..GraphPacket::default() };
+        let mut packet =
+            GraphPacket { hints: own::hints(pinned, &seeds)?, ..GraphPacket::default() };
         packet.hints.extend(foreign);
         packet.sources = ["git".to_owned()].into_iter().chain(source).collect();
         for hint in &packet.hints {

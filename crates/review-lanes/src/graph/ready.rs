@@ -36,7 +36,12 @@ fn hint(key: &str, value: &Value) -> Hint {
     };
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let reason = text.trim_start_matches("skipped:").trim();
-    let named = [Gap::GraphUnavailable, Gap::RouteUnavailable, Gap::RouteUnscopedForTarget, Gap::NoDocumentSeeds];
+    let named = [
+        Gap::GraphUnavailable,
+        Gap::RouteUnavailable,
+        Gap::RouteUnscopedForTarget,
+        Gap::NoDocumentSeeds,
+    ];
     let gap = match reason {
         "unavailable" | "not_applicable" => Some(Gap::GraphUnavailable),
         _ if super::routes::is_empty(reason) => Some(Gap::NoMaterialGraphEvidence),

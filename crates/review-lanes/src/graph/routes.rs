@@ -34,9 +34,20 @@ impl<'a> Seed<'a> {
     fn arguments(self) -> &'static [&'static str] {
         match self {
             Self::Repo => &[],
-            Self::Document(_) => &["slug_or_uuid", "slug", "document_slug", "documentId", "ticket", "id", "query"],
+            Self::Document(_) => {
+                &["slug_or_uuid", "slug", "document_slug", "documentId", "ticket", "id", "query"]
+            }
             Self::File(_) => &["path", "file", "file_path", "paths", "files", "target", "query"],
-            Self::Symbol(_) => &["symbol", "qualified_name", "name", "function_name", "target", "query", "pattern", "regex"],
+            Self::Symbol(_) => &[
+                "symbol",
+                "qualified_name",
+                "name",
+                "function_name",
+                "target",
+                "query",
+                "pattern",
+                "regex",
+            ],
             Self::Text(_) => &["query", "text"],
         }
     }
@@ -50,7 +61,11 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub(super) async fn open(server: &McpServer, launcher: &Launcher, repo: &str) -> Result<Self, String> {
+    pub(super) async fn open(
+        server: &McpServer,
+        launcher: &Launcher,
+        repo: &str,
+    ) -> Result<Self, String> {
         let failed = |error| format!("the graph server gave no answer ({error})");
         let client = McpClient::connect(server, launcher).await.map_err(failed)?;
         let tool = client.tool(PROTOCOL).ok_or(format!("the graph server has no `{PROTOCOL}`"))?;
@@ -62,10 +77,15 @@ impl Routes {
     pub(super) fn tool(&self, route: &str) -> Option<&McpTool> {
         let listed = serde_json::from_str::<Map<String, Value>>(&self.protocol).ok();
         let text = listed.map_or(self.protocol.clone(), |keys| {
-            keys.iter().map(|(key, value)| format!("{key}: {value}\n").replace("\\n", "\n")).collect()
+            keys.iter()
+                .map(|(key, value)| format!("{key}: {value}\n").replace("\\n", "\n"))
+                .collect()
         });
-        let withdraws = |clause: &str| clause.contains("unavailable") && clause.contains(route) && !clause.contains("if ");
-        let is_withdrawn = text.to_lowercase().replace('-', "_").split(['\n', '.', ';']).any(withdraws);
+        let withdraws = |clause: &str| {
+            clause.contains("unavailable") && clause.contains(route) && !clause.contains("if ")
+        };
+        let is_withdrawn =
+            text.to_lowercase().replace('-', "_").split(['\n', '.', ';']).any(withdraws);
         self.client.tool(route).filter(|_| !is_withdrawn)
     }
 
@@ -74,7 +94,9 @@ impl Routes {
         const USUAL: &str = "ticket_detail";
         let names = self.client.tools().iter().filter(|tool| self.protocol.contains(&tool.name));
         let is_for_one = |name: &String| {
-            name.contains("ticket") && ["detail", "get", "lookup"].iter().any(|word| name.contains(word)) && self.tool(name).is_some()
+            name.contains("ticket")
+                && ["detail", "get", "lookup"].iter().any(|word| name.contains(word))
+                && self.tool(name).is_some()
         };
         let named = names.map(|tool| tool.name.to_lowercase().replace('-', "_")).find(is_for_one);
         named.filter(|_| self.tool(USUAL).is_none()).unwrap_or(USUAL.to_owned())
@@ -86,11 +108,24 @@ impl Routes {
     }
 
     /// The whole answer, or the gap and its detail.
-    pub(super) async fn answer(&self, route: &str, seed: Seed<'_>) -> Result<String, (Gap, String)> {
+    pub(super) async fn answer(
+        &self,
+        route: &str,
+        seed: Seed<'_>,
+    ) -> Result<String, (Gap, String)> {
         let tool = self.tool(route).ok_or((Gap::RouteUnavailable, String::new()))?;
-        let arguments = self.arguments(tool, seed).ok_or((Gap::RouteUnscopedForTarget, String::new()))?;
-        let answer = self.client.call(tool, arguments).await.map_err(|error| (Gap::RouteUnavailable, error.to_string()))?;
-        if is_empty(&answer) { Err((Gap::NoMaterialGraphEvidence, String::new())) } else { Ok(answer) }
+        let arguments =
+            self.arguments(tool, seed).ok_or((Gap::RouteUnscopedForTarget, String::new()))?;
+        let answer = self
+            .client
+            .call(tool, arguments)
+            .await
+            .map_err(|error| (Gap::RouteUnavailable, error.to_string()))?;
+        if is_empty(&answer) {
+            Err((Gap::NoMaterialGraphEvidence, String::new()))
+        } else {
+            Ok(answer)
+        }
     }
 
     pub(super) async fn ask(&self, section: Section, route: &str, seed: Seed<'_>) -> Hint {
@@ -98,7 +133,9 @@ impl Routes {
     }
 
     fn arguments(&self, tool: &McpTool, seed: Seed<'_>) -> Option<Map<String, Value>> {
-        let offered = |names: &[&str]| names.iter().find_map(|name| tool.parameters.iter().find(|own| own == name)).cloned();
+        let offered = |names: &[&str]| {
+            names.iter().find_map(|name| tool.parameters.iter().find(|own| own == name)).cloned()
+        };
         let mut arguments = Map::new();
         if !matches!(seed, Seed::Repo) {
             let name = offered(seed.arguments())?;
@@ -106,12 +143,18 @@ impl Routes {
             arguments.insert(name, value);
         }
         arguments.extend(offered(&REPO_ARGUMENTS).map(|name| (name, json!(self.repo))));
-        arguments.extend(offered(&["limit", "max_results"]).map(|name| (name, json!(MOST_RESULTS))));
+        arguments
+            .extend(offered(&["limit", "max_results"]).map(|name| (name, json!(MOST_RESULTS))));
         tool.required.iter().all(|name| arguments.contains_key(name)).then_some(arguments)
     }
 }
 
-pub(super) fn hint(section: Section, route: &str, seed: Seed<'_>, answer: Result<String, (Gap, String)>) -> Hint {
+pub(super) fn hint(
+    section: Section,
+    route: &str,
+    seed: Seed<'_>,
+    answer: Result<String, (Gap, String)>,
+) -> Hint {
     let (gap, evidence) = match answer {
         Ok(answer) => {
             let shown = cut(&answer, LONGEST_EVIDENCE, "…");
@@ -132,5 +175,6 @@ pub(super) fn is_empty(answer: &str) -> bool {
             other => other.as_f64().is_none_or(|number| number == 0.0),
         }
     }
-    matches!(answer.trim(), "" | "none") || serde_json::from_str(answer).is_ok_and(|value| is_void(&value))
+    matches!(answer.trim(), "" | "none")
+        || serde_json::from_str(answer).is_ok_and(|value| is_void(&value))
 }

@@ -2,19 +2,29 @@
 
 use serde_json::Value;
 
-use super::Section::{ArchitectureContext, BlastRadius, RepoGraph, RequirementContext, RoutingProtocol, ScopeOverlap, TestImpact};
+use super::Section::{
+    ArchitectureContext, BlastRadius, RepoGraph, RequirementContext, RoutingProtocol, ScopeOverlap,
+    TestImpact,
+};
 use super::routes::{PROTOCOL, Routes, Seed, hint};
 use super::{Gap, Hint, Section, Seeds};
 
 /// Of files, and of symbols.
 const MOST_SEEDS: usize = 40;
 
-const ABOUT_CODE: [(Section, &str); 3] =
-    [(BlastRadius, "blast_radius"), (TestImpact, "test_impact"), (ArchitectureContext, "architecture_context")];
+const ABOUT_CODE: [(Section, &str); 3] = [
+    (BlastRadius, "blast_radius"),
+    (TestImpact, "test_impact"),
+    (ArchitectureContext, "architecture_context"),
+];
 
 /// The packet when there is no server to ask.
 pub(super) fn unavailable(cause: &str) -> Vec<Hint> {
-    let rest = [(RepoGraph, "repo_graph"), (RequirementContext, "requirement_context"), (ScopeOverlap, "scope_overlap")];
+    let rest = [
+        (RepoGraph, "repo_graph"),
+        (RequirementContext, "requirement_context"),
+        (ScopeOverlap, "scope_overlap"),
+    ];
     let first = Hint::gap(RoutingProtocol, PROTOCOL, Gap::GraphUnavailable, cause);
     [first].into_iter().chain(rest.into_iter().chain(ABOUT_CODE).map(skipped)).collect()
 }
@@ -25,7 +35,8 @@ fn skipped((section, name): (Section, &str)) -> Hint {
 
 impl Routes {
     pub(super) async fn shared_hints(&self, seeds: &Seeds) -> Vec<Hint> {
-        let mut hints = vec![hint(RoutingProtocol, PROTOCOL, Seed::Repo, Ok(self.protocol.clone()))];
+        let mut hints =
+            vec![hint(RoutingProtocol, PROTOCOL, Seed::Repo, Ok(self.protocol.clone()))];
         hints.extend(self.about_documents(seeds).await);
         let index = self.index().await;
         let is_indexed = index.is_material();
@@ -38,7 +49,9 @@ impl Routes {
         // A route that is missing is missing for every seed.
         let mut seen = Vec::new();
         hints.retain_mut(|hint| {
-            if !matches!(hint.gap, Some(Gap::RouteUnavailable | Gap::RouteUnscopedForTarget)) || !hint.evidence.is_empty() {
+            if !matches!(hint.gap, Some(Gap::RouteUnavailable | Gap::RouteUnscopedForTarget))
+                || !hint.evidence.is_empty()
+            {
                 return true;
             }
             hint.seed.clear();
@@ -61,8 +74,20 @@ impl Routes {
             if self.takes("query_collisions", Seed::Document(slug)) {
                 hints.push(self.ask(ScopeOverlap, "query_collisions", Seed::Document(slug)).await);
             } else {
-                hints.push(Hint::gap(ScopeOverlap, "query_collisions", Gap::RouteUnscopedForTarget, ""));
-                hints.push(self.ask(ScopeOverlap, "search_nodes", Seed::Text(format!("{slug} {title}").trim())).await);
+                hints.push(Hint::gap(
+                    ScopeOverlap,
+                    "query_collisions",
+                    Gap::RouteUnscopedForTarget,
+                    "",
+                ));
+                hints.push(
+                    self.ask(
+                        ScopeOverlap,
+                        "search_nodes",
+                        Seed::Text(format!("{slug} {title}").trim()),
+                    )
+                    .await,
+                );
             }
             // Only an overlap needs a fact to quote.
             if hints.last().is_some_and(Hint::is_material) {
@@ -78,8 +103,15 @@ impl Routes {
         let name = self.repo.rsplit('/').next().unwrap_or_default().to_lowercase();
         let answer = match self.answer(ROUTE, Seed::Repo).await {
             Ok(answer) if answer.to_lowercase().contains(&name) => Ok(answer),
-            Ok(_) | Err((Gap::NoMaterialGraphEvidence, _)) => Err((Gap::GraphUnavailable, format!("the graph does not have {}", self.repo))),
-            Err((gap, detail)) => Err((gap, format!("the graph does not say which repositories it has. {detail}").trim_end_matches(['.', ' ']).to_owned())),
+            Ok(_) | Err((Gap::NoMaterialGraphEvidence, _)) => {
+                Err((Gap::GraphUnavailable, format!("the graph does not have {}", self.repo)))
+            }
+            Err((gap, detail)) => Err((
+                gap,
+                format!("the graph does not say which repositories it has. {detail}")
+                    .trim_end_matches(['.', ' '])
+                    .to_owned(),
+            )),
         };
         hint(RepoGraph, ROUTE, Seed::Repo, answer)
     }
@@ -93,13 +125,18 @@ impl Routes {
         let files = || seeds.files.iter().take(MOST_SEEDS).map(|file| Seed::File(file));
         for file in files() {
             hints.push(self.ask(BlastRadius, "code_symbols", file).await);
-            let users = if self.takes("code_importers", file) { "code_importers" } else { "code_callers" };
+            let users =
+                if self.takes("code_importers", file) { "code_importers" } else { "code_callers" };
             hints.push(self.ask(BlastRadius, users, file).await);
         }
-        for (name, _) in seeds.symbols.iter().take(MOST_SEEDS).filter(|_| self.tool("code_symbols").is_some()) {
+        for (name, _) in
+            seeds.symbols.iter().take(MOST_SEEDS).filter(|_| self.tool("code_symbols").is_some())
+        {
             hints.extend(self.about_symbol(name).await);
         }
-        for (section, route) in [(BlastRadius, "blast_radius_tickets"), (TestImpact, "code_tests_for")] {
+        for (section, route) in
+            [(BlastRadius, "blast_radius_tickets"), (TestImpact, "code_tests_for")]
+        {
             for file in files() {
                 hints.push(self.ask(section, route, file).await);
             }

@@ -18,7 +18,10 @@ impl Run<'_> {
         self.post_deferred().await?;
         let failed = self.job.file.failed_lanes.join(", ");
         if self.published.findings.iter().any(Handled::is_new) {
-            self.warnings.add_all((!failed.is_empty()).then(|| format!("{failed} did not finish, so there may be more findings")));
+            self.warnings.add_all(
+                (!failed.is_empty())
+                    .then(|| format!("{failed} did not finish, so there may be more findings")),
+            );
             Ok(Outcome::Findings)
         } else if !failed.is_empty() {
             Err(Blocker::Incomplete(failed))
@@ -44,11 +47,16 @@ impl Run<'_> {
         for &index in &deferred {
             texts.push(self.in_voice(self.published.findings[index].finding.text()).await);
         }
-        let room = fair_share(texts.iter().map(|text| quiet(text).chars().count()).collect(), whole);
+        let room =
+            fair_share(texts.iter().map(|text| quiet(text).chars().count()).collect(), whole);
         let (mut entries, mut size) = (Vec::new(), 0);
         for (&index, text) in deferred.iter().zip(&texts) {
             let finding = self.published.findings[index].finding.clone();
-            let place = if finding.path.is_empty() { String::new() } else { format!(" at {}", place_of(&finding)) };
+            let place = if finding.path.is_empty() {
+                String::new()
+            } else {
+                format!(" at {}", place_of(&finding))
+            };
             let entry = format!("{}\n\n", self.entry(&finding, &place, text, room));
             let mark = format!("{}\n", marker::line(&finding.marker()));
             let length = entry.chars().count() + mark.len();
@@ -65,9 +73,14 @@ impl Run<'_> {
 
     /// Each is a finding's position, its text and its marker.
     async fn post_entries(&mut self, entries: &[(usize, String, String)]) -> Result<(), Blocker> {
-        let (texts, marks): (String, String) = entries.iter().map(|(_, text, mark)| (&**text, &**mark)).unzip();
+        let (texts, marks): (String, String) =
+            entries.iter().map(|(_, text, mark)| (&**text, &**mark)).unzip();
         let (head, mark) = (self.pull.head_commit.short(), marker::line(&self.general_marker()));
-        let url = self.post_general(&format!("### Findings with no line in the diff of {head}\n\n{texts}{marks}{mark}")).await?;
+        let url = self
+            .post_general(&format!(
+                "### Findings with no line in the diff of {head}\n\n{texts}{marks}{mark}"
+            ))
+            .await?;
         for &(index, ..) in entries {
             let handled = &mut self.published.findings[index];
             (handled.fate, handled.url) = (Fate::General, Some(url.clone()));
@@ -80,7 +93,8 @@ impl Run<'_> {
         if self.covers.contains(&Cover::OursNow) || !self.covers.contains(&Cover::Theirs) {
             return Ok(());
         }
-        let has_rejected = self.published.findings.iter().any(|handled| handled.fate == Fate::Rejected);
+        let has_rejected =
+            self.published.findings.iter().any(|handled| handled.fate == Fate::Rejected);
         let text = format!(
             "The review of {} is complete. It does not approve, because {} already cover what it found.",
             self.pull.head_commit.short(),
@@ -90,7 +104,10 @@ impl Run<'_> {
     }
 
     async fn post_clean_bill(&mut self) -> Result<(), Blocker> {
-        let text = format!("The automated review of {} found nothing that needs to change.", self.pull.head_commit.short());
+        let text = format!(
+            "The automated review of {} found nothing that needs to change.",
+            self.pull.head_commit.short()
+        );
         self.post_once("clean", text).await?;
         if self.job.post && self.job.approve { self.approve().await } else { Ok(()) }
     }
@@ -99,12 +116,18 @@ impl Run<'_> {
         let (client, what) = (&self.job.source.client, format!("approval {}", self.published.head));
         for review in client.reviews(&self.pull.id).await? {
             // One that a person has dismissed is not given again.
-            if marker::is_in(review.said.body(), &what) && client.is_viewer(review.said.author()).await {
+            if marker::is_in(review.said.body(), &what)
+                && client.is_viewer(review.said.author()).await
+            {
                 self.published.approval = Some(review.said.url().to_owned());
                 return Ok(());
             }
         }
-        let body = format!("Approved by an automated review, not by a person.\n\n{}\n{}", Review::BY_MODEL, marker::line(&what));
+        let body = format!(
+            "Approved by an automated review, not by a person.\n\n{}\n{}",
+            Review::BY_MODEL,
+            marker::line(&what)
+        );
         self.check_head().await?;
         match client.approve(&self.pull.id, &self.pull.head_commit, &body).await {
             Ok(url) => self.published.approval = Some(url),
@@ -129,7 +152,8 @@ impl Run<'_> {
     async fn post_general(&mut self, body: &str) -> Result<String, Blocker> {
         self.check_head().await?;
         let known = |comment: &review_model::Comment| self.existing.in_conversation(comment.id());
-        let url = self.job.source.client.post_comment(&self.pull.id, body, known).await?.url().to_owned();
+        let url =
+            self.job.source.client.post_comment(&self.pull.id, body, known).await?.url().to_owned();
         self.published.comments.push(url.clone());
         Ok(url)
     }

@@ -64,31 +64,50 @@ impl Run<'_> {
         let (earlier, rest) = self.published.findings.split_at_mut(index);
         let (handled, finding) = (&rest[0].clone(), &mut rest[0]);
         let own = &handled.finding;
-        let repeats = |other: &Finding| other.place() == own.place() && Likeness::of(&other.body, &own.body) == Likeness::Same;
+        let repeats = |other: &Finding| {
+            other.place() == own.place() && Likeness::of(&other.body, &own.body) == Likeness::Same
+        };
         if let Some(first) = earlier.iter().find(|earlier| repeats(&earlier.finding)) {
             (finding.fate, finding.url) = (Fate::Duplicate, first.url.clone());
             finding.reason = Some("another of these findings says it".to_owned());
             return Ok(true);
         }
-        let (fate, url, reason, cover) = if let Some((comment, cover)) = self.said_by(index, own).await? {
-            let reason = if cover == Cover::Theirs { format!("{} has said it", comment.author()) } else { "it was posted before".to_owned() };
-            (Fate::Duplicate, Some(comment.url().to_owned()), reason, cover)
-        } else if let Some(rejection) = self.job.rejections.iter().find(|rejection| rejection.covers(own)) {
-            (Fate::Rejected, None, format!("an earlier round rejected it: {}", rejection.evidence), Cover::Theirs)
-        } else {
-            return Ok(false);
-        };
+        let (fate, url, reason, cover) =
+            if let Some((comment, cover)) = self.said_by(index, own).await? {
+                let reason = if cover == Cover::Theirs {
+                    format!("{} has said it", comment.author())
+                } else {
+                    "it was posted before".to_owned()
+                };
+                (Fate::Duplicate, Some(comment.url().to_owned()), reason, cover)
+            } else if let Some(rejection) =
+                self.job.rejections.iter().find(|rejection| rejection.covers(own))
+            {
+                (
+                    Fate::Rejected,
+                    None,
+                    format!("an earlier round rejected it: {}", rejection.evidence),
+                    Cover::Theirs,
+                )
+            } else {
+                return Ok(false);
+            };
         let handled = &mut self.published.findings[index];
         (handled.fate, handled.url, handled.reason) = (fate, url, Some(reason));
         self.covers.push(cover);
         Ok(true)
     }
 
-    async fn said_by(&mut self, index: usize, finding: &Finding) -> Result<Option<(Comment, Cover)>, Blocker> {
+    async fn said_by(
+        &mut self,
+        index: usize,
+        finding: &Finding,
+    ) -> Result<Option<(Comment, Cover)>, Blocker> {
         if !self.existing.is_fresh {
             let client = &self.job.source.client;
             client.wait_for_turn().await;
-            (self.existing.threads, self.existing.is_fresh) = (client.threads_by_rest(&self.pull).await?, true);
+            (self.existing.threads, self.existing.is_fresh) =
+                (client.threads_by_rest(&self.pull).await?, true);
         }
         if let Some(comment) = self.in_general_comment(&finding.marker()).await? {
             let is_now = marker::is_in(comment.body(), &self.general_marker());
@@ -96,7 +115,8 @@ impl Run<'_> {
         }
         let mut doubtful = Vec::new();
         for (likeness, thread, comment) in self.candidates(finding) {
-            let is_ours = marker::has_kind(comment.body(), Finding::MARKER_KIND) && self.believes(&comment).await?;
+            let is_ours = marker::has_kind(comment.body(), Finding::MARKER_KIND)
+                && self.believes(&comment).await?;
             let cover = match thread.anchor.commit.as_ref() {
                 _ if !is_ours => Cover::Theirs,
                 Some(commit) if *commit != self.pull.head_commit => Cover::OursBefore,
@@ -106,8 +126,14 @@ impl Run<'_> {
                 return Ok(Some((comment, cover)));
             }
             match likeness {
-                Likeness::Same if self.shares_block(finding, &thread).await => return Ok(Some((comment, cover))),
-                Likeness::Doubtful if self.job.agent.is_some() && self.shares_block(finding, &thread).await => doubtful.push((comment, cover)),
+                Likeness::Same if self.shares_block(finding, &thread).await => {
+                    return Ok(Some((comment, cover)));
+                }
+                Likeness::Doubtful
+                    if self.job.agent.is_some() && self.shares_block(finding, &thread).await =>
+                {
+                    doubtful.push((comment, cover))
+                }
                 _ => {}
             }
         }
@@ -124,11 +150,19 @@ impl Run<'_> {
     /// One that was posted for another of these findings stands for that one alone.
     fn candidates(&self, finding: &Finding) -> Vec<(Likeness, Thread, Comment)> {
         let own = finding.marker();
-        let siblings = self.published.findings.iter().map(|handled| &handled.finding).filter(|other| other.path == finding.path);
-        let siblings: Vec<String> = siblings.map(Finding::marker).filter(|other| *other != own).collect();
+        let siblings = self
+            .published
+            .findings
+            .iter()
+            .map(|handled| &handled.finding)
+            .filter(|other| other.path == finding.path);
+        let siblings: Vec<String> =
+            siblings.map(Finding::marker).filter(|other| *other != own).collect();
         let mut candidates = Vec::new();
         for thread in self.existing.threads.iter().filter(|thread| thread.path == finding.path) {
-            for comment in thread.comments().filter(|comment| !siblings.iter().any(|other| marker::is_in(comment.body(), other))) {
+            for comment in thread.comments().filter(|comment| {
+                !siblings.iter().any(|other| marker::is_in(comment.body(), other))
+            }) {
                 let likeness = Likeness::to_finding(comment.body(), finding);
                 if likeness != Likeness::Different || marker::is_in(comment.body(), &own) {
                     candidates.push((likeness, thread.clone(), comment.clone()));
@@ -140,12 +174,18 @@ impl Run<'_> {
     }
 
     /// The conversation comment that ends with this marker, from someone who is believed.
-    pub(super) async fn in_general_comment(&mut self, what: &str) -> Result<Option<Comment>, Blocker> {
+    pub(super) async fn in_general_comment(
+        &mut self,
+        what: &str,
+    ) -> Result<Option<Comment>, Blocker> {
         if self.existing.conversation.is_none() {
-            self.existing.conversation = Some(self.job.source.client.conversation(&self.pull.id).await?);
+            self.existing.conversation =
+                Some(self.job.source.client.conversation(&self.pull.id).await?);
         }
         let comments = self.existing.conversation.iter().flat_map(Conversation::comments);
-        for comment in Vec::from_iter(comments.filter(|comment| marker::is_in(comment.body(), what)).cloned()) {
+        for comment in
+            Vec::from_iter(comments.filter(|comment| marker::is_in(comment.body(), what)).cloned())
+        {
             if self.believes(&comment).await? {
                 return Ok(Some(comment));
             }
@@ -163,7 +203,9 @@ impl Run<'_> {
 
     async fn shares_block(&mut self, finding: &Finding, thread: &Thread) -> bool {
         let (anchor, is_old) = (&thread.anchor, finding.side == Side::Left);
-        let (Some([first, last]), Some(line)) = (finding.lines(), anchor.line.or(anchor.original_line)) else {
+        let (Some([first, last]), Some(line)) =
+            (finding.lines(), anchor.line.or(anchor.original_line))
+        else {
             // One of them is about the whole file.
             return true;
         };
@@ -171,7 +213,9 @@ impl Run<'_> {
             return true;
         }
         match self.code().await {
-            Some(code) if is_old => code.place(thread) == code.block_before(&finding.path, finding.line),
+            Some(code) if is_old => {
+                code.place(thread) == code.block_before(&finding.path, finding.line)
+            }
             Some(code) => code.place(thread) == code.block_at(&finding.path, finding.line),
             None => line.abs_diff(last) <= NEAR,
         }
@@ -179,15 +223,27 @@ impl Run<'_> {
 
     async fn code(&mut self) -> Option<&Code> {
         if self.existing.code.is_none() {
-            let code = self.job.source.code(&self.pull, &self.existing.threads, self.workspace, self.warnings).await;
-            let note = |error| self.warnings.add(format!("duplicates are looked for within {NEAR} lines, not by block: {error}"));
+            let commits =
+                self.existing.threads.iter().filter_map(|thread| thread.anchor.commit.as_ref());
+            let code =
+                self.job.source.code(&self.pull, commits, self.workspace, self.warnings).await;
+            let note = |error| {
+                self.warnings.add(format!(
+                    "duplicates are looked for within {NEAR} lines, not by block: {error}"
+                ))
+            };
             self.existing.code = Some(code.map_err(note).ok());
         }
         self.existing.code.as_ref()?.as_ref()
     }
 
     /// If it fails, the finding is posted: a repeated remark costs less than a lost one.
-    async fn agent_says_same(&mut self, index: usize, finding: &Finding, comment: &Comment) -> bool {
+    async fn agent_says_same(
+        &mut self,
+        index: usize,
+        finding: &Finding,
+        comment: &Comment,
+    ) -> bool {
         if let Some(&known) = self.existing.judged.get(&(index, comment.id())) {
             return known;
         }
@@ -195,7 +251,13 @@ impl Run<'_> {
             .with_fenced("The finding", &format!("{}\n\n{}", finding.place(), finding.text()))
             .with_fenced("The comment", comment.body());
         let judged = self.ask::<Judgement>(Question { task: "duplicate".to_owned(), prompt }).await;
-        let note = |error| self.warnings.add(format!("the agent could not tell if {} repeats {}, so it is taken as new: {error}", finding.place(), comment.url()));
+        let note = |error| {
+            self.warnings.add(format!(
+                "the agent could not tell if {} repeats {}, so it is taken as new: {error}",
+                finding.place(),
+                comment.url()
+            ))
+        };
         let is_same = judged.map_err(note).is_ok_and(|judged| judged.duplicate);
         self.existing.judged.insert((index, comment.id()), is_same);
         is_same

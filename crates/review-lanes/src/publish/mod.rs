@@ -41,9 +41,13 @@ pub struct PublishJob<'a> {
 /// Why nothing more is posted.
 #[derive(Debug, thiserror::Error)]
 enum Blocker {
-    #[error("the findings are about {pinned}, but the pull request's head is {current}: review that commit, and publish again")]
+    #[error(
+        "the findings are about {pinned}, but the pull request's head is {current}: review that commit, and publish again"
+    )]
     OtherHead { pinned: String, current: Commit },
-    #[error("the findings name no commit, and this checkout is at {checkout}, while the pull request's head is {current}: check that out and run the tool again, or say with `--head` which commit it read")]
+    #[error(
+        "the findings name no commit, and this checkout is at {checkout}, while the pull request's head is {current}: check that out and run the tool again, or say with `--head` which commit it read"
+    )]
     UnknownHead { checkout: String, current: Commit },
     #[error("{0} did not finish, so the review cannot be called complete: run it again")]
     Incomplete(String),
@@ -69,7 +73,7 @@ struct Run<'a> {
 impl PublishJob<'_> {
     /// Publishes as far as it safely can. Whatever stops it is in the result, whose outcome is then `blocked`.
     pub async fn run(self, workspace: &Workspace, warnings: &mut Warnings) -> Published {
-        let checkout = workspace.repository().ok().and_then(|clone| Some(clone.workdir()?.display().to_string()));
+        let checkout = workspace.checkout().map(|root| root.display().to_string());
         let mut run = Run {
             job: &self,
             workspace,
@@ -84,7 +88,8 @@ impl PublishJob<'_> {
         let ended = run.publish().await;
         let mut published = run.published;
         published.current_head = run.pull.head_commit.to_string();
-        published.commented_findings = published.findings.iter().filter(|handled| handled.is_commented()).count();
+        published.commented_findings =
+            published.findings.iter().filter(|handled| handled.is_commented()).count();
         match ended {
             Ok(outcome) => published.outcome = outcome,
             Err(blocker) => published.blocker = Some(blocker.to_string()),
@@ -96,7 +101,8 @@ impl PublishJob<'_> {
 impl Run<'_> {
     async fn publish(&mut self) -> Result<Outcome, Blocker> {
         self.pin_head()?;
-        self.warnings.add_all(self.pull.ended.as_ref().map(|ended| format!("{} is {ended}", self.pull.id)));
+        self.warnings
+            .add_all(self.pull.ended.as_ref().map(|ended| format!("{} is {ended}", self.pull.id)));
         let places = Places::list(&self.job.source.client, &self.pull, self.warnings).await?;
         self.paths.files = places.paths();
         for Handled { finding, .. } in &mut self.published.findings {
@@ -105,7 +111,11 @@ impl Run<'_> {
         }
         self.check_head().await?;
         for index in 0..self.published.findings.len() {
-            (self.job.source.progress)(&format!("Finding {} of {}", index + 1, self.published.total_findings));
+            (self.job.source.progress)(&format!(
+                "Finding {} of {}",
+                index + 1,
+                self.published.total_findings
+            ));
             self.handle(index, &places).await?;
         }
         self.close().await
@@ -116,14 +126,33 @@ impl Run<'_> {
         let (named, current) = (&self.job.file.head, self.pull.head_commit.clone());
         if named.is_empty() {
             let is_of_pull = |clone: &review_git::Repository| {
-                clone.resolve(current.as_str()).is_ok() || self.workspace.remote().is_some_and(|remote| remote.repo == *self.pull.id.repo())
+                clone.resolve(current.as_str()).is_ok()
+                    || self
+                        .workspace
+                        .remote()
+                        .is_some_and(|remote| remote.repo == *self.pull.id.repo())
             };
-            match self.workspace.repository().ok().filter(is_of_pull).and_then(|clone| clone.resolve("HEAD").ok()) {
+            match self
+                .workspace
+                .repository()
+                .ok()
+                .filter(is_of_pull)
+                .and_then(|clone| clone.resolve("HEAD").ok())
+            {
                 Some(checkout) if checkout.to_string() == current.as_str() => {}
-                Some(checkout) => return Err(Blocker::UnknownHead { checkout: checkout.to_string(), current }),
-                None => self.warnings.add(format!("the findings name no commit, so they are taken to be about the head, {}", current.short())),
+                Some(checkout) => {
+                    return Err(Blocker::UnknownHead { checkout: checkout.to_string(), current });
+                }
+                None => self.warnings.add(format!(
+                    "the findings name no commit, so they are taken to be about the head, {}",
+                    current.short()
+                )),
             }
-        } else if !named.to_lowercase().parse().is_ok_and(|prefix: CommitPrefix| prefix.names(&current)) {
+        } else if !named
+            .to_lowercase()
+            .parse()
+            .is_ok_and(|prefix: CommitPrefix| prefix.names(&current))
+        {
             return Err(Blocker::OtherHead { pinned: named.clone(), current });
         }
         self.published.head = current.to_string();
@@ -138,7 +167,10 @@ impl Run<'_> {
         if self.pull.head_commit.as_str() == self.published.head {
             return Ok(());
         }
-        Err(Blocker::OtherHead { pinned: self.published.head.clone(), current: self.pull.head_commit.clone() })
+        Err(Blocker::OtherHead {
+            pinned: self.published.head.clone(),
+            current: self.pull.head_commit.clone(),
+        })
     }
 
     async fn handle(&mut self, index: usize, places: &Places) -> Result<(), Blocker> {
@@ -159,17 +191,38 @@ impl Run<'_> {
         }
         let text = self.in_voice(finding.text()).await;
         // If that took an agent's time, someone may have said it meanwhile.
-        if self.is_covered(index).await? { Ok(()) } else { self.post_inline(index, &finding, &text, &anchors).await }
+        if self.is_covered(index).await? {
+            Ok(())
+        } else {
+            self.post_inline(index, &finding, &text, &anchors).await
+        }
     }
 
     /// A line that GitHub refuses gets one other try.
-    async fn post_inline(&mut self, index: usize, finding: &Finding, text: &str, anchors: &[Anchor]) -> Result<(), Blocker> {
+    async fn post_inline(
+        &mut self,
+        index: usize,
+        finding: &Finding,
+        text: &str,
+        anchors: &[Anchor],
+    ) -> Result<(), Blocker> {
         for &anchor in anchors.iter().take(2) {
             let body = self.inline_body(finding, text, anchor);
             let Anchor { side, line, start_line } = anchor;
-            let draft = InlineDraft { path: finding.path.clone(), line, start_line, is_on_base: side == Side::Left, body };
+            let draft = InlineDraft {
+                path: finding.path.clone(),
+                line,
+                start_line,
+                is_on_base: side == Side::Left,
+                body,
+            };
             self.check_head().await?;
-            let posted = self.job.source.client.post_inline(&self.pull.id, &self.pull.head_commit, &draft, self.existing.last_id()).await;
+            let posted = self
+                .job
+                .source
+                .client
+                .post_inline(&self.pull.id, &self.pull.head_commit, &draft, self.existing.last_id())
+                .await;
             self.existing.expire();
             match posted {
                 Ok(comment) => {

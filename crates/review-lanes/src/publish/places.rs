@@ -12,7 +12,11 @@ pub(super) struct Places {
 }
 
 impl Places {
-    pub(super) async fn list(client: &Client, pull: &Pull, warnings: &mut Warnings) -> Result<Self, GitHubError> {
+    pub(super) async fn list(
+        client: &Client,
+        pull: &Pull,
+        warnings: &mut Warnings,
+    ) -> Result<Self, GitHubError> {
         let files = client.changed_files(&pull.id).await?;
         let unlisted = pull.changed_files.saturating_sub(files.len());
         if unlisted > 0 {
@@ -29,22 +33,36 @@ impl Places {
     }
 
     /// Gives `finding` the path that GitHub knows its file by. Of one outside the repository, only the name is kept.
-    pub(super) fn locate(&self, finding: &mut Finding, paths: &LocalPaths, warnings: &mut Warnings) {
+    pub(super) fn locate(
+        &self,
+        finding: &mut Finding,
+        paths: &LocalPaths,
+        warnings: &mut Warnings,
+    ) {
         if self.file(&finding.path).is_some() {
             return;
         }
         let Some(path) = paths.relative(&finding.path) else {
-            warnings.add(format!("{} is outside the repository, so its finding goes into the general comment", finding.path));
+            warnings.add(format!(
+                "{} is outside the repository, so its finding goes into the general comment",
+                finding.path
+            ));
             finding.path = LocalPaths::last_part(&finding.path);
             return;
         };
-        let renamed = self.files.iter().find(|file| file.renamed_from.as_ref() == Some(&path) && self.file(&path).is_none());
+        let renamed = self
+            .files
+            .iter()
+            .find(|file| file.renamed_from.as_ref() == Some(&path) && self.file(&path).is_none());
         finding.path = renamed.map_or(path, |file| file.path.clone());
     }
 
     /// At least one anchor, or why there is none.
     pub(super) fn anchors(&self, finding: &Finding) -> Result<Vec<Anchor>, String> {
-        let why_not = match self.file(&finding.path).map(|file| file.patch.as_deref().map(Patch::read)) {
+        let why_not = match self
+            .file(&finding.path)
+            .map(|file| file.patch.as_deref().map(Patch::read))
+        {
             None if finding.path.is_empty() => "it names no file",
             None if self.unlisted > 0 => "its file is not among those that GitHub lists",
             None => "its file is not part of the pull request",

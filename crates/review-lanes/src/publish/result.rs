@@ -84,7 +84,13 @@ pub enum Fate {
 impl Published {
     /// One that has done nothing yet.
     pub(super) fn new(job: &PublishJob<'_>) -> Self {
-        let unposted = |finding: &Finding| Handled { finding: finding.clone(), fate: Fate::Unposted, posted_line: None, url: None, reason: None };
+        let unposted = |finding: &Finding| Handled {
+            finding: finding.clone(),
+            fate: Fate::Unposted,
+            posted_line: None,
+            url: None,
+            reason: None,
+        };
         let mut findings: Vec<Handled> = job.file.findings.iter().map(unposted).collect();
         findings.sort_by_key(|handled| handled.finding.severity);
         Self {

@@ -20,8 +20,14 @@ struct Worded {
 
 impl Run<'_> {
     /// Asks the agent, in a directory that holds nothing.
-    pub(super) async fn ask<T: JsonSchema + Serialize + DeserializeOwned>(&mut self, question: Question) -> Result<T, String> {
-        let (agent, empty) = (self.job.agent.ok_or("there is no agent")?, tempfile::tempdir().map_err(|error| error.to_string())?);
+    pub(super) async fn ask<T: JsonSchema + Serialize + DeserializeOwned>(
+        &mut self,
+        question: Question,
+    ) -> Result<T, String> {
+        let (agent, empty) = (
+            self.job.agent.ok_or("there is no agent")?,
+            tempfile::tempdir().map_err(|error| error.to_string())?,
+        );
         self.existing.expire();
         let mut answers = agent.ask_all(&[question], empty.path(), |_, _: &T| String::new()).await;
         answers.pop().ok_or("it gave no answer")?.map_err(|error| error.to_string())
@@ -30,14 +36,21 @@ impl Run<'_> {
     /// `text` in the user's voice, if they have one and the agent manages it.
     pub(super) async fn in_voice(&mut self, text: String) -> String {
         let Some(voice) = self.job.voice.filter(|_| self.job.agent.is_some()) else { return text };
-        let prompt = Prompt::new(include_str!("../../prompts/wording.md")).with("The profile", voice).with_fenced("The comment", &text);
-        let fault = match self.ask::<Worded>(Question { task: "wording".to_owned(), prompt }).await {
+        let prompt = Prompt::new(include_str!("../../prompts/wording.md"))
+            .with("The profile", voice)
+            .with_fenced("The comment", &text);
+        let fault = match self.ask::<Worded>(Question { task: "wording".to_owned(), prompt }).await
+        {
             Ok(Worded { body }) if body.trim().is_empty() => "its answer was empty".to_owned(),
-            Ok(Worded { body }) if body.contains("SOUL.md") && !text.contains("SOUL.md") => "its answer named the file".to_owned(),
+            Ok(Worded { body }) if body.contains("SOUL.md") && !text.contains("SOUL.md") => {
+                "its answer named the file".to_owned()
+            }
             Ok(Worded { body }) => return self.paths.scrub(&body),
             Err(error) => error,
         };
-        self.warnings.add(format!("the agent could not word a comment after SOUL.md, so it is posted as it was: {fault}"));
+        self.warnings.add(format!(
+            "the agent could not word a comment after SOUL.md, so it is posted as it was: {fault}"
+        ));
         text
     }
 
@@ -55,18 +68,32 @@ impl Run<'_> {
     }
 
     /// The finding's severity, `place`, `text` of at most `room` characters, and who found it.
-    pub(super) fn entry(&mut self, finding: &Finding, place: &str, text: &str, room: usize) -> String {
+    pub(super) fn entry(
+        &mut self,
+        finding: &Finding,
+        place: &str,
+        text: &str,
+        room: usize,
+    ) -> String {
         let (mut shown, mut kept) = (quiet(text), room);
         if shown.chars().count() > room {
-            self.warnings.add(format!("the finding at {} is too long for GitHub, so it is cut short there", finding.place()));
+            self.warnings.add(format!(
+                "the finding at {} is too long for GitHub, so it is cut short there",
+                finding.place()
+            ));
         }
         // Making it harmless can make it longer.
         while shown.chars().count() > room {
             kept = kept * 9 / 10;
             shown = quiet(&cut(text, kept, "")) + "\n\n(cut short)";
         }
-        let lanes = Vec::from_iter(finding.lanes().take(7).map(|lane| code_span(&cut(lane, 40, "…"))));
-        let by = if lanes.is_empty() { String::new() } else { format!("\n\n<sub>Found by {}</sub>", lanes.join(", ")) };
+        let lanes =
+            Vec::from_iter(finding.lanes().take(7).map(|lane| code_span(&cut(lane, 40, "…"))));
+        let by = if lanes.is_empty() {
+            String::new()
+        } else {
+            format!("\n\n<sub>Found by {}</sub>", lanes.join(", "))
+        };
         // A listing, a quote or a heading has to start its line.
         let gap = if shown.starts_with(|first: char| first.is_alphabetic()) { " " } else { "\n\n" };
         format!("**{}**{place}:{gap}{shown}{by}", finding.severity)

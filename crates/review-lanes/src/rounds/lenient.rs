@@ -4,9 +4,14 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 /// A number, quoted or not. Anything else is none.
-pub fn number<'de, D: Deserializer<'de>, T: TryFrom<u64>>(deserializer: D) -> Result<Option<T>, D::Error> {
+pub fn number<'de, D: Deserializer<'de>, T: TryFrom<u64>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
     let value = Value::deserialize(deserializer)?;
-    Ok(value.as_u64().or_else(|| value.as_str()?.trim().parse().ok()).and_then(|number| number.try_into().ok()))
+    Ok(value
+        .as_u64()
+        .or_else(|| value.as_str()?.trim().parse().ok())
+        .and_then(|number| number.try_into().ok()))
 }
 
 /// The same, where none is 0.

@@ -27,7 +27,12 @@ pub struct Rounds {
 
 impl Rounds {
     /// Under `temp`, or else `.autoskillit/temp` in `checkout`; named by `number`, or else by `branch`.
-    pub fn new(temp: Option<&Path>, checkout: &Path, number: Option<PullNumber>, branch: &str) -> Self {
+    pub fn new(
+        temp: Option<&Path>,
+        checkout: &Path,
+        number: Option<PullNumber>,
+        branch: &str,
+    ) -> Self {
         let branch = branch.replace(|it: char| !it.is_alphanumeric() && !"._-".contains(it), "-");
         Self {
             root: temp.map_or_else(|| checkout.join(".autoskillit/temp"), Path::to_owned),
@@ -48,7 +53,10 @@ impl Rounds {
 
     /// The file that holds the latest round's findings, or would.
     pub fn findings_file(&self) -> Result<PathBuf, LanesError> {
-        Ok(self.file(&self.latest()?.map_or(self.root.join(OF_REVIEW), |(directory, _)| directory), "local_findings"))
+        Ok(self.file(
+            &self.latest()?.map_or(self.root.join(OF_REVIEW), |(directory, _)| directory),
+            "local_findings",
+        ))
     }
 
     /// The latest round's findings.
@@ -58,19 +66,27 @@ impl Rounds {
 
     /// The latest round's context.
     pub fn context(&self) -> Result<Option<DiffContext>, LanesError> {
-        let directory = self.latest()?.map_or(self.root.join(OF_REVIEW), |(directory, _)| directory);
+        let directory =
+            self.latest()?.map_or(self.root.join(OF_REVIEW), |(directory, _)| directory);
         Ok(read_json_if_present(&self.file(&directory, "diff_context"))?)
     }
 
     /// Every rejection so far: those of local rounds, and those of each run on GitHub.
     pub fn rejections(&self) -> Result<Vec<Rejection>, LanesError> {
-        let is_time = |text: &str| text.len() == "_20260301-080000".len() && text.chars().all(|it| it.is_ascii_digit() || "_-".contains(it));
+        let is_time = |text: &str| {
+            text.len() == "_20260301-080000".len()
+                && text.chars().all(|it| it.is_ascii_digit() || "_-".contains(it))
+        };
         let is_ours = |name: &str| {
-            let rest = name.strip_prefix(&format!("reject_patterns_{}", self.name)).and_then(|rest| rest.strip_suffix(".json"));
+            let rest = name
+                .strip_prefix(&format!("reject_patterns_{}", self.name))
+                .and_then(|rest| rest.strip_suffix(".json"));
             rest.is_some_and(|rest| rest.is_empty() || (rest.starts_with('_') && is_time(rest)))
         };
         let mut rejections = Vec::new();
-        for (_, path) in entries(&self.fix_directory()).into_iter().filter(|(name, _)| is_ours(name)) {
+        for (_, path) in
+            entries(&self.fix_directory()).into_iter().filter(|(name, _)| is_ours(name))
+        {
             rejections.extend(read_json::<Vec<Rejection>>(&path)?);
         }
         Ok(rejections)
@@ -90,11 +106,13 @@ impl Rounds {
         // The same commit reviewed again is the same round, unless that would leave it behind another.
         let directory = self.root.join(OF_REVIEW);
         let iteration = self.latest()?.map_or(0, |(at, last)| {
-            last.iteration + u64::from(at != directory || last.head.as_ref() != Some(&reviewed.head))
+            last.iteration
+                + u64::from(at != directory || last.head.as_ref() != Some(&reviewed.head))
         });
         self.hide_from_git()?;
         let file = self.file(&directory, "local_findings");
-        let context = Staged::record(&self.file(&directory, "diff_context"), &DiffContext::of(reviewed))?;
+        let context =
+            Staged::record(&self.file(&directory, "diff_context"), &DiffContext::of(reviewed))?;
         let findings = Staged::record(&file, &LocalFindings::of(reviewed, iteration))?;
         context.put_in_place()?;
         findings.put_in_place()?;
@@ -108,11 +126,18 @@ impl Rounds {
     /// Other writers keep each round in a directory `iter_N`.
     fn latest(&self) -> Result<Option<(PathBuf, LocalFindings)>, LanesError> {
         let flat = self.root.join(OF_REVIEW);
-        let numbered = entries(&flat).into_iter().filter_map(|(name, path)| Some((name.strip_prefix("iter_")?.parse().ok()?, path)));
+        let numbered = entries(&flat)
+            .into_iter()
+            .filter_map(|(name, path)| Some((name.strip_prefix("iter_")?.parse().ok()?, path)));
         let mut rounds = Vec::new();
         for (number, directory) in [(0, flat.clone())].into_iter().chain(numbered) {
-            if let Some(findings) = read_json_if_present::<LocalFindings>(&self.file(&directory, "local_findings"))? {
-                rounds.push((directory, LocalFindings { iteration: findings.iteration.max(number), ..findings }));
+            if let Some(findings) =
+                read_json_if_present::<LocalFindings>(&self.file(&directory, "local_findings"))?
+            {
+                rounds.push((
+                    directory,
+                    LocalFindings { iteration: findings.iteration.max(number), ..findings },
+                ));
             }
         }
         Ok(rounds.into_iter().max_by_key(|(_, findings)| findings.iteration))
@@ -122,7 +147,9 @@ impl Rounds {
 /// The names and paths in `directory`, in order. One that is not there has none.
 fn entries(directory: &Path) -> Vec<(String, PathBuf)> {
     let listed = std::fs::read_dir(directory).into_iter().flatten().flatten();
-    let mut entries = Vec::from_iter(listed.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path())));
+    let mut entries = Vec::from_iter(
+        listed.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path())),
+    );
     entries.sort();
     entries
 }

@@ -42,9 +42,16 @@ impl Rejection {
     /// Whether `finding` raises the same point, about as far away as fixes can have moved it.
     pub fn covers(&self, finding: &Finding) -> bool {
         const DRIFT: u32 = 50;
-        let is_near = self.line.zip(finding.line).is_none_or(|(then, now)| then.abs_diff(now) <= DRIFT);
-        let said = self.body.strip_prefix('[').and_then(|rest| rest.split_once(": ")).filter(|(label, _)| label.split(' ').count() == 2);
+        let is_near =
+            self.line.zip(finding.line).is_none_or(|(then, now)| then.abs_diff(now) <= DRIFT);
+        let said = self
+            .body
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once(": "))
+            .filter(|(label, _)| label.split(' ').count() == 2);
         let said = said.map_or(&*self.body, |(_, said)| said);
-        self.path == finding.path && is_near && Likeness::to_finding(said, finding) == Likeness::Same
+        self.path == finding.path
+            && is_near
+            && Likeness::to_finding(said, finding) == Likeness::Same
     }
 }

@@ -112,7 +112,11 @@ impl LocalFindings {
         };
         Self {
             findings: reviewed.findings.iter().map(local).collect(),
-            summary: format!("Review of {}. Findings: {}.", reviewed.coverage.target.name, reviewed.findings.len()),
+            summary: format!(
+                "Review of {}. Findings: {}.",
+                reviewed.coverage.target.name,
+                reviewed.findings.len()
+            ),
             verdict: verdict.to_owned(),
             pr_number: reviewed.coverage.target.pull,
             iteration,

@@ -22,18 +22,27 @@ pub(crate) fn read(log: Value, warnings: &mut Warnings) -> Result<FindingsFile, 
     let mut file = FindingsFile::default();
     for run in items(&log["runs"]) {
         let tool = run["tool"]["driver"]["name"].as_str().unwrap_or("sarif");
-        match run["versionControlProvenance"][0]["revisionId"].as_str().or(run["properties"]["head"].as_str()) {
+        match run["versionControlProvenance"][0]["revisionId"]
+            .as_str()
+            .or(run["properties"]["head"].as_str())
+        {
             Some(head) if file.head.is_empty() => head.clone_into(&mut file.head),
             Some(head) if head != file.head => {
-                return Err(format!("its runs are about {} and {head}: publish one commit's at a time", file.head));
+                return Err(format!(
+                    "its runs are about {} and {head}: publish one commit's at a time",
+                    file.head
+                ));
             }
             _ => {}
         }
         // An empty list of results is a clean run. No list is none at all.
-        if !run["results"].is_array() || items(&run["invocations"]).iter().any(|it| it["executionSuccessful"] == false) {
+        if !run["results"].is_array()
+            || items(&run["invocations"]).iter().any(|it| it["executionSuccessful"] == false)
+        {
             file.failed_lanes.push(tool.to_owned());
         }
-        let (open, settled): (Vec<_>, Vec<_>) = items(&run["results"]).iter().partition(|result| is_open(result));
+        let (open, settled): (Vec<_>, Vec<_>) =
+            items(&run["results"]).iter().partition(|result| is_open(result));
         if !settled.is_empty() {
             warnings.add(format!("{tool} marks {} of its results as passed, suppressed or gone, so they are no findings", settled.len()));
         }
@@ -43,8 +52,13 @@ pub(crate) fn read(log: Value, warnings: &mut Warnings) -> Result<FindingsFile, 
 }
 
 fn is_open(result: &Value) -> bool {
-    let is_suppressed = items(&result["suppressions"]).iter().any(|it| it["status"].as_str().is_none_or(|status| status == "accepted"));
-    !is_suppressed && result["baselineState"] != "absent" && result["kind"] != "pass" && result["kind"] != "notApplicable"
+    let is_suppressed = items(&result["suppressions"])
+        .iter()
+        .any(|it| it["status"].as_str().is_none_or(|status| status == "accepted"));
+    !is_suppressed
+        && result["baselineState"] != "absent"
+        && result["kind"] != "pass"
+        && result["kind"] != "notApplicable"
 }
 
 fn finding(result: &Value, run: &Value, tool: &str) -> Finding {
@@ -54,15 +68,21 @@ fn finding(result: &Value, run: &Value, tool: &str) -> Finding {
     let rules = items(&run["tool"]["driver"]["rules"]);
     let id = result["ruleId"].as_str().or(result["rule"]["id"].as_str());
     let by_index = || rules.get(usize::try_from(result["ruleIndex"].as_u64()?).ok()?);
-    let rule = rules.iter().find(|rule| id.is_some() && rule["id"].as_str() == id).or_else(by_index).unwrap_or(&Value::Null);
+    let rule = rules
+        .iter()
+        .find(|rule| id.is_some() && rule["id"].as_str() == id)
+        .or_else(by_index)
+        .unwrap_or(&Value::Null);
     let place = &result["locations"][0]["physicalLocation"];
-    let [first, last] = ["startLine", "endLine"].map(|key| place["region"][key].as_u64().and_then(|line| u32::try_from(line).ok()));
+    let [first, last] = ["startLine", "endLine"]
+        .map(|key| place["region"][key].as_u64().and_then(|line| u32::try_from(line).ok()));
     let named = id.or(rule["id"].as_str()).map(|id| format!(" ({})", code_span(id)));
     Finding {
         path: path(&place["artifactLocation"], run),
         line: last.max(first),
         start_line: first.filter(|_| first < last),
-        severity: match result["level"].as_str().or(rule["defaultConfiguration"]["level"].as_str()) {
+        severity: match result["level"].as_str().or(rule["defaultConfiguration"]["level"].as_str())
+        {
             Some("error") => Severity::P1,
             Some("note" | "none") => Severity::P3,
             _ => Severity::P2,
@@ -79,21 +99,28 @@ fn message(message: &Value, rule: &Value) -> String {
     let mut sources = [message, of_rule, &rule["shortDescription"]].into_iter();
     let text = sources.find_map(|source| source["markdown"].as_str().or(source["text"].as_str()));
     let arguments = items(&message["arguments"]).iter().filter_map(Value::as_str).enumerate();
-    arguments.fold(text.unwrap_or("A rule is broken here.").to_owned(), |text, (index, argument)| {
-        text.replace(&format!("{{{index}}}"), argument)
-    })
+    arguments
+        .fold(text.unwrap_or("A rule is broken here.").to_owned(), |text, (index, argument)| {
+            text.replace(&format!("{{{index}}}"), argument)
+        })
 }
 
 /// A base that is absolute is taken for the repository's root. One that is relative is a directory in it.
 fn path(location: &Value, run: &Value) -> String {
-    let listed = location["index"].as_u64().map(|index| &run["artifacts"][index as usize]["location"]);
+    let listed =
+        location["index"].as_u64().map(|index| &run["artifacts"][index as usize]["location"]);
     let location = listed.filter(|_| location["uri"].is_null()).unwrap_or(location);
-    let base = run["originalUriBaseIds"][location["uriBaseId"].as_str().unwrap_or_default()]["uri"].as_str();
-    let base = base.filter(|base| !base.contains(':') && !base.starts_with('/')).unwrap_or_default();
+    let base = run["originalUriBaseIds"][location["uriBaseId"].as_str().unwrap_or_default()]["uri"]
+        .as_str();
+    let base =
+        base.filter(|base| !base.contains(':') && !base.starts_with('/')).unwrap_or_default();
     let uri = location["uri"].as_str().unwrap_or_default();
-    let path = percent_decode_str(&format!("{base}{}", uri.strip_prefix("file://").or(uri.strip_prefix("file:")).unwrap_or(uri)))
-        .decode_utf8_lossy()
-        .into_owned();
+    let path = percent_decode_str(&format!(
+        "{base}{}",
+        uri.strip_prefix("file://").or(uri.strip_prefix("file:")).unwrap_or(uri)
+    ))
+    .decode_utf8_lossy()
+    .into_owned();
     // As in `file:///C:/src`.
     if path.starts_with('/') && path.get(2..4) == Some(":/") { path[1..].to_owned() } else { path }
 }

@@ -1,5 +1,6 @@
 //! A GitHub on loopback that answers from its state. It holds `acme/guide#7`, by `author`.
 
+mod change;
 mod git;
 mod graphql;
 mod rest;
@@ -9,6 +10,7 @@ mod writes;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+pub use change::Change;
 pub use state::{Pull, State};
 use wiremock::matchers::any;
 use wiremock::{Mock, MockServer, ResponseTemplate};

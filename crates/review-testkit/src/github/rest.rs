@@ -55,6 +55,14 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
         ["pulls", "comments", id, "reactions"] => {
             listing(state.reactions.get(&id.parse().unwrap()).map_or(&[], Vec::as_slice))
         }
+        ["pulls", "7", "files"] => listing(&state.files()),
+        ["commits", _, "check-runs"] => found(json!({ "check_runs": state.change.check_runs })),
+        ["issues", number]
+            if let Some(issue) =
+                number.parse().ok().and_then(|number| state.change.issues.get(&number)) =>
+        {
+            found(issue.clone())
+        }
         ["issues", "7", "comments"] => listing(&state.comments),
         ["issues", "7", "events"] => listing(&state.events),
         ["issues", number, "comments"] if let Ok(number) = number.parse() => {
@@ -105,7 +113,9 @@ fn describe(state: &State, pull: &Pull) -> Value {
         "state": pull.state,
         "user": { "login": pull.author, "type": "User" },
         "html_url": format!("https://github.com/{}/pull/{}", state.repo, pull.number),
-        "title": "Raise the dose",
+        "title": state.change.title.as_deref().unwrap_or("Raise the dose"),
+        "body": state.change.body,
+        "changed_files": state.change.files.as_ref().map_or(0, Vec::len),
         "body": state.description,
         "comments": if is_first { state.comments.len() } else { state.other_comments.get(&pull.number).map_or(0, Vec::len) },
         "review_comments": if is_first { state.threads.iter().map(Vec::len).sum::<usize>() } else { 0 },

@@ -31,6 +31,8 @@ pub struct Pull {
 pub struct State {
     /// The pull requests.
     pub pulls: Vec<Pull>,
+    /// What the first one says and changes.
+    pub change: super::Change,
     /// The conversation.
     pub comments: Vec<Value>,
     /// The reviews.

@@ -25,6 +25,8 @@ pub(super) fn respond(state: &mut State, request: &Request, rest: &str) -> Respo
         ("POST", ["pulls", "7", "comments", root, "replies"]) => {
             super::threads::reply(state, root.parse().unwrap(), body)
         }
+        ("POST", ["pulls", "7", "comments"]) => super::change::comment(state, &sent),
+        ("POST", ["pulls", "7", "reviews"]) => super::change::review(state, &sent),
         ("POST", ["statuses", commit]) => set_status(state, commit, sent),
         _ => failure(404, "Not Found"),
     }

@@ -16,7 +16,9 @@ const MOST_FAST_FILES: usize = 30;
 const MOST_FAST_LINES: usize = 1_000;
 
 /// One way of looking at a change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Lane {
     /// Whether it is the right change, in the right place.
@@ -38,7 +40,13 @@ pub enum Lane {
 impl Lane {
     /// All of them.
     pub const ALL: [Self; 7] = [
-        Self::Approach, Self::Correctness, Self::Guardrail, Self::Contract, Self::Database, Self::Security, Self::E2e,
+        Self::Approach,
+        Self::Correctness,
+        Self::Guardrail,
+        Self::Contract,
+        Self::Database,
+        Self::Security,
+        Self::E2e,
     ];
 }
 
@@ -48,7 +56,9 @@ impl FromStr for Lane {
     fn from_str(name: &str) -> Result<Self, String> {
         let names = Self::ALL.map(|lane| lane.to_string());
         let position = names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
-        position.map(|position| Self::ALL[position]).ok_or_else(|| format!("the lanes are {}", names.join(", ")))
+        position
+            .map(|position| Self::ALL[position])
+            .ok_or_else(|| format!("the lanes are {}", names.join(", ")))
     }
 }
 
@@ -119,7 +129,9 @@ impl LanePlan {
         let mut workers: Vec<Vec<Lane>> = Vec::new();
         for choice in self.choices.iter().filter(|choice| choice.runs) {
             match workers.last_mut() {
-                Some(last) if self.is_fast && choice.lane == Lane::Correctness => last.push(choice.lane),
+                Some(last) if self.is_fast && choice.lane == Lane::Correctness => {
+                    last.push(choice.lane)
+                }
                 _ => workers.push(vec![choice.lane]),
             }
         }
@@ -135,19 +147,26 @@ fn by_rule(lane: Lane, hits: &[&Hit<'_>], surface: &Surface<'_>, is_fast: bool) 
     });
     let changes_behaviour = surface.files.iter().any(|(path, _)| !signals::is_prose(path));
     match (lane, hits.iter().max_by_key(|hit| hit.weight), by_graph) {
-        (Lane::Approach | Lane::Correctness | Lane::Guardrail, ..) => (true, "it always runs".to_owned()),
+        (Lane::Approach | Lane::Correctness | Lane::Guardrail, ..) => {
+            (true, "it always runs".to_owned())
+        }
         (_, Some(hit), _) if hit.weight > Weight::Doubt => (true, hit.to_string()),
         (_, _, Some(path)) => (true, format!("the graph leads to {path}")),
         (_, Some(hit), _) if !is_fast => (true, format!("in doubt: {hit}")),
-        (Lane::E2e, ..) if !surface.has_flow_tests => (false, "the repository has no flow tests".to_owned()),
-        (Lane::E2e, ..) if changes_behaviour && !is_fast => (true, "the repository has flow tests".to_owned()),
+        (Lane::E2e, ..) if !surface.has_flow_tests => {
+            (false, "the repository has no flow tests".to_owned())
+        }
+        (Lane::E2e, ..) if changes_behaviour && !is_fast => {
+            (true, "the repository has flow tests".to_owned())
+        }
         _ => (false, "the change does not touch its subject".to_owned()),
     }
 }
 
 fn against_fast(surface: &Surface<'_>, hits: &[Hit<'_>]) -> Option<String> {
     let rows = surface.files.iter().flat_map(|(_, patch)| patch.rows());
-    let is_large = surface.files.len() > MOST_FAST_FILES || rows.filter(|row| row.is_changed()).count() > MOST_FAST_LINES;
+    let is_large = surface.files.len() > MOST_FAST_FILES
+        || rows.filter(|row| row.is_changed()).count() > MOST_FAST_LINES;
     let reasons = [
         (is_large, "the change is large"),
         (surface.is_cross_repo, "it comes from another repository"),
@@ -188,7 +207,11 @@ mod tests {
 
     #[test]
     fn the_graph_and_existing_flow_tests_add_lanes() {
-        let near = Surface { neighbours: vec!["db/schema.sql"], has_flow_tests: true, ..Surface::default() };
+        let near = Surface {
+            neighbours: vec!["db/schema.sql"],
+            has_flow_tests: true,
+            ..Surface::default()
+        };
         assert!(workers("a.rs", "x", near.clone(), false).ends_with("guardrail database e2e"));
         assert!(workers("a.rs", "x", near, true).ends_with("guardrail database"));
     }
@@ -196,10 +219,19 @@ mod tests {
     #[test]
     fn the_fast_mode_drops_doubts_and_gives_way_to_risk() {
         let fast = |path, added, surface| workers(path, added, surface, true);
-        assert_eq!(fast("a.rs", "log(input)", Surface::default()), "approach+correctness guardrail");
-        assert_eq!(fast("a.rs", "pub fn f() {}", Surface::default()), "approach+correctness guardrail contract");
+        assert_eq!(
+            fast("a.rs", "log(input)", Surface::default()),
+            "approach+correctness guardrail"
+        );
+        assert_eq!(
+            fast("a.rs", "pub fn f() {}", Surface::default()),
+            "approach+correctness guardrail contract"
+        );
         for path in ["auth/a.rs", "api/a.rs", "migrations/a.rb", "install.sh"] {
-            assert!(fast(path, "x", Surface::default()).starts_with("approach correctness"), "{path}");
+            assert!(
+                fast(path, "x", Surface::default()).starts_with("approach correctness"),
+                "{path}"
+            );
         }
         for surface in [
             Surface { is_disputed: true, ..Surface::default() },
@@ -208,7 +240,11 @@ mod tests {
             assert_eq!(fast("a.rs", "x", surface), "approach correctness guardrail");
         }
         let long = Patch::read(&format!("@@ -0,0 +1,1001 @@\n{}", "+x\n".repeat(1001)));
-        let plan = LanePlan::new(&Surface { files: vec![("a.rs", &long)], ..Surface::default() }, true, &[]);
+        let plan = LanePlan::new(
+            &Surface { files: vec![("a.rs", &long)], ..Surface::default() },
+            true,
+            &[],
+        );
         assert_eq!(plan.not_fast_because.unwrap(), "the change is large");
     }
 }

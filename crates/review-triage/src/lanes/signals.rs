@@ -25,7 +25,8 @@ struct Signal {
     in_code: &'static str,
 }
 
-const PERSISTENT: &str = "migration,migrations,migrate,sql,prisma,alembic,seeds,backfill,backfills,db,database";
+const PERSISTENT: &str =
+    "migration,migrations,migrate,sql,prisma,alembic,seeds,backfill,backfills,db,database";
 const FLOW_TESTS: &str = "e2e,end to end,playwright,cypress,selenium,integration test,integration tests,\
     tests integration,test integration,scenarios,spec system,spec features";
 
@@ -100,7 +101,13 @@ const SIGNALS: [Signal; 11] = [
         in_path: "types,shared,common,config,protocol,client,json,yaml,yml,toml",
         in_code: "def,func,class,interface,json,serialize,payload,response,version",
     },
-    Signal { lane: Lane::E2e, weight: Weight::Touched, subject: "a flow test", in_path: FLOW_TESTS, in_code: "" },
+    Signal {
+        lane: Lane::E2e,
+        weight: Weight::Touched,
+        subject: "a flow test",
+        in_path: FLOW_TESTS,
+        in_code: "",
+    },
 ];
 
 /// A file that shows a signal.
@@ -122,14 +129,23 @@ pub(super) fn hits<'a>(files: &[(&'a str, &Patch)]) -> Vec<Hit<'a>> {
     for &(path, patch) in files.iter().filter(|(path, _)| !is_prose(path)) {
         let changed = patch.rows().iter().filter(|row| row.is_changed());
         let (name, code) = (spaced(path), changed.map(|row| spaced(&row.text)).collect::<String>());
-        let shown = SIGNALS.iter().filter(|signal| has(&name, signal.in_path) || has(&code, signal.in_code));
-        hits.extend(shown.map(|&Signal { lane, weight, subject, .. }| Hit { lane, weight, path, subject }));
+        let shown = SIGNALS
+            .iter()
+            .filter(|signal| has(&name, signal.in_path) || has(&code, signal.in_code));
+        hits.extend(shown.map(|&Signal { lane, weight, subject, .. }| Hit {
+            lane,
+            weight,
+            path,
+            subject,
+        }));
     }
     hits
 }
 
 pub(super) fn is_prose(path: &str) -> bool {
-    [".md", ".mdx", ".rst", ".adoc", ".txt"].iter().any(|ending| path.to_lowercase().ends_with(ending))
+    [".md", ".mdx", ".rst", ".adoc", ".txt"]
+        .iter()
+        .any(|ending| path.to_lowercase().ends_with(ending))
 }
 
 pub(super) fn is_persistent(path: &str) -> bool {

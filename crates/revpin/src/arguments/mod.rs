@@ -2,6 +2,7 @@
 
 mod agent;
 mod listing;
+mod review;
 mod setup;
 mod status;
 mod subject;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 pub(crate) use agent::AgentFlags;
 use clap::{Parser, Subcommand};
 pub(crate) use listing::{Blocks, Changes, Output};
+pub(crate) use review::{Publish, Review, ReviewFormat, ReviewMode, ReviewSources, ReviewTarget};
 pub(crate) use setup::{Init, Store, Sync};
 pub(crate) use status::{Example, Format, Page, Report, Showing, Status};
 pub(crate) use subject::Subject;
@@ -60,6 +62,10 @@ pub(crate) enum Command {
     Triage(Triage),
     /// Answer the threads of a triage, each once
     Reply(Reply),
+    /// Have an agent review a change in independent lanes
+    Review(Box<Review>),
+    /// Post a review's or a linter's findings, each once and on its line
+    Publish(Publish),
     /// List the blocks of one version
     Blocks(Blocks),
     /// List the blocks that differ between two versions

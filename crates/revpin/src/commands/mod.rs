@@ -4,8 +4,10 @@ mod init;
 mod listing;
 mod page;
 mod post;
+mod publish;
 mod pull;
 mod report;
+mod review;
 mod status;
 mod sync;
 mod threads;
@@ -39,6 +41,8 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         Command::Threads(flags) => threads::threads(flags, workspace, warnings),
         Command::Triage(flags) => threads::triage(flags, workspace, warnings),
         Command::Reply(flags) => threads::reply(flags, workspace, warnings),
+        Command::Review(flags) => review::review(*flags, workspace, warnings),
+        Command::Publish(flags) => publish::publish(flags, workspace, warnings),
         Command::Blocks(flags) => listing::blocks(flags, workspace, warnings),
         Command::Changes(flags) => listing::changes(flags, workspace, warnings),
     }?;

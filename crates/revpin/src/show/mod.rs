@@ -1,9 +1,12 @@
 //! Results, written for a person. Other people's text goes through `plain`.
 
+mod coverage;
 mod example;
 mod init;
 mod listing;
+mod published;
 mod replies;
+mod review;
 mod status;
 mod threads;
 mod triage;
@@ -15,7 +18,9 @@ use anstyle::Style;
 pub(crate) use example::things_to_try;
 pub(crate) use init::initialised;
 pub(crate) use listing::{blocks, changes, totals};
+pub(crate) use published::published;
 pub(crate) use replies::replies;
+pub(crate) use review::{review, review_in_markdown};
 use review_terminal::plain;
 pub(crate) use status::status;
 pub(crate) use threads::{left_out, threads, threads_in_markdown};

@@ -1,0 +1,78 @@
+//! `publish`.
+
+use std::path::Path;
+
+use review_flow::{Pull, Warnings, Workspace};
+use review_lanes::{FindingsFile, Outcome, PromptPack, PublishJob, Published, Rejection, Rounds};
+use review_model::PullNumber;
+use review_terminal::{Note, block_on, block_on_interruptibly, file_or_standard_input, variable};
+
+use super::deliver;
+use super::pull::Named;
+use crate::arguments::Publish;
+use crate::{Answer, show};
+
+pub(super) fn publish(
+    flags: Publish,
+    workspace: &Workspace,
+    warnings: &mut Warnings,
+) -> anyhow::Result<Answer> {
+    let resolve = |name: &str| Some(workspace.repository().ok()?.resolve(name).ok()?.to_string());
+    let head = flags.head.map(|name| resolve(&name).unwrap_or(name));
+    let (name, bytes) = file_or_standard_input(&flags.from)?;
+    let file = FindingsFile::read(&name, &bytes, head.as_deref(), warnings)?;
+    let (agent, pack) = (flags.agent.agent()?, prompt_pack()?);
+    warnings.add_all(pack.fault());
+
+    let source =
+        &Named::new(flags.remote.pull.as_deref(), flags.remote.repo)?.on_github(workspace)?;
+    let pull = &block_on(source.find(workspace))?;
+    let (rejections, agent, voice) = (rejections(pull, workspace)?, agent.as_ref(), pack.voice());
+    let job = PublishJob {
+        source,
+        pull,
+        file,
+        rejections,
+        agent,
+        voice,
+        post: flags.post,
+        approve: flags.approve,
+    };
+    let published = run(job, workspace, warnings)?;
+    deliver(&published, flags.json, |out| show::published(out, &published))?;
+    Ok(if published.outcome == Outcome::Blocked { Answer::No } else { Answer::Yes })
+}
+
+/// Runs `job`, and says what stopped it.
+pub(super) fn run(
+    job: PublishJob<'_>,
+    workspace: &Workspace,
+    warnings: &mut Warnings,
+) -> anyhow::Result<Published> {
+    let published =
+        block_on_interruptibly(async { anyhow::Ok(job.run(workspace, warnings).await) })?;
+    published.blocker.iter().for_each(|blocker| Note::Failure.say(blocker));
+    Ok(published)
+}
+
+pub(super) fn prompt_pack() -> anyhow::Result<PromptPack> {
+    let root = variable("WORKFLOW_PROMPT_PACK_ROOT");
+    Ok(root.map(|root| PromptPack::open(Path::new(&root))).transpose()?.unwrap_or_default())
+}
+
+/// The files of the local rounds of a pull request, or else of a branch.
+pub(super) fn rounds(number: Option<PullNumber>, branch: &str, workspace: &Workspace) -> Rounds {
+    let (temp, checkout) = (variable("AUTOSKILLIT_TEMP"), workspace.checkout());
+    Rounds::new(
+        temp.as_deref().map(Path::new),
+        checkout.as_deref().unwrap_or(Path::new(".")),
+        number,
+        branch,
+    )
+}
+
+/// Rounds before the pull request was opened went by its branch.
+pub(super) fn rejections(pull: &Pull, workspace: &Workspace) -> anyhow::Result<Vec<Rejection>> {
+    let under = |number| rounds(number, &pull.head_branch, workspace).rejections();
+    Ok([under(Some(pull.id.number()))?, under(None)?].concat())
+}

@@ -1,0 +1,55 @@
+//! What a publication did, or would do.
+
+use std::io::{self, Write};
+
+use review_lanes::{Fate, Handled, Outcome, Published};
+use review_report::words::count;
+use review_terminal::plain;
+
+use super::columns;
+
+pub(crate) fn published(out: &mut dyn Write, published: &Published) -> io::Result<()> {
+    let row = |handled: &Handled| {
+        (format!("{} {}", handled.finding.severity, handled.finding.place()), fate(handled))
+    };
+    columns(out, &Vec::from_iter(published.findings.iter().map(row)))?;
+    let is_findings =
+        |url: &&String| published.findings.iter().any(|handled| handled.url.as_ref() == Some(url));
+    published
+        .comments
+        .iter()
+        .filter(|url| !is_findings(url))
+        .try_for_each(|url| writeln!(out, "  Commented: {}", plain(url)))?;
+    published.approval.iter().try_for_each(|url| writeln!(out, "  Approved: {}", plain(url)))?;
+    let (word, meaning) = match published.outcome {
+        Outcome::Findings => ("findings", "there is something new"),
+        Outcome::DuplicateComment => ("duplicate_comment", "all had been said already"),
+        Outcome::Approval => ("approval", "there is nothing to change"),
+        Outcome::Blocked => ("blocked", "it could not be completed"),
+    };
+    let (posted, all) = (published.commented_findings, count(published.total_findings, "finding"));
+    write!(out, "Outcome: {word} ({meaning}). ")?;
+    if published.dry_run {
+        writeln!(
+            out,
+            "{all}. Nothing was sent{}.",
+            if published.blocker.is_none() { ": pass `--post`" } else { "" }
+        )
+    } else {
+        writeln!(out, "Posted {posted} of {all} on {}.", plain(&published.pull))
+    }
+}
+
+fn fate(handled: &Handled) -> String {
+    let moved = handled.posted_line.filter(|&line| Some(line) != handled.finding.line);
+    let fate = match (handled.fate, moved) {
+        (Fate::Inline, Some(line)) => format!("inline, on line {line}"),
+        (Fate::Inline, None) => "inline".to_owned(),
+        (Fate::General, _) => "in the general comment".to_owned(),
+        (Fate::Duplicate | Fate::Rejected, _) => "left out".to_owned(),
+        (Fate::Unposted, _) => return "not posted".to_owned(),
+    };
+    let reason = handled.reason.as_ref().map(|reason| format!(", since {reason}"));
+    let url = handled.url.as_ref().map(|url| format!("  {url}"));
+    format!("{fate}{}{}", reason.unwrap_or_default(), url.unwrap_or_default())
+}
