@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use review_testkit::{FakeGitHub, Scratch};
+use review_triage::{Finding, Patch};
 use serde_json::{Value, json};
 
 use crate::judging::Court;
@@ -181,4 +182,54 @@ async fn the_sample_threads_are_listed_as_the_original_did_with_the_outdated_one
         }
     }
     assert_eq!(ours["threads"][4]["isOutdated"], true);
+}
+
+/// Expects the patch reader to give a recorded comment's position for its line, and its hunk's last row there.
+fn assert_anchored(patch: &str, comment: &Value) {
+    let (patch, side) =
+        (Patch::read(patch), serde_json::from_value(comment["side"].clone()).unwrap());
+    let line = |key: &str| comment[key].as_u64().map(|line| line as u32);
+    let position = patch.position(side, line("line").unwrap()).unwrap();
+    assert_eq!(position, comment["position"], "{}", comment["id"]);
+    let last_row = comment["diff_hunk"].as_str().unwrap().lines().last();
+    assert!(
+        last_row.is_none_or(|row| row.trim_end() == patch.rows()[position].text.trim_end()),
+        "{}",
+        comment["id"]
+    );
+
+    let anchor = patch.anchors(&Finding { side, line: line("line"), ..Finding::default() })[0];
+    assert_eq!(patch.position(anchor.side, anchor.line), Some(position));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_patch_reader_agrees_with_every_recorded_anchor() {
+    let recorded = |name: &str| load(&format!("data/github-recorded/{name}.json"));
+    let list = |value: &Value| value.as_array().unwrap().clone();
+    let mut pairs: Vec<(String, Value)> = Vec::new();
+    for file in list(&recorded("secp256k1/positions")) {
+        pairs.extend(
+            list(&file["comments"])
+                .into_iter()
+                .map(|comment| (file["patch"].as_str().unwrap().to_owned(), comment)),
+        );
+    }
+    let files = list(&recorded("pygithub/pr31.files"));
+    for comment in list(&recorded("pygithub/pr31.review_comments")) {
+        let file = files.iter().find(|file| file["filename"] == comment["path"]).unwrap();
+        pairs.push((file["patch"].as_str().unwrap().to_owned(), comment));
+    }
+    let diff = recorded("cpp-linter/pr27.diff");
+    for comment in list(&recorded("cpp-linter/pr27.review_comments")) {
+        let hunks = diff["diff"]
+            .as_str()
+            .unwrap()
+            .split_once(&format!("+++ b/{}\n", comment["path"].as_str().unwrap()))
+            .unwrap()
+            .1;
+        pairs.push((hunks.split("diff --git ").next().unwrap().to_owned(), comment));
+    }
+    assert_eq!(pairs.len(), 170 + 2 + 3);
+    pairs.iter().for_each(|(patch, comment)| assert_anchored(patch, comment));
 }
