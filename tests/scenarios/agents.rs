@@ -103,8 +103,7 @@ async fn settings_come_from_the_users_file_and_mistakes_are_named() {
     court.unaided("triage 7").ok().prints(&["ACTIONABLE"]);
     court
         .unaided("triage 7 --agent-command no-such-program")
-        .ok()
-        .says(&["`no-such-program` cannot be started"]);
+        .fails(2, &["`no-such-program` cannot be started"]);
     court.unaided("triage 7 --agent openai").fails(2, &["--model"]);
     court.unaided("triage 7 --agent anthropic --model m").fails(2, &["ANTHROPIC_API_KEY"]);
     court

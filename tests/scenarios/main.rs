@@ -6,6 +6,12 @@ mod agents;
 mod any_repository;
 mod bad_input;
 mod comment_files;
+#[cfg(unix)]
+mod fix_edits;
+#[cfg(unix)]
+mod fix_rounds;
+#[cfg(unix)]
+mod fixing;
 mod folio_coverage;
 mod folio_ingest;
 mod folio_move;

@@ -217,3 +217,42 @@ async fn a_saved_triage_is_read_as_people_save_it_or_refused_by_name() {
     }
     court.unaided("reply 7 --threads PRRT_1").fails(2, &["`PRRT_1`"]);
 }
+
+#[tokio::test]
+async fn a_partial_triage_adds_to_the_kept_one_and_an_edited_remark_is_stale() {
+    let (court, ids) = two_dismissals().await;
+    court.run(&format!("triage 7 --threads {}", ids[0])).ok();
+    court.run("triage 7 --no-verdict").ok();
+    court.unaided("reply 7").ok().prints(&["2 to post"]);
+    court.github.state().threads[0][0]["body"] = "Far too much.".into();
+    court.unaided("reply 7").exits(1).prints(&["edited since the triage", "1 to post"]);
+}
+
+#[tokio::test]
+async fn a_remark_is_new_again_when_its_author_answers_back() {
+    let court = Court::new().await;
+    court.agent.answers("", answer("question", 0.9, 1));
+    court.github.comment("ana", "Why ten?");
+    court.github.comment("author", "Please look again.");
+    assert_eq!(court.dispositions(), json!(["answer"]));
+    court.unaided("reply 7 --post").ok();
+    court.github.comment("ben", "Nice.");
+    assert_eq!(court.dispositions(), json!([]));
+    court.github.comment("ana", "> The guide says so.\n\nIt does not.");
+    assert_eq!(court.dispositions(), json!(["answer"]));
+    assert!(court.agent.calls().last().unwrap().prompt.contains("It does not."));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_second_run_at_the_same_time_is_refused() {
+    let (court, _) = two_dismissals().await;
+    let slow = ResponseTemplate::new(502).set_delay(std::time::Duration::from_secs(600));
+    court.github.fail_once("replies", Fault::Answer(slow));
+    let is_posting = || court.github.requests().iter().any(|request| request.is_write());
+    assert!(court.unaided("reply 7 --post").kill_when(|| {
+        is_posting() && court.unaided("reply 7 --post").exits(2).stderr.contains("another run")
+    }));
+    court.unaided("reply 7 --post").ok();
+    assert_eq!(court.reply_counts(), [1, 1]);
+}

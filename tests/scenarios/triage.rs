@@ -234,3 +234,13 @@ async fn an_unchanged_thread_on_unchanged_code_is_paid_for_once() {
     assert_eq!(calls_after(&|| push("cited.md"), ""), 16);
     assert_eq!(calls_after(&|| (), "--no-cache"), 16);
 }
+
+#[tokio::test]
+async fn fifteen_calls_are_not_announced_and_a_judge_that_edits_is() {
+    let court = Court::new().await;
+    court.agent.answers("", answer("valid", 0.9, 0));
+    (0..15).for_each(|number| _ = court.thread(7, &format!("Point {number}")));
+    assert_eq!(court.run("triage 7").ok().stderr, "");
+    court.agent.acts("Point 3", "echo more >> guide.md", answer("valid", 0.9, 0));
+    court.run("triage 7 --no-cache").ok().says(&["the agent edited guide.md"]);
+}

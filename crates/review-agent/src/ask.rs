@@ -62,10 +62,15 @@ impl Agent {
         let open: Vec<usize> =
             (0..questions.len()).filter(|&index| answers[index].is_none()).collect();
         if questions.len() > MANY_CALLS {
-            let (calls, kept) = (open.len(), questions.len() - open.len());
+            let (calls, all, jobs) = (open.len(), questions.len(), self.jobs);
+            let noun = if calls == 1 { "call" } else { "calls" };
+            let rest = if calls < all {
+                format!("; the rest of the {all} answers are cached")
+            } else {
+                String::new()
+            };
             (self.watch.note)(&format!(
-                "this makes {calls} calls to the agent, {} at a time; {kept} more answers are cached",
-                self.jobs
+                "this makes {calls} {noun} to the agent, up to {jobs} at a time{rest}"
             ));
         }
 

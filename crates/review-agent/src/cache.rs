@@ -23,6 +23,7 @@ impl Slot {
     pub(crate) fn of(agent: &Agent, question: &Question, schema: &Schema) -> Self {
         let backend = match &agent.backend {
             Backend::OpenAi(server) | Backend::Anthropic(server) => server.url.clone(),
+            Backend::Command(words) => format!("{words:?} {:?}", version_of(words)),
             program => format!("{program:?}"),
         };
         let key = serde_json::json!([
@@ -47,4 +48,13 @@ impl Slot {
             let _ = Staged::output(path, &Kept { answer, grounds }).and_then(Staged::put_in_place);
         }
     }
+}
+
+/// When the program and its scripts were last changed. Its other files may be logs, which always change.
+fn version_of(words: &[String]) -> Vec<std::time::SystemTime> {
+    let is_script = |word: &&String| {
+        [".py", ".sh", ".js", ".mjs", ".ts", ".rb"].iter().any(|end| word.ends_with(end))
+    };
+    let files = words.iter().take(1).chain(words.iter().filter(is_script));
+    files.filter_map(|file| std::fs::metadata(file).ok()?.modified().ok()).collect()
 }

@@ -6,11 +6,9 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 
 use crate::ask::Call;
-use crate::{Agent, AgentError, excerpt};
+use crate::{Agent, AgentError, MOST_OUTPUT, excerpt};
 
 const MOST_TOKENS: u32 = 8_192;
-/// In MiB.
-const MOST_OUTPUT: usize = 4;
 const TRIES: u32 = 3;
 
 /// A server, and the key for it.

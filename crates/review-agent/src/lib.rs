@@ -22,6 +22,9 @@ pub use program::{Finished, Launcher};
 pub use prompt::Prompt;
 pub use schema::Schema;
 
+/// In MiB. No answer is as long.
+const MOST_OUTPUT: usize = 4;
+
 /// Where answers come from.
 #[derive(Clone, Debug)]
 pub enum Backend {

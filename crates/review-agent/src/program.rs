@@ -9,10 +9,8 @@ use std::time::Duration;
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 
-use crate::{AgentError, excerpt};
+use crate::{AgentError, MOST_OUTPUT, excerpt};
 
-/// In MiB. No answer is as long.
-const MOST_OUTPUT: usize = 4;
 /// How much of the end of a log is kept.
 const TAIL: usize = 16 << 10;
 

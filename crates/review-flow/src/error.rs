@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use review_model::{Commit, MoveError, PullRequest, Repo, ReviewCommentId};
+use review_model::{Commit, MoveError, PullNumber, PullRequest, Repo, ReviewCommentId};
 
 /// A job that failed. Its message names the cause and the next step.
 #[derive(Debug, thiserror::Error)]
@@ -38,11 +38,11 @@ pub enum FlowError {
     )]
     NoBranch,
     #[error(
-        "{repo} has no open pull request from `{branch}`: give its number or its URL, or name a fork's branch as OWNER:{branch}"
+        "{repo} has no open pull request from `{branch}`: give its number or its URL, or name a fork's branch as OWNER:BRANCH"
     )]
     NoPull { branch: String, repo: Repo },
-    #[error("several open pull requests come from a branch `{branch}`: give the number of one of {}", numbers.join(", "))]
-    SeveralPulls { branch: String, numbers: Vec<String> },
+    #[error("several open pull requests come from a branch `{branch}`: give the number of one of {}", Vec::from_iter(numbers.iter().map(|number| format!("#{number}"))).join(", "))]
+    SeveralPulls { branch: String, numbers: Vec<PullNumber> },
     #[error(
         "{pull} is {ended}, and `sync` kept no record of it: to see how its review stood, pass `--base {base}` in a clone"
     )]
@@ -89,6 +89,12 @@ pub enum FlowError {
         "a file on `{branch}` is damaged, so restore it from that branch's history, or delete it there ({cause})"
     )]
     DamagedStore { branch: String, cause: String },
+    #[error("the repository of {0}'s branch was deleted, so there is nowhere to push to")]
+    NoHeadRepo(PullRequest),
+    #[error(
+        "the push to `{branch}` failed, and the commits are kept: push them yourself, and run this again ({cause})"
+    )]
+    NotPushed { branch: String, cause: review_git::GitError },
     #[error("the pull request kept changing while it was recorded: run this again")]
     Restless,
     #[error("`{0}` is not {1}")]

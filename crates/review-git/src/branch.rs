@@ -7,17 +7,22 @@ use crate::{GitError, Repository, program};
 /// Proof that a branch other than the base is checked out.
 pub struct FeatureBranch {
     repository: Repository,
-    workdir: PathBuf,
+    pub(crate) workdir: PathBuf,
     name: String,
 }
 
 impl FeatureBranch {
     /// The branch checked out where `directory` is. It refuses `base` and a detached HEAD.
     pub fn current(directory: &Path, base: &str) -> Result<Self, GitError> {
-        let repository = Repository::discover(directory)?;
+        Self::of(&Repository::discover(directory)?, base)
+    }
+
+    /// The same for the checkout of `repository`.
+    pub fn of(repository: &Repository, base: &str) -> Result<Self, GitError> {
+        let repository = repository.clone();
         let workdir = repository
             .workdir()
-            .ok_or_else(|| GitError::NotARepository(directory.to_owned()))?
+            .ok_or_else(|| GitError::NotARepository(repository.git_dir.clone()))?
             .to_owned();
         let name = repository.branch().ok_or(GitError::Detached)?;
         if ["", "refs/heads/", "origin/"]
@@ -32,6 +37,11 @@ impl FeatureBranch {
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The root of its checkout.
+    pub fn workdir(&self) -> &Path {
+        &self.workdir
     }
 
     /// The repository that it is in.

@@ -57,6 +57,10 @@ pub enum GitError {
     BadBranch(String),
     #[error("`git` cannot be run: {0}; install it, and put it on the PATH")]
     NoProgram(io::Error),
+    #[error("the edit was undone, since it writes {0}")]
+    Trespass(String),
+    #[error("`git {0}` was interrupted: run this again")]
+    Stopped(String),
     #[error("`git {command}` failed: {output}")]
     Program { command: String, output: String },
     #[error("the repository cannot be read: {}; `git fsck` may say why", .0.message())]

@@ -1,5 +1,6 @@
 //! Running the `git` program.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -26,6 +27,23 @@ pub(crate) fn run_with(
     )
 }
 
+/// The same for a command that runs hooks, which do not get the variables `withheld`.
+pub(crate) fn run_without(
+    directory: &Path,
+    arguments: &[&str],
+    input: &[u8],
+    withheld: &[OsString],
+) -> Result<Vec<u8>, GitError> {
+    finish(&mut without(directory, withheld), arguments, input)
+}
+
+fn without(directory: &Path, withheld: &[OsString]) -> Command {
+    let mut command = Command::new("git");
+    command.current_dir(directory);
+    withheld.iter().for_each(|name| _ = command.env_remove(name));
+    command
+}
+
 /// The same for a command that reaches a server: it asks for no password, and has these `settings`.
 ///
 /// They go through the environment, where other users cannot read a token.
@@ -33,13 +51,13 @@ pub(crate) fn run_unattended(
     directory: &Path,
     arguments: &[&str],
     settings: &[(String, String)],
+    withheld: &[OsString],
 ) -> Result<Vec<u8>, GitError> {
     let inherited: usize = std::env::var_os("GIT_CONFIG_COUNT")
         .and_then(|count| count.to_str()?.parse().ok())
         .unwrap_or(0);
-    let mut command = Command::new("git");
+    let mut command = without(directory, withheld);
     command
-        .current_dir(directory)
         .env("GIT_TERMINAL_PROMPT", "0")
         .env("GIT_CONFIG_COUNT", (inherited + settings.len()).to_string());
     for ((key, value), index) in settings.iter().zip(inherited..) {
@@ -67,6 +85,10 @@ fn finish(command: &mut Command, arguments: &[&str], input: &[u8]) -> Result<Vec
     if output.status.success() {
         return Ok(output.stdout);
     }
+    let command = arguments.first().copied().unwrap_or_default().to_owned();
+    if output.status.code().is_none() {
+        return Err(GitError::Stopped(command));
+    }
     let said = String::from_utf8_lossy(if output.stderr.is_empty() {
         &output.stdout
     } else {
@@ -78,8 +100,5 @@ fn finish(command: &mut Command, arguments: &[&str], input: &[u8]) -> Result<Vec
     } else {
         said.join(" ")
     };
-    Err(GitError::Program {
-        command: arguments.first().copied().unwrap_or_default().to_owned(),
-        output,
-    })
+    Err(GitError::Program { command, output })
 }

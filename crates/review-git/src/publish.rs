@@ -18,6 +18,11 @@ pub fn branch_ref(name: &str) -> Result<String, GitError> {
     }
 }
 
+pub(crate) fn committer(repository: &git2::Repository) -> Result<Signature<'static>, git2::Error> {
+    let (name, email) = FALLBACK_IDENTITY;
+    repository.signature().or_else(|_| Signature::now(name, email))
+}
+
 impl Repository {
     /// Makes a commit on `parent` that writes `files`, each a path and its content. No ref is moved.
     pub fn commit_files(
@@ -37,8 +42,7 @@ impl Repository {
             update.upsert(path, repository.blob(content)?, FileMode::Blob);
         }
         let tree = repository.find_tree(update.create_updated(&repository, &before)?)?;
-        let (name, email) = FALLBACK_IDENTITY;
-        let who = repository.signature().or_else(|_| Signature::now(name, email))?;
+        let who = committer(&repository)?;
         let parents = Vec::from_iter(&parent);
         Ok(ObjectId(repository.commit(None, &who, &who, message, &tree, &parents)?))
     }

@@ -60,6 +60,16 @@ impl Repository {
         command: &[&str],
         names: &[String],
     ) -> Result<Vec<u8>, GitError> {
+        self.reach_without(remote, command, names, &[])
+    }
+
+    pub(crate) fn reach_without(
+        &self,
+        remote: &Remote,
+        command: &[&str],
+        names: &[String],
+        withheld: &[std::ffi::OsString],
+    ) -> Result<Vec<u8>, GitError> {
         let mut settings: Vec<(String, String)> =
             PATIENCE.map(|(key, value)| (key.to_owned(), value.to_owned())).into();
         if let Some((origin, value)) = &remote.authorization {
@@ -76,6 +86,11 @@ impl Repository {
             &names.iter().map(String::as_str).collect::<Vec<_>>(),
         ]
         .concat();
-        program::run_unattended(self.workdir().unwrap_or(&self.git_dir), &arguments, &settings)
+        program::run_unattended(
+            self.workdir().unwrap_or(&self.git_dir),
+            &arguments,
+            &settings,
+            withheld,
+        )
     }
 }

@@ -124,8 +124,13 @@ impl Client {
         Some((url.origin().ascii_serialization(), format!("Basic {credentials}").into()))
     }
 
+    /// Whether it has a token.
+    pub fn has_token(&self) -> bool {
+        self.access.token.is_some()
+    }
+
     /// Waits as after try number `tried` of a request.
-    pub(crate) async fn pause(&self, tried: u32) {
+    pub async fn pause(&self, tried: u32) {
         tokio::time::sleep(self.patience.after_failure(tried).duration).await;
     }
 

@@ -59,6 +59,14 @@ pub enum GitHubError {
 }
 
 impl GitHubError {
+    /// Whether what was asked for is not there, or not for this token.
+    pub fn is_absence(&self) -> bool {
+        matches!(
+            self,
+            Self::NotFound { .. } | Self::AnIssue(_) | Self::TokenNeeded(_) | Self::TokenRefused(_)
+        )
+    }
+
     /// Whether a write that ended so may have been stored all the same.
     pub(crate) fn leaves_doubt(&self) -> bool {
         matches!(self, Self::Failing { .. } | Self::Unreachable { .. } | Self::Unreadable { .. })

@@ -140,7 +140,7 @@ fn is_disputed(said: &Said, pull: &Pull) -> bool {
         || remarks.any(|comment| {
             let text = comment.body().to_lowercase();
             is_reviewers(comment)
-                && review_triage::asks_for_something(&text)
+                && review_triage::asks_for_something(&text, false)
                 && ABOUT_DESIGN.iter().any(|words| text.contains(words))
         })
 }

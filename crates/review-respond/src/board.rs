@@ -61,7 +61,7 @@ impl Board {
         let code =
             source.code(&pull, also.into_iter().chain(started_at), workspace, warnings).await?;
 
-        let (topics, mut believed) = (Topic::all_in(said), HashSet::new());
+        let (topics, mut believed) = (Topic::all_in(said, &pull.author), HashSet::new());
         let marked = topics
             .iter()
             .flat_map(|topic| topic.replies().iter().filter(|reply| topic.is_marked_by(reply)));

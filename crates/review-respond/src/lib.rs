@@ -5,7 +5,9 @@
 
 mod board;
 mod error;
+mod fix;
 mod fixes;
+mod kept;
 mod listing;
 mod reply;
 mod topic;
@@ -13,6 +15,9 @@ mod triage;
 
 pub use board::Heading;
 pub use error::RespondError;
+pub use fix::{
+    Choosing, FixJob, Fixed, Handled, Origin, Outcome, TestRun, Tests, Upstream, Verdict,
+};
 pub use listing::{Listed, Listing, ThreadsJob};
 pub use reply::{Progress, Replies, Reply, ReplyJob};
 pub use review_triage::{Assessed, Disposition, Resolve, Severity, Stance};

@@ -80,6 +80,9 @@ pub struct ListedComment {
     pub database_id: CommentId,
     /// Who wrote it; `unknown` for a deleted account.
     pub author: String,
+    /// What it says, in a line.
+    #[serde(skip)]
+    pub summary: String,
     /// Its first 2,000 characters.
     pub body: String,
     /// When.
@@ -136,6 +139,7 @@ impl From<&Comment> for ListedComment {
             id: comment.node_id().map(str::to_owned),
             database_id: comment.id(),
             author: author_of(comment),
+            summary: review_triage::summary_of(body, 200),
             body: match body.char_indices().nth(LONGEST_BODY) {
                 Some((end, _)) => format!("{}... [truncated]", &body[..end]),
                 None => body.to_owned(),

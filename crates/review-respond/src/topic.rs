@@ -4,10 +4,13 @@ use std::fmt;
 
 use review_flow::{Code, Said};
 use review_model::tag::{self, Reading};
-use review_model::{Comment, CommentId, Label, Resolution, ReviewState, Thread};
-use review_triage::{Stance, asks_for_something, marker};
+use review_model::{Comment, CommentId, Label, Login, Resolution, ReviewState, Thread};
+use review_triage::{Finding, Stance, asks_for_something, marker};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+/// How the marker of an observation from a local round starts.
+pub(crate) const OBSERVATION: &str = "observation ";
 
 /// Where a remark was made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -67,7 +70,7 @@ impl fmt::Display for Spot {
 #[derive(Clone)]
 pub(crate) enum Topic {
     Thread(Thread),
-    /// Its replies are the conversation's comments that name it in a marker.
+    /// Its replies are the conversation's comments that name it in a marker, and its author's next words.
     Remark {
         kind: Kind,
         first: Comment,
@@ -76,32 +79,43 @@ pub(crate) enum Topic {
 }
 
 impl Topic {
-    /// The threads, and then the reviews and untagged comments that ask for something.
-    pub(crate) fn all_in(Said { conversation, reviews, threads, .. }: Said) -> Vec<Self> {
-        let asks = |said: &Comment| asks_for_something(said.body());
+    /// The threads, and then the reviews and untagged comments that ask something of `author`.
+    pub(crate) fn all_in(
+        Said { conversation, reviews, threads, .. }: Said,
+        author: &Login,
+    ) -> Vec<Self> {
+        let is_talk = |said: &Comment| {
+            tag::read(said.body()) == Reading::Conversation && !marker::is_bookkeeping(said.body())
+        };
+        let asks = |said: &Comment| {
+            let is_others = !said.author().is_same_person(author);
+            marker::has_kind(said.body(), Finding::MARKER_KIND)
+                || (is_others && asks_for_something(said.body(), said.is_by_bot()))
+        };
         let reviewed = reviews.iter().filter(|review| match review.state {
             ReviewState::Dismissed => false,
             ReviewState::ChangesRequested => !review.said.body().trim().is_empty(),
             _ => asks(&review.said),
         });
-        let commented = conversation.comments().iter().filter(|comment| asks(comment));
-        let remarks = (reviewed.map(|review| (Kind::Review, &review.said)))
-            .chain(commented.map(|comment| (Kind::Conversation, comment)))
-            .filter(|(_, said)| {
-                tag::read(said.body()) == Reading::Conversation
-                    && !marker::is_bookkeeping(said.body())
-            });
-        let marked = conversation.comments().iter().filter(|it| marker::is_bookkeeping(it.body()));
-        let marked: Vec<&Comment> = marked.collect();
-        let remarks = remarks.map(|(kind, first)| {
-            let replies = marked.iter().filter(|reply| marker::answers(reply.body(), first.id()));
+        let (asking, others): (Vec<&Comment>, Vec<&Comment>) =
+            conversation.comments().iter().partition(|it| is_talk(it) && asks(it));
+        let remark = |kind, first: &Comment| {
+            let answers = |said: &Comment| marker::answers(said.body(), first.id());
+            let is_reply = |said: &&&Comment| {
+                answers(said) || (said.author().is_same_person(first.author()) && is_talk(said))
+            };
+            let replies = others.iter().skip_while(|said| !answers(said)).filter(is_reply);
             Self::Remark {
                 kind,
                 first: first.clone(),
                 replies: replies.copied().cloned().collect(),
             }
-        });
-        threads.into_iter().map(Self::Thread).chain(remarks).collect()
+        };
+        let reviewed = reviewed
+            .filter(|review| is_talk(&review.said))
+            .map(|review| remark(Kind::Review, &review.said));
+        let commented = asking.iter().map(|first| remark(Kind::Conversation, first));
+        threads.into_iter().map(Self::Thread).chain(reviewed).chain(commented).collect()
     }
 
     pub(crate) fn id(&self) -> String {
@@ -159,12 +173,24 @@ impl Topic {
         marker::answers(reply.body(), self.first().id())
     }
 
+    /// Whether `reply` is a person's, and so wants an answer again.
+    pub(crate) fn is_news(&self, reply: &Comment) -> bool {
+        !reply.is_by_bot() && !self.is_marked_by(reply)
+    }
+
+    /// Changes when its first comment is edited.
+    pub(crate) fn digest(&self) -> String {
+        crate::digest(self.first().body().as_bytes())[..16].to_owned()
+    }
+
     /// The stance of the last reply that `is_believed`, unless a person has written since.
     pub(crate) fn stance(&self, is_believed: impl Fn(&Comment) -> bool) -> Option<Stance> {
         let answers = |reply: &Comment| self.is_marked_by(reply) && is_believed(reply);
-        let is_news = |reply: &Comment| self.thread().is_some() && !reply.is_by_bot();
-        let last = self.replies().iter().rfind(|reply| answers(reply) || is_news(reply))?;
-        answers(last).then(|| Stance::in_reply(last.body()))
+        match self.replies().iter().rfind(|reply| answers(reply) || self.is_news(reply)) {
+            Some(last) => answers(last).then(|| Stance::in_reply(last.body())),
+            // An observation is posted for people to discuss.
+            None => marker::has_kind(self.first().body(), OBSERVATION).then_some(Stance::Flagged),
+        }
     }
 
     pub(crate) fn spot(&self, code: &Code) -> Spot {

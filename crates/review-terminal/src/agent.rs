@@ -80,6 +80,9 @@ impl AgentSettings {
 
     fn backend(&self) -> anyhow::Result<Option<Backend>> {
         Ok(Some(match (self.name.as_deref(), &self.command) {
+            (None, None) if self.url.is_some() => bail!(
+                "an agent's address is set, but not its kind: pass `--agent openai` or `--agent anthropic`"
+            ),
             (None, None) => return Ok(None),
             (None, Some(command)) => Backend::Command(words_of(command)?),
             (Some(name), Some(_)) => {
@@ -118,12 +121,17 @@ impl AgentSettings {
     }
 }
 
+/// A command's words, as a shell would split them.
+pub fn command_words(command: &str) -> anyhow::Result<Vec<String>> {
+    let words = shlex::split(command).filter(|words| !words.is_empty());
+    words.with_context(|| {
+        format!("the command `{command}` is empty, or has a quote that is not closed")
+    })
+}
+
 /// The program runs in a snapshot, where a relative path would name a file of the change under review.
 pub(crate) fn words_of(command: &str) -> anyhow::Result<Vec<String>> {
-    let words = shlex::split(command).filter(|words| !words.is_empty());
-    let words = words.with_context(|| {
-        format!("the command `{command}` is empty, or has a quote that is not closed")
-    })?;
+    let words = command_words(command)?;
     let anchored = |(index, word): (usize, String)| {
         let is_path = if index == 0 { word.contains('/') } else { Path::new(&word).is_file() };
         let absolute = std::path::absolute(&word).ok().filter(|_| is_path);

@@ -11,7 +11,7 @@ mod progress;
 mod servers;
 mod world;
 
-pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, launcher};
+pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, command_words, launcher};
 pub use config::user_config;
 pub use note::{Note, plain, print};
 pub use progress::progress;

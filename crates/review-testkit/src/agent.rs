@@ -47,9 +47,14 @@ impl ScriptedAgent {
 
     /// Runs `shell` where it was started, and then gives `answer`, unless that is null or the shell failed.
     pub fn acts(&self, text: &str, shell: &str, answer: Value) -> &Self {
+        self.acts_on("", text, shell, answer)
+    }
+
+    /// The same, only for calls whose task starts with `task`.
+    pub fn acts_on(&self, task: &str, text: &str, shell: &str, answer: Value) -> &Self {
         append(
             &self.directory.path().join("rules"),
-            &json!({ "text": text, "shell": shell, "answer": answer }),
+            &json!({ "task": task, "text": text, "shell": shell, "answer": answer }),
         );
         self
     }
@@ -81,7 +86,10 @@ impl ScriptedAgent {
         );
         let mut rules = read(&script.join("rules")).into_iter();
         let rule = rules
-            .rfind(|rule| asked.contains(rule["text"].as_str().unwrap()))
+            .rfind(|rule| {
+                asked["task: ".len()..].starts_with(rule["task"].as_str().unwrap())
+                    && asked.contains(rule["text"].as_str().unwrap())
+            })
             .expect("a rule applies");
         let shell = rule["shell"].as_str().unwrap();
         if !shell.is_empty() && !Command::new("sh").args(["-c", shell]).status().unwrap().success()

@@ -2,15 +2,22 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
-use crate::words;
+use crate::{Severity, words};
 
-/// What `markdown` itself says: no quotes, listings or hidden lines. Code spans keep their backticks.
+/// What `markdown` itself says: no quotes, listings, hidden lines or bots' trimmings. Code spans keep their backticks.
+///
+/// Folded sections count only where there is nothing else.
 pub(crate) fn prose_of(markdown: &str) -> String {
-    let (mut prose, mut depth) = (String::new(), 0);
+    let (mut texts, mut depth, mut folds) = ([String::new(), String::new()], 0, 0_usize);
     for event in Parser::new(markdown) {
+        let prose = &mut texts[folds.min(1)];
         match event {
             Event::Start(Tag::BlockQuote(_) | Tag::CodeBlock(_) | Tag::Image { .. }) => depth += 1,
             Event::End(TagEnd::BlockQuote(_) | TagEnd::CodeBlock | TagEnd::Image) => depth -= 1,
+            Event::Html(html) | Event::InlineHtml(html) => {
+                folds = (folds + html.matches("<details").count())
+                    .saturating_sub(html.matches("</details").count());
+            }
             Event::Text(text) if depth == 0 => prose.push_str(&text),
             Event::Code(code) if depth == 0 => prose.push_str(&format!("`{code}`")),
             Event::SoftBreak
@@ -19,7 +26,19 @@ pub(crate) fn prose_of(markdown: &str) -> String {
             _ => {}
         }
     }
-    prose
+    let said = texts.map(|text| {
+        String::from_iter(text.split_inclusive('\n').filter(|line| !is_trimming(line)))
+    });
+    said.into_iter().find(|text| words(text).next().is_some()).unwrap_or_default()
+}
+
+/// A row of labels such as `Potential issue | Major`, or a plea for reactions.
+fn is_trimming(line: &str) -> bool {
+    let is_severity = |label: &str| matches!(words(label).collect::<Vec<_>>()[..], [only] if Severity::named(only).is_some());
+    let is_labels = line.split('|').all(|label| words(label).count() <= 3)
+        && line.contains('|')
+        && line.split('|').any(is_severity);
+    is_labels || line.contains("React with 👍")
 }
 
 /// Whether a comment says anything besides a suggested change.
@@ -38,18 +57,6 @@ pub fn summary_of(text: &str, longest: usize) -> String {
         text
     };
     crate::cut(&said.split_whitespace().collect::<Vec<_>>().join(" "), longest, "…")
-}
-
-/// Whether a remark with no thread asks a question, or for a change.
-pub fn asks_for_something(text: &str) -> bool {
-    const ASKING: &str = "please pls should shouldn must need needs missing lacks consider suggest recommend prefer instead \
-        fix add remove rename drop avoid update wrong incorrect broken breaks fails bug typo nit todo crash crashes leak leaks p0 p1 p2 p3";
-    let prose = prose_of(text).to_lowercase();
-    let mut said = prose.split_whitespace().filter(|word| !word.contains("://"));
-    said.any(|word| {
-        word.contains(['?', '？'])
-            || words(word).any(|word| ASKING.split(' ').any(|asking| asking == word))
-    })
 }
 
 /// The lines that a comment's one `suggestion` block would put in place, each ending in LF.
@@ -97,13 +104,20 @@ pub fn names_in(text: &str) -> Vec<String> {
 /// The commit ids in a reply that says something was fixed.
 pub fn commits_named(reply: &str) -> Vec<String> {
     let prose = prose_of(reply).to_lowercase();
-    let says_fixed = words(&prose).any(|word| {
-        matches!(word, "fixed" | "fixup" | "addressed" | "done" | "resolved" | "removed")
-    });
-    let is_id = |word: &&str| {
+    let said: Vec<&str> = words(&prose).collect();
+    let says_fixed = |before: &[&str]| {
+        let has = |listed: &str, among: usize| {
+            before.iter().rev().take(among).any(|word| listed.split(' ').any(|it| it == *word))
+        };
+        has("fixed fixup addressed done resolved removed", 4) && !has("not t never yet", 6)
+    };
+    let is_id = |word: &str| {
         (7..=40).contains(&word.len()) && word.bytes().all(|digit| digit.is_ascii_hexdigit())
     };
-    words(&prose).filter(|word| says_fixed && is_id(word)).map(str::to_owned).collect()
+    (0..said.len())
+        .filter(|&at| is_id(said[at]) && says_fixed(&said[..at]))
+        .map(|at| said[at].to_owned())
+        .collect()
 }
 
 /// A description's Job Story: from the first line that starts with `**When**` to a blank line or a heading.
@@ -119,19 +133,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn thanks_and_quotes_ask_for_nothing() {
-        for text in ["Why here?", "Please add a test.", "The changelog is missing."] {
-            assert!(asks_for_something(text), "{text}");
-        }
-        for text in [
-            "LGTM, thanks!",
-            "> Why here?\n\nGood point.",
-            "See https://example.org/?a=1",
-            "```\nfix?\n```",
-            "",
-        ] {
-            assert!(!asks_for_something(text), "{text}");
-        }
+    fn a_bots_badge_workings_and_footer_are_not_what_it_says() {
+        let text = "_⚠️ Potential issue_ | _🟠 Major_\n\n<details>\n<summary>Analysis</summary>\n\nRan a script.\n\n</details>\n\n**Check for null.**\n\nUseful? React with 👍 / 👎.";
+        assert_eq!(summary_of(text, 80), "Check for null.");
+        assert_eq!(
+            summary_of("<details><summary>All</summary>\n\nFolded.\n</details>", 80),
+            "Folded."
+        );
     }
 
     #[test]
@@ -158,10 +166,14 @@ mod tests {
             names_in("Does `Cart::total` call item_count or getPrice? HTTP says `total`."),
             ["Cart", "total", "item_count", "getPrice"]
         );
-        assert_eq!(
-            [commits_named("Fixed in abc1234."), commits_named("Since abc1234.")],
-            [vec!["abc1234"], vec![]]
-        );
+        assert_eq!(commits_named("Fixed in abc1234."), ["abc1234"]);
+        for reply in [
+            "Since abc1234.",
+            "Not fixed in abc1234.",
+            "**Not fixed yet**, it was broken by abc1234",
+        ] {
+            assert_eq!(commits_named(reply), [""; 0], "{reply}");
+        }
         assert_eq!(
             job_story("Hi.\r\n**When** I pay v1.2,\r\n**I want to** see it.\r\n## More").unwrap(),
             "**When** I pay v1.2, **I want to** see it."

@@ -3,8 +3,10 @@
 //! An agent gives an [`Assessed`] answer, which is untrusted input. The [`Gate`] derives the
 //! [`Disposition`]. The rest is what code can tell from a comment's text alone.
 
+mod asking;
 mod assessment;
 mod comment;
+mod editing;
 mod finding;
 mod gate;
 mod lanes;
@@ -18,11 +20,12 @@ mod quiet;
 mod references;
 mod severity;
 mod stance;
+mod weakening;
 
+pub use asking::asks_for_something;
 pub use assessment::{Assessed, Assessment, Category, Citation, Effort, Mistake};
-pub use comment::{
-    asks_for_something, commits_named, has_prose, job_story, names_in, suggestion_in, summary_of,
-};
+pub use comment::{commits_named, has_prose, job_story, names_in, suggestion_in, summary_of};
+pub use editing::{replace_lines, with_endings_of};
 pub use finding::{Finding, Prevention, Side, code_span};
 pub use gate::{Disposition, Gate, is_over_dismissal};
 pub use lanes::{Lane, LaneChoice, LanePlan, Surface, is_flow_test, is_test};
@@ -35,6 +38,7 @@ pub use quiet::{cut, quiet};
 pub use references::{Reference, Referent, Telling, plan_named_in, section_about};
 pub use severity::Severity;
 pub use stance::{Resolve, Stance};
+pub use weakening::weakens_test;
 
 /// Shows each of these enums as the word that its JSON has.
 macro_rules! display_as_word {

@@ -35,6 +35,18 @@ pub fn answers(body: &str, id: CommentId) -> bool {
     is_in(body, &reply_to(id)) || hidden_lines(body).any(theirs)
 }
 
+/// The autoskillit workflow's line for a reply to the remark `id`.
+pub fn resolved(id: CommentId, verdict: &str) -> String {
+    format!("<!-- autoskillit:resolved comment_id={id} verdict={verdict} -->")
+}
+
+/// Its line for a point that people are to discuss.
+pub fn review_flag(severity: &str, dimension: &str) -> String {
+    let [severity, dimension] =
+        [severity, dimension].map(|text| crate::words(text).next().unwrap_or("unknown"));
+    format!("<!-- REVIEW-FLAG: severity={severity} dimension={dimension} -->")
+}
+
 /// Whether `body` only keeps a record, as a summary or a reply does. Published findings do more.
 pub fn is_bookkeeping(body: &str) -> bool {
     let is_marker = |line: &str| line.starts_with(MARKER) || line.contains("autoskillit:resolved");

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::comment::prose_of;
 use crate::words;
 
 /// How bad it would be if the remark were right. The worst sorts first.
@@ -39,18 +40,38 @@ impl Severity {
         let text = text.to_lowercase();
         let opening =
             text.lines().map(str::trim).filter(|line| !line.is_empty()).take(TAGGED_LINES);
-        let words: Vec<&str> = words(&text).map(|word| word.trim_matches('_')).collect();
-        let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
-        match opening.filter_map(tag_in).next() {
+        let all: Vec<&str> = words(&text).map(|word| word.trim_matches('_')).collect();
+        let is_grave = all
+            .iter()
+            .any(|word| matches!(*word, "security" | "crash" | "crashes" | "vulnerability"))
+            || all.windows(2).any(|pair| pair == ["data", "loss"]);
+        // `Optional[int]` is no opinion, so only prose can make a remark slight.
+        let prose = prose_of(&text);
+        let is_slight = prose
+            .split('`')
+            .step_by(2)
+            .flat_map(words)
+            .any(|word| matches!(word, "nit" | "optional" | "cosmetic"));
+        match opening.filter_map(Self::tagged_in).next() {
             Some(tagged) => tagged,
-            None if has(&["security", "crash"])
-                || words.windows(2).any(|pair| pair == ["data", "loss"]) =>
-            {
-                Self::P1
-            }
-            None if has(&["nit", "optional", "cosmetic"]) => Self::P3,
+            None if is_grave => Self::P1,
+            None if is_slight => Self::P3,
             None => Self::P2,
         }
+    }
+
+    /// A severity that stands apart on a `line` in lower case: first, before a colon, or in brackets or emphasis.
+    pub(crate) fn tagged_in(line: &str) -> Option<Self> {
+        let numbered =
+            words(line).next().filter(|word| word.starts_with('p')).and_then(Self::named);
+        let labelled = || alone(line.strip_prefix("severity:").unwrap_or(line).split(':').next()?);
+        let pictured = || alone(line.split_once("alt=\"")?.1.split('"').next()?);
+        // A later `*minor*` is ordinary emphasis, so only the opening parts of a marked line are looked at.
+        let is_marked = line.starts_with(|first: char| !first.is_alphanumeric());
+        let parts = line.split(['[', ']', '(', ')', '*', '_', '|']);
+        let mut opening = parts
+            .take_while(|part| is_marked && (words(part).count() <= 4 || part.contains("://")));
+        numbered.or_else(labelled).or_else(pictured).or_else(|| opening.find_map(alone))
     }
 
     /// The severity that a word such as `p1`, `major` or `info` stands for.
@@ -79,31 +100,13 @@ impl Severity {
     }
 }
 
-/// A tag is a severity that stands apart: in brackets or emphasis, or before a colon at the start.
-fn tag_in(line: &str) -> Option<Severity> {
-    const FILLERS: [&str; 4] = ["badge", "severity", "priority", "sub"];
-    let alone = |part: &str| match words(part)
-        .filter(|word| !FILLERS.contains(word))
-        .collect::<Vec<_>>()[..]
-    {
+/// The severity that `part` names, if it says nothing else.
+fn alone(part: &str) -> Option<Severity> {
+    const FILLERS: [&str; 6] = ["badge", "severity", "priority", "sub", "bug", "issue"];
+    match words(part).filter(|word| !FILLERS.contains(word)).collect::<Vec<_>>()[..] {
         [only] => Severity::named(only),
         _ => None,
-    };
-    let is_code = |word: &&str| word.len() == 2;
-    let leading = line
-        .split(':')
-        .take(2)
-        .filter(|_| line.starts_with("severity:"))
-        .last()
-        .or(line.split(':').next());
-    let mut parts = line
-        .split(['[', ']', '(', ')', '*', '_', '|'])
-        .take_while(|part| words(part).count() <= 4 || part.contains("://"));
-    // A later `*minor*` is ordinary emphasis, so only the line's opening parts are looked at.
-    let is_marked = line.starts_with(|first: char| !first.is_alphanumeric());
-    (words(line).next().filter(is_code).and_then(Severity::named))
-        .or_else(|| leading.and_then(alone))
-        .or_else(|| parts.find_map(alone).filter(|_| is_marked))
+    }
 }
 
 #[cfg(test)]
@@ -126,6 +129,9 @@ mod tests {
             ("[warning] bugs: it will crash", P2),
             ("Optional, but this risks data\nloss.", P1),
             ("nit: spacing", P3),
+            ("<img alt=\"P0\" src=\"a.svg\"> **Every order is deleted**", P0),
+            ("**Critical bug:** every order is deleted", P1),
+            ("It is typed `Optional[int]`, so all carts are returned.", P2),
             ("The unit must never give an error; this is a bug.", P2),
             ("This is only a *minor* version, and it reads p1 twice.", P2),
             ("High memory use: why?", P2),

@@ -26,6 +26,26 @@ impl OnGitHub {
         self.fetch(self.number(workspace).await?).await
     }
 
+    /// The same, where only one that is to land on `base` will do.
+    pub async fn find_onto(
+        &self,
+        base: Option<&str>,
+        workspace: &Workspace,
+    ) -> Result<Pull, FlowError> {
+        let Some(base) = base else { return self.find(workspace).await };
+        let numbers = match self.number(workspace).await {
+            Err(FlowError::SeveralPulls { numbers, .. }) => numbers,
+            number => vec![number?],
+        };
+        let mut pulls = Vec::new();
+        for number in numbers {
+            pulls.push(self.fetch(number).await?);
+        }
+        let name = format!("{}` onto `{base}", pulls[0].head_branch);
+        pulls.retain(|pull| pull.base_branch == base);
+        self.fetch(self.only(&name, pulls)?).await
+    }
+
     /// The pull request with this number, as it is now.
     pub async fn fetch(&self, number: PullNumber) -> Result<Pull, FlowError> {
         Ok(self.client.pull(&PullRequest::new(self.repo.repo.clone(), number)).await?)
@@ -149,7 +169,7 @@ impl OnGitHub {
             [] => Err(FlowError::NoPull { branch, repo }),
             _ => Err(FlowError::SeveralPulls {
                 branch,
-                numbers: pulls.iter().map(|pull| format!("#{}", pull.id.number())).collect(),
+                numbers: pulls.iter().map(|pull| pull.id.number()).collect(),
             }),
         }
     }

@@ -7,6 +7,7 @@ mod objects;
 mod offline;
 mod people;
 mod proposed;
+mod push;
 mod said;
 mod store;
 mod timeline;

@@ -1,5 +1,6 @@
 //! `reply`: a plan of answers, which is sent only when asked, and each answer once.
 
+mod accounting;
 mod plan;
 mod pushes;
 mod result;
@@ -13,6 +14,7 @@ use review_model::Timestamp;
 use review_triage::Resolve;
 
 use crate::board::Board;
+use crate::kept::Kept;
 use crate::{Person, RespondError, Triage};
 
 /// Answers the threads of a triage.
@@ -41,7 +43,9 @@ impl ReplyJob {
         warnings: &mut Warnings,
     ) -> Result<Replies, RespondError> {
         let pull = self.source.find(workspace).await?;
-        let triage = self.triage.map_or_else(|| Triage::latest(&self.source, &pull.id), Ok)?;
+        let kept = Kept::of(&self.source, &pull.id);
+        let triage = self.triage.map_or_else(|| kept.triage(), Ok)?;
+        let _lock = self.post.then(|| kept.lock()).transpose()?;
         triage.check_is_of(&pull.id)?;
         let board =
             Board::load(&self.source, pull, triage.head.as_ref(), workspace, warnings).await?;

@@ -1,6 +1,6 @@
 //! What is to be said in each thread, as things stand now.
 
-use review_model::Timestamp;
+use review_model::{Comment, Timestamp};
 use review_triage::{Assessment, Disposition, Gate, Severity, Stance};
 
 use super::pushes::Pushes;
@@ -48,17 +48,41 @@ impl<'a> Planner<'a> {
         self.board
     }
 
+    pub(super) fn triage(&self) -> &'a Triage {
+        self.triage
+    }
+
+    /// The same as [`Self::plan`], where names that the triage lacks were reported already.
+    pub(crate) fn plan_triaged(self, only: &[String]) -> Plan<'a> {
+        let is_meant =
+            |topic: &&Topic| only.is_empty() || only.iter().any(|name| topic.is_named(name));
+        let steps = self
+            .board
+            .topics
+            .iter()
+            .filter(is_meant)
+            .filter_map(|topic| self.step_if_any(topic))
+            .collect();
+        Plan { planner: self, steps, audit: Vec::new() }
+    }
+
+    fn step_if_any(&self, topic: &'a Topic) -> Option<Step<'a>> {
+        self.triage.of(topic).map(|judged| self.step(topic, judged)).or_else(|| {
+            let stance = self
+                .board
+                .stance(topic)
+                .filter(|_| topic.thread().is_some() && !topic.is_resolved())?;
+            Some(self.without_words(topic, Progress::DoneBefore, Some(stance), None))
+        })
+    }
+
     /// A step for each thread of the triage, and for each that was answered before and may yet be resolved.
     pub(crate) fn plan(self, only: &[String]) -> Result<Plan<'a>, RespondError> {
         let mut steps = Vec::new();
         for topic in self.board.named(only)? {
-            match (self.triage.of(topic), self.board.stance(topic)) {
-                (Some(judged), _) => steps.push(self.step(topic, judged)),
-                (None, Some(stance)) if topic.thread().is_some() && !topic.is_resolved() => {
-                    steps.push(self.without_words(topic, Progress::DoneBefore, Some(stance), None));
-                }
-                (None, _) if only.is_empty() => {}
-                (None, _) => return Err(RespondError::NotTriaged(topic.id())),
+            match self.step_if_any(topic) {
+                None if !only.is_empty() => return Err(RespondError::NotTriaged(topic.id())),
+                step => steps.extend(step),
             }
         }
         let is_there = |judged: &&Judged| self.board.topics.iter().any(|topic| judged.is_of(topic));
@@ -116,15 +140,15 @@ impl<'a> Planner<'a> {
 
     /// Why `judged` no longer stands, if it does not.
     pub(crate) fn outdate(&self, topic: &Topic, judged: &Judged) -> Option<String> {
-        let is_news = |reply: &review_model::Comment| {
-            !reply.is_by_bot()
-                && !topic.is_marked_by(reply)
-                && judged.last_comment_id.is_some_and(|last| reply.id() > last)
-        };
-        if topic.replies().iter().any(is_news) {
+        let is_later =
+            |reply: &&Comment| judged.last_comment_id.is_some_and(|last| reply.id() > last);
+        if topic.replies().iter().filter(is_later).any(|reply| topic.is_news(reply)) {
             return Some(
                 "someone has replied since the triage: run `revpin triage` again".to_owned(),
             );
+        }
+        if judged.digest.as_ref().is_some_and(|digest| *digest != topic.digest()) {
+            return Some("it was edited since the triage: run `revpin triage` again".to_owned());
         }
         self.pushes
             .outdate(&judged.spot)
@@ -152,6 +176,7 @@ impl<'a> Planner<'a> {
     ) -> Step<'a> {
         let reply = Reply {
             spot: topic.spot(&self.board.code),
+            summary: review_triage::summary_of(topic.first().body(), 120),
             status,
             stance,
             reason,
@@ -176,10 +201,12 @@ impl Plan<'_> {
     ) -> Result<(), RespondError> {
         for step in &mut self.steps {
             let (Some(topic), Some(judged)) = (step.topic, step.candidate) else { continue };
-            let grounds = judged.reply.as_ref().unwrap_or(&judged.explanation);
+            let Judged { severity, reviewer, summary, spot, .. } = judged;
             let question = format!(
-                "{} {}, by {}: \"{}\" Set it aside with \"{grounds}\"?",
-                judged.severity, step.reply.spot, judged.reviewer, judged.summary
+                "{severity} {spot} ({}), by {reviewer}: \"{summary}\" It was judged {}: {}. Set it aside?",
+                spot.url,
+                judged.assessment,
+                judged.grounds()
             );
             if (person.confirm)(&question).ok_or(RespondError::BrokenOff)? {
                 let stance = match judged.assessment {

@@ -33,6 +33,8 @@ pub struct Reply {
     /// Which thread, and where.
     #[serde(flatten)]
     pub spot: Spot,
+    /// How the remark starts.
+    pub summary: String,
     /// How far the reply got.
     pub status: Progress,
     /// Why it got no further.
@@ -69,8 +71,7 @@ pub enum Progress {
 impl Replies {
     /// Whether something that was to be said or resolved was not.
     pub fn falls_short(&self) -> bool {
-        let steps = self.threads.iter().flat_map(|reply| [Some(reply.status), reply.resolution]);
-        steps.flatten().any(|step| matches!(step, Progress::Stale | Progress::Failed))
+        self.threads.iter().any(Reply::falls_short)
     }
 
     /// How many replies got this far.
@@ -81,5 +82,14 @@ impl Replies {
     /// How many resolutions did.
     pub fn count_resolutions(&self, status: Progress) -> usize {
         self.threads.iter().filter(|reply| reply.resolution == Some(status)).count()
+    }
+}
+
+impl Reply {
+    pub(crate) fn falls_short(&self) -> bool {
+        [Some(self.status), self.resolution]
+            .iter()
+            .flatten()
+            .any(|step| matches!(step, Progress::Stale | Progress::Failed))
     }
 }

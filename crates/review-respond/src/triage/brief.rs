@@ -1,10 +1,11 @@
 //! What the judge of one thread is told: facts, and never our own opinion.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use review_agent::Prompt;
 use review_flow::Code;
 use review_git::Mention;
+use review_lanes::Rejection;
 use review_model::{Comment, Thread};
 use review_triage::{cut, names_in};
 
@@ -55,6 +56,10 @@ pub(crate) fn briefs(
             .with_fenced(
                 "Where the names that it mentions are defined and used",
                 &uses(names, &mentions),
+            )
+            .with_fenced(
+                "Remarks on this file that earlier rounds found to be wrong",
+                &rejected(case, facts),
             )
             .with("Another thread", &addressed.unwrap_or_default()))
     };
@@ -136,6 +141,18 @@ fn uses(names: &[String], mentions: &BTreeMap<String, Vec<Mention>>) -> String {
         );
     }
     text
+}
+
+/// A thread's own rejection is left out: it would be our opinion of it.
+fn rejected(case: &Case<'_>, facts: &Facts<'_>) -> String {
+    let (path, topic) = (facts.topic.thread().map(|thread| &thread.path), facts.topic);
+    let is_own =
+        |it: &Rejection| it.comment_id == topic.id() || it.comment_id == topic.first().id().get();
+    let earlier = case.rejections.iter().filter(|it| Some(&it.path) == path && !is_own(it));
+    let entries: BTreeSet<String> = earlier
+        .map(|it| format!("{}\nIt was rejected because: {}\n\n", it.body, it.evidence))
+        .collect();
+    shortened(&String::from_iter(entries))
 }
 
 fn shortened(text: &str) -> String {

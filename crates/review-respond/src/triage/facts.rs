@@ -18,11 +18,17 @@ pub(crate) struct Case<'a> {
     pub(crate) code: &'a Code,
     /// What it is for: its Job Story, or else its title.
     pub(crate) goal: String,
+    /// The remarks that earlier rounds found to be wrong.
+    pub(crate) rejections: Vec<review_lanes::Rejection>,
 }
 
 impl<'a> Case<'a> {
     pub(crate) fn of(pull: &Pull, code: &'a Code) -> Self {
-        Self { code, goal: job_story(&pull.body).unwrap_or_else(|| pull.title.clone()) }
+        Self {
+            code,
+            goal: job_story(&pull.body).unwrap_or_else(|| pull.title.clone()),
+            rejections: Vec::new(),
+        }
     }
 }
 

@@ -10,16 +10,19 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub(crate) use audit::confirmation;
+pub(crate) use brief::{lines_around, transcript};
 pub(crate) use facts::{Case, Facts};
 pub use result::{Judged, JudgedBy, Triage};
-use review_agent::{Agent, Question};
+use review_agent::{Agent, AgentError, Question};
 use review_flow::{OnGitHub, Warnings, Workspace, to_commit};
 use review_git::Snapshot;
+use review_lanes::Rejection;
 use review_model::Timestamp;
 use review_triage::{Assessed, Stance};
 use ruling::Opinion;
 
 use crate::board::Board;
+use crate::kept::Kept;
 use crate::topic::Topic;
 use crate::{RespondError, digest};
 
@@ -65,8 +68,9 @@ impl TriageJob {
         let pull = self.source.find(workspace).await?;
         let board = Board::load(&self.source, pull, None, workspace, warnings).await?;
         let topics = board.open(&self.only, warnings)?;
-        let triage = board.triage(&self.source, &topics, &self.judging, warnings).await?;
-        triage.keep(&self.source, &board.pull.id, warnings);
+        let triage =
+            board.triage(&self.source, &topics, &self.judging, Vec::new(), warnings).await?;
+        Kept::of(&self.source, &board.pull.id).keep(&triage, warnings);
         Ok(triage)
     }
 }
@@ -100,10 +104,12 @@ impl Board {
         source: &OnGitHub,
         topics: &[&Topic],
         judging: &Judging,
+        rejections: Vec<Rejection>,
         warnings: &mut Warnings,
     ) -> Result<Triage, RespondError> {
         let facts = self.facts(source, topics, warnings).await?;
-        let triage = judging.judge(&Case::of(&self.pull, &self.code), &facts).await?;
+        let triage =
+            judging.judge(&Case { rejections, ..Case::of(&self.pull, &self.code) }, &facts).await?;
         Ok(Triage {
             repo: Some(self.pull.id.repo().clone()),
             pr: Some(self.heading()),
@@ -147,31 +153,46 @@ impl Judging {
     ) -> Result<Vec<Opinion>, RespondError> {
         let asked: Vec<&Facts<'_>> =
             facts.iter().filter(|facts| !facts.has_only_a_lean()).collect();
-        let mut answers = Vec::new();
-        if !asked.is_empty() {
-            let ask = |prompt| Question { task: "triage".to_owned(), prompt };
-            let questions: Vec<_> =
-                brief::briefs(case, &asked, &self.context)?.into_iter().map(ask).collect();
-            let snapshot = Snapshot::new(
-                &case.code.repository()?,
-                case.code.span()?[1],
-                &self.snapshots,
-                "triage",
-            )?;
-            let grounds =
-                |index: usize, answer: &Assessed| grounds(case, asked[index].topic, answer);
-            answers = agent.ask_all(&questions, snapshot.directory(), grounds).await;
-        }
+        let answers =
+            if asked.is_empty() { Vec::new() } else { self.answers(agent, case, &asked).await? };
         let mut answers = answers.into_iter();
         let opinion = |facts: &Facts<'_>| match (!facts.has_only_a_lean())
             .then(|| answers.next())
             .flatten()
         {
-            Some(Ok(answer)) => Opinion::Given(answer),
-            Some(Err(error)) => Opinion::Failed(error.to_string()),
-            None => Opinion::None,
+            Some(Ok(answer)) => Ok(Opinion::Given(answer)),
+            Some(Err(missing @ AgentError::NoProgram { .. })) => {
+                Err(RespondError::NoAgentProgram(missing))
+            }
+            Some(Err(error)) => Ok(Opinion::Failed(error.to_string())),
+            None => Ok(Opinion::None),
         };
-        Ok(facts.iter().map(opinion).collect())
+        facts.iter().map(opinion).collect()
+    }
+
+    async fn answers(
+        &self,
+        agent: &Agent,
+        case: &Case<'_>,
+        asked: &[&Facts<'_>],
+    ) -> Result<Vec<Result<Assessed, AgentError>>, RespondError> {
+        let ask = |prompt| Question { task: "triage".to_owned(), prompt };
+        let questions: Vec<_> =
+            brief::briefs(case, asked, &self.context)?.into_iter().map(ask).collect();
+        let snapshot = Snapshot::new(
+            &case.code.repository()?,
+            case.code.span()?[1],
+            &self.snapshots,
+            "triage",
+        )?;
+        let grounds = |index: usize, answer: &Assessed| grounds(case, asked[index].topic, answer);
+        let answers = agent.ask_all(&questions, snapshot.directory(), grounds).await;
+        if let Some(path) = snapshot.first_edited()? {
+            (agent.watch.note)(&format!(
+                "the agent edited {path} in the snapshot that all judges read: make it read only, and run this again with `--no-cache`"
+            ));
+        }
+        Ok(answers)
     }
 }
 

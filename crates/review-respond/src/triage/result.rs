@@ -1,9 +1,6 @@
 //! What a triage comes to, as it is printed, kept and read back.
 
-use std::path::PathBuf;
-
-use review_files::{Staged, parse_json, read_json_if_present};
-use review_flow::{OnGitHub, Warnings};
+use review_files::parse_json;
 use review_model::{CommentId, Commit, PullRequest, Repo};
 use review_triage::{Assessment, Category, Citation, Disposition, Effort, Lean, Mistake, Severity};
 use schemars::JsonSchema;
@@ -68,6 +65,8 @@ pub struct Judged {
     pub summary: String,
     /// The thread's last comment when it was judged.
     pub last_comment_id: Option<CommentId>,
+    /// A hash of its first comment then.
+    pub digest: Option<String>,
     /// How sure the judge is, from 0 to 1.
     pub confidence: Option<f64>,
     /// What the judge found.
@@ -129,6 +128,14 @@ pub struct Bundle {
 }
 
 impl Judged {
+    /// Why it was judged so, in a line.
+    pub(crate) fn grounds(&self) -> String {
+        let cited: Vec<String> = self.evidence.iter().map(ToString::to_string).collect();
+        let parts =
+            [self.explanation.clone(), self.reason.clone().unwrap_or_default(), cited.join(", ")];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" — ")
+    }
+
     /// Under the REST fallback a thread has another id, so its first comment also tells.
     pub(crate) fn is_of(&self, topic: &Topic) -> bool {
         self.spot.reply_target_id == Some(topic.first().id()) || self.spot.id == topic.id()
@@ -149,7 +156,7 @@ impl Triage {
         }
         match parse_json::<Start>(name, bytes)?.format.filter(|format| format != FORMAT) {
             Some(other) => Err(RespondError::OtherFormat(other)),
-            None => Ok(parse_json(name, bytes)?),
+            None => parse_json(name, bytes).map_err(RespondError::BadTriage),
         }
     }
 
@@ -167,21 +174,11 @@ impl Triage {
         self.threads.iter().find(|judged| judged.is_of(topic))
     }
 
-    /// Keeps it as the latest of `pull`.
-    pub(crate) fn keep(&self, source: &OnGitHub, pull: &PullRequest, warnings: &mut Warnings) {
-        let kept = place(source, pull).map(|path| Staged::output(&path, self)?.put_in_place());
-        warnings.add_all(
-            kept.and_then(Result::err).map(|error| format!("`reply` will need `--from`: {error}")),
-        );
+    /// The part of it that is about `topics`.
+    pub(crate) fn only(&self, topics: &[&Topic]) -> Self {
+        Self {
+            threads: topics.iter().filter_map(|topic| self.of(topic)).cloned().collect(),
+            ..self.clone()
+        }
     }
-
-    pub(crate) fn latest(source: &OnGitHub, pull: &PullRequest) -> Result<Self, RespondError> {
-        let kept = place(source, pull).map(|path| read_json_if_present(&path)).transpose()?;
-        kept.flatten().ok_or_else(|| RespondError::NoTriage(pull.clone()))
-    }
-}
-
-fn place(source: &OnGitHub, pull: &PullRequest) -> Option<PathBuf> {
-    let name = crate::digest(format!("{} {pull}", source.client.host()).as_bytes());
-    Some(source.cache.as_ref()?.join("triage").join(format!("{name}.json")))
 }

@@ -29,7 +29,7 @@ pub(super) fn rule(
 ) -> Triage {
     let (mut gate, mut audit, mut threads) = (Gate::default(), Audit::new(now), Vec::new());
     for (facts, opinion) in facts.iter().zip(opinions) {
-        let start = unjudged(code, facts);
+        let start = Judged::unjudged(code, facts);
         let judged = match opinion {
             Opinion::Given(answer) => through(&mut gate, start, answer, code),
             Opinion::Failed(why) => Judged {
@@ -46,16 +46,32 @@ pub(super) fn rule(
     Triage::new(threads, bundles, audit.finish())
 }
 
-fn unjudged(code: &Code, facts: &Facts<'_>) -> Judged {
-    Judged {
-        spot: facts.topic.spot(code),
-        severity: facts.severity,
-        reviewer: author_of(facts.topic.first()),
-        summary: summary_of(facts.topic.first().body(), LONGEST_SUMMARY),
-        last_comment_id: Some(facts.topic.last().id()),
-        lean: facts.lean.clone(),
-        previously_addressed: facts.addressed.clone(),
-        ..Judged::default()
+impl Judged {
+    pub(crate) fn unjudged(code: &Code, facts: &Facts<'_>) -> Self {
+        Self {
+            spot: facts.topic.spot(code),
+            severity: facts.severity,
+            reviewer: author_of(facts.topic.first()),
+            summary: summary_of(facts.topic.first().body(), LONGEST_SUMMARY),
+            last_comment_id: Some(facts.topic.last().id()),
+            digest: Some(facts.topic.digest()),
+            lean: facts.lean.clone(),
+            previously_addressed: facts.addressed.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Triage {
+    /// Adds a topic that needs no judge, since a person has chosen it or it is fixed already.
+    pub(crate) fn accept(&mut self, code: &Code, facts: &Facts<'_>) {
+        let (assessment, disposition) = (Assessment::Valid, Disposition::Fix);
+        self.threads.push(Judged {
+            assessment,
+            disposition,
+            judged_by: JudgedBy::Code,
+            ..Judged::unjudged(code, facts)
+        });
     }
 }
 

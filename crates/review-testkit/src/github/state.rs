@@ -61,12 +61,15 @@ pub struct State {
     pub remote: PathBuf,
     /// Whether git gets at that over HTTP, and not by its path.
     pub serves_git: bool,
+    /// Whether the pull request moves when its branch does there.
+    pub follows_branch: bool,
     /// Whether GraphQL answers.
     pub has_graphql: bool,
     /// The trunk of the stack that GitHub has the pull request in.
     pub stack_trunk: Option<String>,
     /// The requests so far.
     pub requests: Vec<Request>,
+    branch_tip: String,
     pub(super) origin: String,
     pub(super) repo: String,
     pub(super) former_names: Vec<String>,
@@ -98,6 +101,7 @@ impl State {
     }
 
     pub(super) fn respond(&mut self, request: &wiremock::Request) -> ResponseTemplate {
+        self.follow_branch();
         let query = request.url.query().map(|query| format!("?{query}")).unwrap_or_default();
         let line = format!(
             "{} {}{query}{}",
@@ -245,6 +249,19 @@ impl State {
         (review["state"], review["commit_id"]) = (state.into(), self.pulls[0].head.clone().into());
         review["submitted_at"] = review["created_at"].clone();
         self.reviews.push(review);
+    }
+
+    fn follow_branch(&mut self) {
+        let branch = self.remote.join("refs/heads").join(&self.pulls[0].branch);
+        let Some(tip) = self.follows_branch.then(|| std::fs::read_to_string(branch).unwrap())
+        else {
+            return;
+        };
+        let before = std::mem::replace(&mut self.branch_tip, tip.clone());
+        if before != tip && !before.is_empty() {
+            std::fs::write(self.remote.join("refs/pull/7/head"), &tip).unwrap();
+            self.pushed(tip.trim(), false);
+        }
     }
 
     /// Notes that the head branch was pushed to.

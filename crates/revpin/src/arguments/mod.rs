@@ -1,6 +1,7 @@
 //! The command line.
 
 mod agent;
+mod fix;
 mod listing;
 mod review;
 mod setup;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 
 pub(crate) use agent::AgentFlags;
 use clap::{Parser, Subcommand};
+pub(crate) use fix::{Fix, Mode};
 pub(crate) use listing::{Blocks, Changes, Output};
 pub(crate) use review::{Publish, Review, ReviewFormat, ReviewMode, ReviewSources, ReviewTarget};
 pub(crate) use setup::{Init, Store, Sync};
@@ -62,6 +64,8 @@ pub(crate) enum Command {
     Triage(Triage),
     /// Answer the threads of a triage, each once
     Reply(Reply),
+    /// Fix the accepted threads, a commit each, and run the tests
+    Fix(Fix),
     /// Have an agent review a change in independent lanes
     Review(Box<Review>),
     /// Post a review's or a linter's findings, each once and on its line

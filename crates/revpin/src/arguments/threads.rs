@@ -10,7 +10,7 @@ use review_respond::Resolve;
 use super::AgentFlags;
 
 /// A pull request on GitHub.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Remote {
     /// The pull request: a number, a URL or a branch [default: the current branch's, or the event's in Actions]
     #[arg(value_name = "PR")]

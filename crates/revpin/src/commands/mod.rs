@@ -1,5 +1,6 @@
 //! From arguments to a use case, and from its result to the terminal.
 
+mod fix;
 mod init;
 mod listing;
 mod page;
@@ -43,6 +44,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         Command::Reply(flags) => threads::reply(flags, workspace, warnings),
         Command::Review(flags) => review::review(*flags, workspace, warnings),
         Command::Publish(flags) => publish::publish(flags, workspace, warnings),
+        Command::Fix(flags) => fix::fix(flags, workspace, warnings),
         Command::Blocks(flags) => listing::blocks(flags, workspace, warnings),
         Command::Changes(flags) => listing::changes(flags, workspace, warnings),
     }?;

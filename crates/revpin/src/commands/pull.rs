@@ -10,6 +10,12 @@ pub(super) struct Named {
     pub(super) which: Which,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "there is no clone of a GitHub repository here: give the pull request's URL, or pass `--repo OWNER/NAME`"
+)]
+pub(super) struct NoRepository;
+
 impl Named {
     pub(super) fn new(text: Option<&str>, repo: Option<RepoAddress>) -> anyhow::Result<Self> {
         let Some(text) = text else { return Ok(Self { repo, which: Which::Current }) };
@@ -37,7 +43,7 @@ impl Named {
             .or_else(|| variable("GITHUB_REPOSITORY")?.parse().ok())
             .or_else(|| Some(RepoAddress { host: None, repo: event.as_ref()?.repo.clone()? }))
             .or_else(|| workspace.remote());
-        let repo = repo.context("there is no clone of a GitHub repository here: give the pull request's URL, or pass `--repo OWNER/NAME`")?;
+        let repo = repo.ok_or(NoRepository)?;
         let which = match self.which {
             Which::Current => {
                 event.and_then(|event| event.subject).map_or(Which::Current, Which::Event)

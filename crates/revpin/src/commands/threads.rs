@@ -60,7 +60,10 @@ pub(super) fn triage(
     }
     let failed = triage.threads.iter().filter(|judged| judged.judged_by == JudgedBy::Failure);
     warnings.add_all(failed.filter_map(|judged| judged.reason.as_ref()));
-    warnings.add_all(triage.audit.iter().filter(|line| !line.starts_with("[DISMISS_VERDICT]")));
+    let alarms = triage.audit.iter().filter(|line| !line.starts_with("[DISMISS_VERDICT]"));
+    warnings.add_all(
+        alarms.map(|line| format!("the agent dismisses a lot, so read its reasons: {line}")),
+    );
     Ok(Answer::Yes)
 }
 

@@ -19,7 +19,7 @@ pub(crate) use example::things_to_try;
 pub(crate) use init::initialised;
 pub(crate) use listing::{blocks, changes, totals};
 pub(crate) use published::published;
-pub(crate) use replies::replies;
+pub(crate) use replies::{replies, still_unresolved};
 pub(crate) use review::{review, review_in_markdown};
 use review_terminal::plain;
 pub(crate) use status::status;

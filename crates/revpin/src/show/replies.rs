@@ -1,17 +1,35 @@
 //! A plan of replies, or what came of it.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use review_report::words::count;
 use review_respond::{Progress, Replies, Reply};
 use review_terminal::plain;
 
-use super::{BOLD, DIM};
+use super::{BOLD, DIM, columns};
 
 pub(crate) fn replies(out: &mut dyn Write, replies: &Replies) -> io::Result<()> {
-    let is_news =
-        |reply: &&Reply| reply.status != Progress::DoneBefore || reply.resolution.is_some();
-    replies.threads.iter().filter(is_news).try_for_each(|it| reply(out, it))?;
+    let is_quiet = |it: &&Reply| it.status == Progress::DoneBefore && it.resolution.is_none();
+    let (skipped, others): (Vec<&Reply>, Vec<&Reply>) = replies
+        .threads
+        .iter()
+        .filter(|it| !is_quiet(it))
+        .partition(|it| it.status == Progress::Skipped);
+    others.into_iter().try_for_each(|it| reply(out, it))?;
+    let mut by_reason: BTreeMap<&str, Vec<(String, String)>> = BTreeMap::new();
+    for Reply { spot, reason, .. } in skipped {
+        by_reason
+            .entry(reason.as_deref().unwrap_or_default())
+            .or_default()
+            .push((spot.to_string(), spot.id.clone()));
+    }
+    for (reason, rows) in by_reason {
+        writeln!(out, "{BOLD}Skipped{BOLD:#}, since {}", plain(reason))?;
+        columns(out, &rows)?;
+        writeln!(out)?;
+    }
+    replies.audit.iter().try_for_each(|line| writeln!(out, "{}\n", plain(line)))?;
     let counts = [
         (Progress::Planned, "to post"),
         (Progress::Done, "posted"),
@@ -36,7 +54,7 @@ pub(crate) fn replies(out: &mut dyn Write, replies: &Replies) -> io::Result<()> 
     writeln!(out, "{}", still_unresolved(replies))
 }
 
-pub(super) fn still_unresolved(replies: &Replies) -> String {
+pub(crate) fn still_unresolved(replies: &Replies) -> String {
     let verb = match (replies.posted, replies.unresolved) {
         (false, _) => "would stay",
         (true, 1) => "stays",
@@ -44,6 +62,9 @@ pub(super) fn still_unresolved(replies: &Replies) -> String {
     };
     let how = match replies.resolve_with {
         Some(wider) => format!(": `--resolve {wider}` resolves {}", replies.resolvable),
+        None if replies.falls_short() => {
+            ": mend what is named above, and run this again".to_owned()
+        }
         None if replies.unresolved > 0 => {
             ": `--resolve` takes only those that are fixed or dismissed".to_owned()
         }
@@ -53,7 +74,8 @@ pub(super) fn still_unresolved(replies: &Replies) -> String {
 }
 
 fn reply(out: &mut dyn Write, reply: &Reply) -> io::Result<()> {
-    let stance = reply.stance.map(|stance| stance.to_string()).unwrap_or_default();
+    let stance =
+        reply.stance.map(|stance| stance.to_string().replace('_', " ")).unwrap_or_default();
     let status = match reply.status {
         Progress::Planned => format!("to post, {stance}"),
         Progress::Done => format!("posted, {stance}"),
@@ -72,6 +94,7 @@ fn reply(out: &mut dyn Write, reply: &Reply) -> io::Result<()> {
         plain(&reply.spot),
         plain(&reply.spot.id)
     )?;
+    writeln!(out, "  {DIM}> {}{DIM:#}", plain(&reply.summary))?;
     let body = reply
         .body
         .iter()

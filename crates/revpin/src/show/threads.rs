@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use review_report::markdown::{escaped, table};
 use review_respond::{Kind, Listed, Listing};
 use review_terminal::plain;
-use review_triage::{cut, summary_of};
+use review_triage::cut;
 
 use super::{BOLD, DIM};
 
@@ -35,12 +35,7 @@ pub(crate) fn threads(out: &mut dyn Write, listing: &Listing) -> io::Result<()> 
             plain(notes.join("  "))
         )?;
         for comment in &thread.comments {
-            writeln!(
-                out,
-                "  {}: {}",
-                plain(&comment.author),
-                plain(summary_of(&comment.body, 200))
-            )?;
+            writeln!(out, "  {}: {}", plain(&comment.author), plain(&comment.summary))?;
         }
     }
     notices(listing).try_for_each(|notice| writeln!(out, "\n{notice}"))
@@ -65,7 +60,6 @@ pub(crate) fn threads_in_markdown(out: &mut dyn Write, listing: &Listing) -> io:
             (Kind::File, ..) => "- (whole file)".to_owned(),
             _ => "-".to_owned(),
         };
-        let said = comments[0].body.split_whitespace().collect::<Vec<_>>().join(" ");
         let state = state(thread).map(|state| format!("({state}) ")).unwrap_or_default();
         let file = spot.path.clone().unwrap_or_else(|| spot.to_string());
         let block = spot.block.as_ref().map_or("-".to_owned(), ToString::to_string);
@@ -74,7 +68,7 @@ pub(crate) fn threads_in_markdown(out: &mut dyn Write, listing: &Listing) -> io:
             file,
             line,
             comments[0].author.clone(),
-            state + &cut(&said, 80, "…"),
+            state + &cut(&comments[0].summary, 80, "…"),
             block,
         ]
     };
@@ -86,7 +80,7 @@ pub(crate) fn threads_in_markdown(out: &mut dyn Write, listing: &Listing) -> io:
 fn state(thread: &Listed) -> Option<String> {
     match thread.answered {
         _ if thread.is_resolved => Some("resolved".to_owned()),
-        stance => stance.map(|stance| format!("replied: {stance}")),
+        stance => stance.map(|stance| format!("replied: {stance}").replace('_', " ")),
     }
 }
 

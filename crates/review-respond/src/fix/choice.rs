@@ -1,0 +1,142 @@
+//! Which threads are fixed, which of them together, and in what order.
+
+use review_triage::{Disposition, Likeness, suggestion_in};
+
+use super::Outcome;
+use super::round::{Item, Round, Setback};
+use crate::{Judged, RespondError, Triage};
+
+/// What becomes one commit: a thread, with others that say the same, or a bundle.
+pub(super) struct Work<'a> {
+    pub(super) items: Vec<Item<'a>>,
+    /// What is to be removed, for a bundle.
+    pub(super) feature: Option<String>,
+}
+
+impl Round<'_> {
+    /// The chosen work, the most severe first, each with what stands in its way.
+    pub(super) fn choose<'a>(
+        &self,
+        triage: &Triage,
+        items: &[Item<'a>],
+    ) -> Result<Vec<(Work<'a>, Option<Setback>)>, RespondError> {
+        let mut offered: Vec<Item<'a>> =
+            items.iter().filter(|item| item.fix.is_none()).copied().collect();
+        offered.sort_by_key(|item| item.judged.severity);
+        let chosen = self.pick(gathered(triage, offered))?;
+        let rival = |(index, work): (usize, &Work<'_>)| {
+            let (_, other) = chosen
+                .iter()
+                .enumerate()
+                .find(|(other, it)| *other != index && work.competes_with(it))?;
+            let why = format!(
+                "{} asks for something else on the same lines: name one of them with `--threads`",
+                other.lead().judged.spot.id
+            );
+            Some(Setback(Outcome::LeftForPerson, why))
+        };
+        let setbacks: Vec<_> = chosen.iter().enumerate().map(rival).collect();
+        Ok(chosen.into_iter().zip(setbacks).collect())
+    }
+
+    /// Naming a bundle's threads, or ticking it, confirms a removal. Only a tick overrules the triage.
+    fn pick<'a>(&self, offered: Vec<Work<'a>>) -> Result<Vec<Work<'a>>, RespondError> {
+        let choosing = &self.job.choosing;
+        let is_preselected = |work: &Work<'_>| {
+            work.lead().judged.disposition == Disposition::Fix
+                || (work.feature.is_some() && !choosing.only.is_empty())
+        };
+        let Some(person) = choosing.person.filter(|_| {
+            !offered.is_empty() && (choosing.only.is_empty() || !offered.iter().all(is_preselected))
+        }) else {
+            return Ok(offered.into_iter().filter(is_preselected).collect());
+        };
+        let choices: Vec<_> =
+            offered.iter().map(|work| (work.line(), is_preselected(work))).collect();
+        let picked = (person.pick)("Fix which?", &choices).ok_or(RespondError::BrokenOff)?;
+        Ok(offered
+            .into_iter()
+            .enumerate()
+            .filter(|(index, _)| picked.contains(index))
+            .map(|(_, work)| work)
+            .collect())
+    }
+}
+
+fn gathered<'a>(triage: &Triage, items: Vec<Item<'a>>) -> Vec<Work<'a>> {
+    let mut all: Vec<Work<'a>> = Vec::new();
+    for item in items {
+        let bundle =
+            triage.bundles.iter().find(|bundle| bundle.threads.contains(&item.judged.spot.id));
+        let named = bundle.map(|bundle| bundle.feature.clone()).or(item.judged.feature.clone());
+        let feature = (item.judged.disposition == Disposition::Remove)
+            .then(|| named.unwrap_or(format!("the code at {}", item.judged.spot)));
+        match all.iter_mut().find(|work| {
+            work.feature == feature && (feature.is_some() || work.lead().says_the_same_as(&item))
+        }) {
+            Some(work) => work.items.push(item),
+            None => all.push(Work { items: vec![item], feature }),
+        }
+    }
+    all
+}
+
+impl<'a> Work<'a> {
+    pub(super) fn lead(&self) -> &Item<'a> {
+        &self.items[0]
+    }
+
+    fn line(&self) -> String {
+        let Judged { severity, spot, disposition, reviewer, summary, .. } = self.lead().judged;
+        match &self.feature {
+            Some(feature) => format!("{severity} remove {feature} (threads: {})", self.items.len()),
+            None => format!(
+                "{severity} {spot} {disposition}, {reviewer}: {}",
+                review_triage::cut(summary, 60, "…")
+            ),
+        }
+    }
+
+    /// Code cannot tell whether two people's requests on one place agree, so it takes them not to.
+    fn competes_with(&self, other: &Self) -> bool {
+        let (own, other) = (self.lead(), other.lead());
+        let is_one_voice = own.topic.first().author().is_same_person(other.topic.first().author());
+        own.overlaps(other)
+            && (!is_one_voice || (own.suggestion().is_some() && other.suggestion().is_some()))
+    }
+}
+
+impl Item<'_> {
+    pub(super) fn suggestion(&self) -> Option<String> {
+        suggestion_in(self.topic.first().body())
+    }
+
+    fn lines(&self) -> Option<(&str, bool, [u32; 2])> {
+        let thread = self.topic.thread()?;
+        let last = thread.anchor.line?;
+        Some((
+            &thread.path,
+            thread.anchor.is_on_base,
+            [last.saturating_sub(thread.anchor.lines_before), last],
+        ))
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        self.lines().zip(other.lines()).is_some_and(|(own, other)| {
+            (own.0, own.1) == (other.0, other.1) && own.2[0] <= other.2[1] && other.2[0] <= own.2[1]
+        })
+    }
+
+    fn says_the_same_as(&self, other: &Self) -> bool {
+        let [own_text, other_text] = [self, other].map(|item| item.topic.first().body());
+        let digits = |text: &str| String::from_iter(text.chars().filter(char::is_ascii_digit));
+        let agree = match (self.suggestion(), other.suggestion()) {
+            (None, None) => {
+                Likeness::of(own_text, other_text) == Likeness::Same
+                    && digits(own_text) == digits(other_text)
+            }
+            (own, others) => own == others && self.lines() == other.lines(),
+        };
+        agree && self.overlaps(other) && self.judged.disposition == other.judged.disposition
+    }
+}

@@ -1,0 +1,154 @@
+//! An agent edits a snapshot, never the checkout. Only edits that pass the checks become a commit.
+
+use review_agent::{Agent, Prompt, Question};
+use review_git::{Edit, GitError, Landing, ObjectId, Snapshot};
+use review_triage::{Patch, cut, weakens_test, with_endings_of};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Outcome;
+use super::round::{Round, Setback};
+use crate::RespondError;
+
+/// With its prefix, a subject then fits 72 columns.
+const LONGEST_SUBJECT: usize = 59;
+
+/// What an agent says of its edit.
+#[derive(Deserialize, JsonSchema)]
+struct Said {
+    /// What was changed, as a commit's subject.
+    #[schemars(length(max = 2000))]
+    summary: Option<String>,
+    /// Why nothing was changed, if a person must decide. Otherwise null.
+    #[schemars(length(max = 2000))]
+    declined: Option<String>,
+}
+
+pub(super) struct Proposal {
+    pub(super) edits: Vec<Edit>,
+    pub(super) summary: Option<String>,
+}
+
+/// What a commit is for.
+#[derive(Default)]
+pub(super) struct Purpose<'a> {
+    /// It serves where the proposal has no summary.
+    pub(super) subject: String,
+    pub(super) link: &'a str,
+    pub(super) trailers: Vec<String>,
+    /// What was asked, and on which file.
+    pub(super) remark: &'a str,
+    pub(super) path: Option<&'a str>,
+    /// A feature that is removed takes its own tests along.
+    pub(super) feature: Option<&'a str>,
+}
+
+fn failed<T>(why: impl ToString) -> Result<Result<T, Setback>, RespondError> {
+    Ok(Err(Setback(Outcome::Failed, why.to_string())))
+}
+
+impl Round<'_> {
+    pub(super) fn editor(&self) -> Option<&Agent> {
+        self.job.agent().filter(|agent| agent.has_files())
+    }
+
+    pub(super) async fn edit(
+        &self,
+        task: &str,
+        prompt: Prompt,
+    ) -> Result<Result<Proposal, Setback>, RespondError> {
+        let Some(agent) = self.editor() else {
+            return failed(
+                "editing needs an agent program: pass `--agent claude`, `--agent codex` or `--agent-command`",
+            );
+        };
+        let snapshot = Snapshot::new(
+            self.branch.repository(),
+            self.branch.head()?,
+            &self.job.judging.snapshots,
+            task,
+        )?;
+        let before = snapshot.fingerprint()?;
+        let said: Said = match agent
+            .edit(&Question { task: task.to_owned(), prompt }, snapshot.directory())
+            .await
+        {
+            Ok(said) => said,
+            Err(error) => return failed(format!("the agent gave no answer: {error}")),
+        };
+        let mut edits = match snapshot.edits_since(&before) {
+            Ok(edits) => edits,
+            Err(error) => return failed(error),
+        };
+        let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+        if let Some(why) = given(said.declined).filter(|_| edits.is_empty()) {
+            return Ok(Err(Setback(Outcome::LeftForPerson, format!("the agent declined: {why}"))));
+        }
+        for edit in &mut edits {
+            let old = self.read(&edit.path)?.unwrap_or_default();
+            edit.content = edit.content.take().map(|new| with_endings_of(&old, new));
+        }
+        Ok(Ok(Proposal { edits, summary: given(said.summary) }))
+    }
+
+    pub(super) fn commit(
+        &self,
+        proposal: Proposal,
+        purpose: &Purpose<'_>,
+    ) -> Result<Result<ObjectId, Setback>, RespondError> {
+        let (repository, head) = (self.branch.repository(), self.branch.head()?);
+        let message = message(proposal.summary.as_ref().unwrap_or(&purpose.subject), purpose);
+        let prepared = match repository.commit_edits(head, &proposal.edits, &message) {
+            Err(trespass @ GitError::Trespass(_)) => return failed(trespass),
+            prepared => prepared?,
+        };
+        let diffs = repository.diff(Some(head), prepared, &[], 1)?;
+        if diffs.is_empty() {
+            return failed("the fix changed nothing");
+        }
+        let is_of_feature =
+            |hunks: &str| purpose.feature.is_some_and(|feature| mentions(hunks, feature));
+        for diff in diffs.iter().filter(|diff| !is_of_feature(&diff.hunks)) {
+            let old_path = diff.renamed_from.as_ref().unwrap_or(&diff.path);
+            let is_lost = review_triage::is_test(old_path)
+                && purpose.path != Some(old_path)
+                && (!review_triage::is_test(&diff.path)
+                    || proposal
+                        .edits
+                        .iter()
+                        .any(|edit| edit.path == diff.path && edit.content.is_none()));
+            if (is_lost && !purpose.remark.contains(&**old_path))
+                || weakens_test(old_path, &Patch::read(&diff.hunks), purpose.remark, purpose.path)
+            {
+                let why = format!(
+                    "the fix weakens or deletes a test in {old_path}, which the remark is not about"
+                );
+                return Ok(Err(Setback(Outcome::LeftForPerson, why)));
+            }
+        }
+        match self.branch.land(prepared, &self.job.launcher.withheld)? {
+            Landing::Committed(commit) => Ok(Ok(commit)),
+            Landing::Refused(why) => failed(why),
+        }
+    }
+}
+
+/// Whether `text` has each longer word of `feature`, however they are joined.
+fn mentions(text: &str, feature: &str) -> bool {
+    let (text, feature) = (text.to_lowercase(), feature.to_lowercase());
+    let mut words =
+        feature.split(|it: char| !it.is_alphanumeric()).filter(|word| word.len() > 3).peekable();
+    words.peek().is_some() && words.all(|word| text.contains(word))
+}
+
+/// The subject is other people's text, which must not close an issue, mention anyone or skip CI.
+fn message(subject: &str, purpose: &Purpose<'_>) -> String {
+    let subject = subject
+        .trim_start_matches("fix(review):")
+        .replace(|it: char| it.is_control() || "#@[]".contains(it), " ");
+    let subject =
+        cut(&subject.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_SUBJECT, "…");
+    let paragraphs =
+        [format!("fix(review): {subject}"), purpose.link.to_owned(), purpose.trailers.join("\n")];
+    paragraphs.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+}

@@ -1,0 +1,100 @@
+//! The files that a round leaves, named and shaped as the autoskillit workflow has them.
+
+use std::path::{Path, PathBuf};
+
+use review_files::{Staged, read_json_if_present};
+use review_lanes::Rejection;
+use review_triage::Disposition;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::round::{Item, Round};
+use super::{Fixed, Origin, Outcome, summary};
+use crate::{RespondError, Triage};
+
+impl Round<'_> {
+    pub(super) fn file(&self, stem: &str, ending: &str) -> PathBuf {
+        self.rounds.fix_directory().join(format!("{stem}_{}{ending}", self.rounds.name()))
+    }
+
+    /// A file of this run, with its time as `YYYYMMDD-HHMMSS`.
+    fn dated(&self, stem: &str, extension: &str) -> PathBuf {
+        let digits: String = self
+            .job
+            .judging
+            .now
+            .as_str()
+            .chars()
+            .filter(char::is_ascii_digit)
+            .chain(['0'; 14])
+            .collect();
+        self.file(stem, &format!("_{}-{}.{extension}", &digits[..8], &digits[8..14]))
+    }
+
+    pub(super) fn write_analysis(&self, triage: &Triage) -> Result<PathBuf, RespondError> {
+        self.rounds.hide_from_git()?;
+        let path = self.dated("analysis", "md");
+        Staged::bytes(&path, summary::analysis(triage).as_bytes())?.put_in_place()?;
+        Ok(path)
+    }
+
+    /// Stores the rejections and the report.
+    pub(super) fn close(
+        &self,
+        mut fixed: Fixed,
+        items: &[Item<'_>],
+    ) -> Result<Fixed, RespondError> {
+        let is_local = matches!(self.job.origin, Origin::Local { .. });
+        let rejection = |Item { topic, judged, .. }: &Item<'_>| Rejection {
+            comment_id: if is_local { topic.id().into() } else { topic.first().id().get().into() },
+            path: judged.spot.path.clone().unwrap_or_default(),
+            line: judged.spot.line.or(judged.spot.original_line),
+            body: topic.first().body().to_owned(),
+            evidence: judged.grounds(),
+            category: judged.mistake.unwrap_or_default().to_string(),
+            pr_number: fixed.pr.map(|number| number.get()),
+            feature_branch: fixed.head.clone(),
+            ..Rejection::default()
+        };
+        let is_rejected = |item: &&Item<'_>| {
+            item.judged.disposition == Disposition::Dismiss
+                && fixed.of(item).is_some_and(|it| it.outcome == Outcome::NotChosen)
+        };
+        let rejections = items.iter().filter(is_rejected).map(rejection).collect();
+
+        fixed.reject_patterns_path = if is_local {
+            self.file("reject_patterns", ".json")
+        } else {
+            self.dated("reject_patterns", "json")
+        };
+        accumulate(&fixed.reject_patterns_path, rejections, |it: &Rejection| {
+            (it.path.clone(), it.line, it.body.clone())
+        })?;
+        fixed.report_path = self.dated("report", "md");
+        fixed.conclude();
+        Staged::bytes(&fixed.report_path, (fixed.report().join("\n") + "\n").as_bytes())?
+            .put_in_place()?;
+        Ok(fixed)
+    }
+}
+
+impl Fixed {
+    pub(super) fn of(&self, item: &Item<'_>) -> Option<&super::Handled> {
+        self.findings.iter().find(|handled| handled.spot.id == item.judged.spot.id)
+    }
+}
+
+/// Adds to the list in `file` those of `new` whose `key` it does not have yet.
+pub(super) fn accumulate<T: Serialize + DeserializeOwned, K: PartialEq>(
+    file: &Path,
+    new: Vec<T>,
+    key: impl Fn(&T) -> K,
+) -> Result<(), RespondError> {
+    let mut all: Vec<T> = read_json_if_present(file)?.unwrap_or_default();
+    for entry in new {
+        if all.iter().all(|known| key(known) != key(&entry)) {
+            all.push(entry);
+        }
+    }
+    Ok(Staged::record(file, &all)?.put_in_place()?)
+}

@@ -1,0 +1,55 @@
+//! After `fix`, every finding that was judged gets a reply, also with the autoskillit workflow's markers.
+
+use review_lanes::DiffContext;
+use review_triage::{Disposition, Stance, marker};
+
+use super::Progress;
+use super::plan::Plan;
+use crate::{Handled, Judged, JudgedBy, Outcome};
+
+impl Plan<'_> {
+    /// A fix that failed or is not pushed, and a thread that nobody judged, wait for the next run.
+    pub(crate) fn account_for(&mut self, findings: &[Handled], context: &DiffContext) {
+        for step in &mut self.steps {
+            let Some((topic, judged)) =
+                step.topic.and_then(|topic| Some((topic, self.planner.triage().of(topic)?)))
+            else {
+                continue;
+            };
+            let Some(handled) = findings.iter().find(|it| it.spot.id == judged.spot.id) else {
+                continue;
+            };
+            let is_for_person = match handled.outcome {
+                Outcome::Skipped | Outcome::LeftForPerson => judged.judged_by != JudgedBy::Failure,
+                Outcome::NotChosen => {
+                    judged.disposition == Disposition::NeedsHuman
+                        && judged.judged_by == JudgedBy::Agent
+                }
+                Outcome::Fixed | Outcome::FixedBefore | Outcome::Failed => false,
+            };
+            if is_for_person && step.reply.status == Progress::Skipped && !topic.is_resolved() {
+                let reason = if handled.outcome == Outcome::NotChosen {
+                    &judged.reason
+                } else {
+                    &handled.reason
+                };
+                *step = self.planner.reasoned(
+                    topic,
+                    &Judged { reason: reason.clone(), ..judged.clone() },
+                    Stance::Flagged,
+                );
+            }
+            let (Some(body), Some(stance)) = (&mut step.reply.body, step.reply.stance) else {
+                continue;
+            };
+            let entry = context.context_entries.iter().find(|it| {
+                Some(&it.path) == judged.spot.path.as_ref() && it.line == judged.spot.line
+            });
+            if stance.verdict() == "DISCUSS" {
+                let dimension = entry.map_or("", |entry| &entry.dimension);
+                body.extend(["\n", &marker::review_flag(judged.severity.tier(), dimension)]);
+            }
+            body.extend(["\n", &marker::resolved(topic.first().id(), stance.verdict())]);
+        }
+    }
+}

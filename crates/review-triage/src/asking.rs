@@ -1,0 +1,85 @@
+//! Whether a remark outside any thread wants an answer. It goes by English wording.
+
+use crate::comment::prose_of;
+use crate::{Severity, words};
+
+const REQUESTS: &str = "please pls should shouldn must consider";
+/// In a bot's account of a change, these only describe it.
+const COMPLAINTS: &str = "need needs missing lacks suggest recommend prefer instead wrong incorrect broken breaks fails \
+    bug typo nit todo crash crashes leak leaks";
+/// They ask only where they start a sentence.
+const ORDERS: &str = "fix add remove rename drop avoid update use move change revert";
+/// The headings under which bots describe a change.
+const ACCOUNTS: &str = "walkthrough overview summary report";
+
+/// Whether it asks a question, or for a change, or holds a finding with a severity.
+pub fn asks_for_something(text: &str, is_by_bot: bool) -> bool {
+    let lower = text.to_lowercase();
+    // Bots put findings that have no line into quotes and folded sections.
+    let mut lines = lower
+        .lines()
+        .map(|line| if is_by_bot { line.trim_start_matches(['>', ' ']) } else { line });
+    if lines.any(|line| !line.starts_with('>') && Severity::tagged_in(line).is_some()) {
+        return true;
+    }
+    let prose = prose_of(&lower);
+    let said = || prose.split_whitespace().filter(|word| !word.contains("://"));
+    let requests = said().any(|word| word.contains(['?', '？']) || has_any(word, REQUESTS));
+    if is_by_bot {
+        return requests
+            && !lower.lines().any(|line| line.starts_with('#') && has_any(line, ACCOUNTS));
+    }
+    let mut openings =
+        prose.split(['.', '!', ':', ';', ',', '\n']).filter_map(|sentence| words(sentence).next());
+    requests
+        || said().any(|word| has_any(word, COMPLAINTS))
+        || openings.any(|word| has_any(word, ORDERS))
+}
+
+fn has_any(text: &str, listed: &str) -> bool {
+    words(text).any(|word| listed.split_whitespace().any(|known| known == word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thanks_and_quotes_ask_for_nothing() {
+        for text in [
+            "Why here?",
+            "Please add a test.",
+            "The changelog is missing.",
+            "Nice. Add a test.",
+            "[P1] It hangs.",
+        ] {
+            assert!(asks_for_something(text, false), "{text}");
+        }
+        for text in [
+            "Thanks for the fix, LGTM",
+            "> [P1] Why here?\n\nGood point.",
+            "See https://example.org/?a=1",
+            "```\nfix?\n```",
+            "",
+        ] {
+            assert!(!asks_for_something(text, false), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_bots_account_of_the_change_asks_for_nothing_and_its_findings_do() {
+        for text in [
+            "## Pull Request Overview\n\nThe cart should now keep its total.",
+            "- Add a default for the missing id",
+            "Reviewed.\n<details><summary>About</summary>\n\nQuestions? Please ask.\n</details>",
+        ] {
+            assert!(!asks_for_something(text, true), "{text}");
+        }
+        for text in [
+            "Please add a test.",
+            "## Summary\n> [!CAUTION]\n> `3-4`: _⚠️ Potential issue_ | _🔴 Critical_\n> It hangs.",
+        ] {
+            assert!(asks_for_something(text, true), "{text}");
+        }
+    }
+}
