@@ -87,7 +87,7 @@ async fn a_push_in_the_middle_stops_it_and_both_commits_are_named() {
         let posted = usize::from(!refuses_line);
         assert_ends(&ran.says(&[&pinned, &pushed]).json(), "blocked", 3, posted);
         assert_eq!(ran.json()["findings"][2]["fate"], "unposted");
-        assert_eq!((shop.github.state().threads.len(), shop.general().len()), (posted, 0));
+        assert_eq!((shop.general().len(), shop.github.state().threads.len()), (0, posted));
     }
 }
 
@@ -98,8 +98,8 @@ async fn any_other_failure_stops_it_and_a_second_run_posts_the_rest() {
         Fault::Answer(ResponseTemplate::new(status).set_body_json(json!({ "message": "Not now" })))
     };
     for (request, status) in [
-        ("GET /api/v3/repos/acme/guide/pulls/7/comments", 403),
-        ("/files", 403),
+        ("GET /api/v3/repos/acme/guide/pulls/7/comments", 400),
+        ("/files", 400),
         (POST_INLINE, 422),
     ] {
         shop.github.fail_once(request, refusal(status));

@@ -20,7 +20,7 @@ async fn closedloop(tool: &str) -> FakeMcp {
 
 fn describe(shop: &Shop, title: &str, body: &str) {
     let mut state = shop.github.state();
-    (state.change.title, state.change.body) = (Some(title.to_owned()), Some(body.to_owned()));
+    (state.change.title, state.description) = (Some(title.to_owned()), Some(body.to_owned()));
 }
 
 /// A graph that has the repository, and answers each of `routes` with its name.

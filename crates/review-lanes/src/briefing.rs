@@ -2,21 +2,25 @@
 
 use review_agent::{Prompt, Question};
 use review_github::Pull;
-use review_triage::Lane;
+use review_triage::{Lane, LanePlan};
 
 use crate::answer::task_of;
 use crate::evidence::Evidence;
+use crate::graph::Graph;
+use crate::target::Pinned;
 use crate::{Requirement, Requirements, ReviewOptions, TargetKind, TargetPacket};
 
-/// All that the workers share.
+/// All that is known before the first worker starts.
 pub(crate) struct Briefing<'a> {
     pub(crate) options: &'a ReviewOptions,
-    pub(crate) target: &'a TargetPacket,
     pub(crate) pull: Option<&'a Pull>,
-    pub(crate) requirements: &'a Requirements,
-    pub(crate) guardrails: &'a [(String, String)],
-    pub(crate) evidence: &'a Evidence,
-    pub(crate) parts: &'a [String],
+    pub(crate) pinned: Pinned,
+    pub(crate) requirements: Requirements,
+    pub(crate) guardrails: Vec<(String, String)>,
+    pub(crate) evidence: Evidence,
+    pub(crate) graph: Graph,
+    pub(crate) plan: LanePlan,
+    pub(crate) parts: Vec<String>,
 }
 
 fn instructions(lane: Lane) -> &'static str {
@@ -56,7 +60,7 @@ impl Briefing<'_> {
     }
 
     fn with_context(&self, prompt: Prompt) -> Prompt {
-        let (grounding, evidence) = (&self.options.grounding, self.evidence);
+        let (grounding, evidence) = (&self.options.grounding, &self.evidence);
         let description = self.pull.map(|pull| format!("{}\n\n{}", pull.title, pull.body));
         let requirements =
             Vec::from_iter(self.requirements.sources.iter().map(Requirement::in_full));
@@ -95,7 +99,7 @@ impl Briefing<'_> {
             included_files,
             excluded_scope,
             ..
-        } = self.target;
+        } = &self.pinned.packet;
         let whole = if *kind == TargetKind::FileList {
             "These files are reviewed whole, so every line is shown as added.\n"
         } else {

@@ -12,6 +12,7 @@ mod evidence;
 mod findings_file;
 mod graph;
 mod guardrails;
+mod hearing;
 mod pack;
 mod publish;
 mod requirements;

@@ -53,6 +53,16 @@ pub struct Requirements {
     pub criteria: Vec<String>,
 }
 
+impl Requirements {
+    /// A sentence for each source that the lanes did not get whole.
+    pub(crate) fn unread(&self) -> impl Iterator<Item = String> {
+        self.sources.iter().filter_map(|source| {
+            let how = if source.fetched { " in full" } else { "" };
+            Some(format!("{} was not read{how}: {}.", source.reference, source.problem.as_ref()?))
+        })
+    }
+}
+
 /// A document or an issue.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -252,11 +262,16 @@ fn read_document(answer: &str) -> Result<Requirement, String> {
     let content = ["/version/content", "/content"]
         .iter()
         .find_map(|at| document.pointer_mut(at).map(Value::take));
-    let Some(Value::String(text)) = content else {
-        return Err(document["error"]
-            .as_str()
-            .unwrap_or("the server's answer has no content")
-            .to_owned());
+    let text = match content {
+        Some(Value::String(text)) => text,
+        // A feature may be no more than its title.
+        _ if document["title"].is_string() => String::new(),
+        _ => {
+            return Err(document["error"]
+                .as_str()
+                .unwrap_or("the server's answer has no content")
+                .to_owned());
+        }
     };
     let (given, whole) =
         (text.encode_utf16().count() as u64, document["version"]["contentLength"].as_u64());

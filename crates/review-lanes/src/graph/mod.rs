@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use review_agent::{Launcher, McpServer};
+use review_model::Repo;
 use routes::Routes;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -26,6 +27,8 @@ pub struct GraphSources {
     pub server: Option<McpServer>,
     /// A packet that is ready, which takes the place of the server's shared one.
     pub packet: Option<PathBuf>,
+    /// The repository, as the server may know it, where no pull request or remote tells.
+    pub repo: Option<Repo>,
     /// Whether the review stops without one of the two.
     pub is_required: bool,
 }

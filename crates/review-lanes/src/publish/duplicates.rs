@@ -61,15 +61,15 @@ impl Existing {
 impl Run<'_> {
     /// If the finding at `index` has been said, notes where.
     pub(super) async fn is_covered(&mut self, index: usize) -> Result<bool, Blocker> {
-        let (earlier, rest) = self.published.findings.split_at_mut(index);
-        let (handled, finding) = (&rest[0].clone(), &mut rest[0]);
-        let own = &handled.finding;
+        let own = &self.published.findings[index].finding.clone();
         let repeats = |other: &Finding| {
-            other.place() == own.place() && Likeness::of(&other.body, &own.body) == Likeness::Same
+            (other.line, other.side, &other.path) == (own.line, own.side, &own.path)
+                && Likeness::of(&other.body, &own.body) == Likeness::Same
         };
-        if let Some(first) = earlier.iter().find(|earlier| repeats(&earlier.finding)) {
-            (finding.fate, finding.url) = (Fate::Duplicate, first.url.clone());
-            finding.reason = Some("another of these findings says it".to_owned());
+        if let Some(first) = self.published.findings[..index].iter().find(|it| repeats(&it.finding))
+        {
+            let (url, reason) = (first.url.clone(), "another of these findings says it".to_owned());
+            self.published.findings[index].leave_out(Fate::Duplicate, url, reason);
             return Ok(true);
         }
         let (fate, url, reason, cover) =
@@ -92,8 +92,7 @@ impl Run<'_> {
             } else {
                 return Ok(false);
             };
-        let handled = &mut self.published.findings[index];
-        (handled.fate, handled.url, handled.reason) = (fate, url, Some(reason));
+        self.published.findings[index].leave_out(fate, url, reason);
         self.covers.push(cover);
         Ok(true)
     }
@@ -149,6 +148,9 @@ impl Run<'_> {
     ///
     /// One that was posted for another of these findings stands for that one alone.
     fn candidates(&self, finding: &Finding) -> Vec<(Likeness, Thread, Comment)> {
+        if self.existing.threads.iter().all(|thread| thread.path != finding.path) {
+            return Vec::new();
+        }
         let own = finding.marker();
         let siblings = self
             .published

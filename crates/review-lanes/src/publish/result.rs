@@ -114,6 +114,10 @@ impl Handled {
         (self.fate, self.posted_line, self.url) = (Fate::Inline, Some(anchor.line), url);
     }
 
+    pub(super) fn leave_out(&mut self, fate: Fate, url: Option<String>, reason: String) {
+        (self.fate, self.url, self.reason) = (fate, url, Some(reason));
+    }
+
     pub(super) fn is_new(&self) -> bool {
         matches!(self.fate, Fate::Inline | Fate::General)
     }

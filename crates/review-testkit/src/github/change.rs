@@ -13,13 +13,11 @@ use super::writes::created;
 /// GitHub lists no more.
 const MOST_FILES: usize = 3_000;
 
-/// The first pull request's description, files and checks.
+/// The first pull request's title, files and checks.
 #[derive(Default)]
 pub struct Change {
     /// Its title, if not the usual one.
     pub title: Option<String>,
-    /// Its description.
-    pub body: Option<String>,
     /// Its files, if not those that git finds between the base and the head.
     pub files: Option<Vec<Value>>,
     /// The head's check runs.

@@ -114,7 +114,6 @@ fn describe(state: &State, pull: &Pull) -> Value {
         "user": { "login": pull.author, "type": "User" },
         "html_url": format!("https://github.com/{}/pull/{}", state.repo, pull.number),
         "title": state.change.title.as_deref().unwrap_or("Raise the dose"),
-        "body": state.change.body,
         "changed_files": state.change.files.as_ref().map_or(0, Vec::len),
         "body": state.description,
         "comments": if is_first { state.comments.len() } else { state.other_comments.get(&pull.number).map_or(0, Vec::len) },

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use clap::ValueEnum;
 use review_agent::Agent;
-use review_flow::{OnGitHub, Pull, Staged, Warnings, Which, Workspace};
+use review_flow::{OnGitHub, Pull, RepoAddress, Staged, Warnings, Which, Workspace};
 use review_lanes::{
     GraphSources, Grounding, Outcome, PublishJob, ReviewJob, ReviewOptions, Reviewed, Target,
 };
@@ -40,7 +40,7 @@ pub(super) fn review(
         fast: flags.fast,
         lanes: flags.lanes,
         part_size,
-        ..options(flags.sources, &mut agent)?
+        ..options(flags.sources, flags.target.repo.as_ref(), &mut agent)?
     };
 
     let local = local_target(&flags.target, is_local, workspace)?;
@@ -79,13 +79,17 @@ pub(super) fn review(
         };
         reviewed.publication = Some(super::publish::run(job, workspace, warnings)?);
     }
-    print(|out| write(out, output.printed, &reviewed))?;
+    output.print(&reviewed)?;
     let is_blocked =
         reviewed.publication.is_some_and(|published| published.outcome == Outcome::Blocked);
     Ok(if is_blocked || !reviewed.failed_lanes.is_empty() { Answer::No } else { Answer::Yes })
 }
 
-fn options(flags: ReviewSources, agent: &mut Agent) -> anyhow::Result<ReviewOptions> {
+fn options(
+    flags: ReviewSources,
+    repo: Option<&RepoAddress>,
+    agent: &mut Agent,
+) -> anyhow::Result<ReviewOptions> {
     let settings =
         ServerSettings { requirements: flags.requirements_server, graph: flags.graph_server };
     let [requirements, graph] = settings.servers(&mut agent.launcher)?;
@@ -101,6 +105,7 @@ fn options(flags: ReviewSources, agent: &mut Agent) -> anyhow::Result<ReviewOpti
         graph: GraphSources {
             server: graph,
             packet: flags.graph_packet,
+            repo: repo.map(|address| address.repo.clone()),
             is_required: flags.require_graph,
         },
         pack: prompt_pack()?,
@@ -200,6 +205,14 @@ impl<'a> Output<'a> {
             )
         })?;
         Ok(Self { printed: or_json(ReviewFormat::Text), file: Some((file, format)) })
+    }
+
+    fn print(&self, reviewed: &Reviewed) -> anyhow::Result<()> {
+        let is_document = matches!(self.printed, ReviewFormat::Md | ReviewFormat::Sarif);
+        if let Some(published) = reviewed.publication.as_ref().filter(|_| is_document) {
+            Note::Detail.say(show::outcome(published));
+        }
+        print(|out| write(out, self.printed, reviewed))
     }
 
     fn save(&self, reviewed: &Reviewed) -> anyhow::Result<()> {

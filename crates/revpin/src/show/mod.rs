@@ -18,7 +18,7 @@ use anstyle::Style;
 pub(crate) use example::things_to_try;
 pub(crate) use init::initialised;
 pub(crate) use listing::{blocks, changes, totals};
-pub(crate) use published::published;
+pub(crate) use published::{outcome, published};
 pub(crate) use replies::replies;
 pub(crate) use review::{review, review_in_markdown};
 use review_terminal::plain;

@@ -21,6 +21,10 @@ pub(crate) fn published(out: &mut dyn Write, published: &Published) -> io::Resul
         .filter(|url| !is_findings(url))
         .try_for_each(|url| writeln!(out, "  Commented: {}", plain(url)))?;
     published.approval.iter().try_for_each(|url| writeln!(out, "  Approved: {}", plain(url)))?;
+    writeln!(out, "{}", plain(outcome(published)))
+}
+
+pub(crate) fn outcome(published: &Published) -> String {
     let (word, meaning) = match published.outcome {
         Outcome::Findings => ("findings", "there is something new"),
         Outcome::DuplicateComment => ("duplicate_comment", "all had been said already"),
@@ -28,16 +32,12 @@ pub(crate) fn published(out: &mut dyn Write, published: &Published) -> io::Resul
         Outcome::Blocked => ("blocked", "it could not be completed"),
     };
     let (posted, all) = (published.commented_findings, count(published.total_findings, "finding"));
-    write!(out, "Outcome: {word} ({meaning}). ")?;
-    if published.dry_run {
-        writeln!(
-            out,
-            "{all}. Nothing was sent{}.",
-            if published.blocker.is_none() { ": pass `--post`" } else { "" }
-        )
-    } else {
-        writeln!(out, "Posted {posted} of {all} on {}.", plain(&published.pull))
-    }
+    let sent = match (published.dry_run, &published.blocker) {
+        (true, None) => format!("{all}. Nothing was sent: pass `--post`"),
+        (true, Some(_)) => format!("{all}. Nothing was sent"),
+        (false, _) => format!("Posted {posted} of {all} on {}", published.pull),
+    };
+    format!("Outcome: {word} ({meaning}). {sent}.")
 }
 
 fn fate(handled: &Handled) -> String {
