@@ -58,6 +58,7 @@ impl Synthesis {
             scrub(&mut finding, &places.paths);
             match places.settle(&mut finding)? {
                 None => kept.push(finding),
+                Some(_) if dropped.iter().any(|known: &Dropped| known.finding == finding) => {}
                 Some(reason) => dropped.push(Dropped { finding, reason }),
             }
         }

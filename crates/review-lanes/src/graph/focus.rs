@@ -166,9 +166,10 @@ impl Graph {
             ));
             focus.extend(own.iter().filter(|hint| hint.is_material()).map(show));
         }
-        let (mut shared, mut left_out) = (String::new(), 0);
+        let (mut shared, mut gathered, mut left_out) = (String::new(), 0, 0);
         for hint in self.hints_for(&Vec::from_iter(lanes.iter().map(|(choice, _)| choice.lane))) {
-            if hint.seed.is_empty() || shared.len() < LONGEST_FOCUS {
+            if hint.seed.is_empty() || gathered < LONGEST_FOCUS {
+                gathered += if hint.seed.is_empty() { 0 } else { hint.evidence.len() };
                 shared.push_str(&show(hint));
             } else {
                 left_out += 1;

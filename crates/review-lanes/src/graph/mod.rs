@@ -197,9 +197,8 @@ impl GraphSources {
                 .map_or("it has nothing on this change".to_owned(), |hint| hint.evidence.clone());
             return Err(LanesError::NoGraph(cause));
         }
-        let mut packet =
-            GraphPacket { hints: own::hints(pinned, &seeds)?, ..GraphPacket::default() };
-        packet.hints.extend(foreign);
+        let mut packet = GraphPacket { hints: foreign, ..GraphPacket::default() };
+        packet.hints.extend(own::hints(pinned, &seeds)?);
         packet.sources = ["git".to_owned()].into_iter().chain(source).collect();
         for hint in &packet.hints {
             let status = hint.gap.map_or("ok".to_owned(), |gap| gap.to_string());

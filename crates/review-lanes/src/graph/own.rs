@@ -94,6 +94,8 @@ pub(super) fn hints(pinned: &Pinned, seeds: &Seeds) -> Result<Vec<Hint>, LanesEr
             String::from_iter(lines),
         ));
     }
+    // Where not all fit a prompt, these matter least: the diff shows them too.
+    hints.sort_by_key(|hint| hint.route == "changed_symbols");
     Ok(hints)
 }
 
