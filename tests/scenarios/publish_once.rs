@@ -18,9 +18,14 @@ async fn two_problems_on_one_line_are_both_posted_and_one_said_twice_is_not() {
         finding(3, "P3", REWORDED),
         finding(3, "P1", BY_ZERO),
         finding(3, "P2", "A generator has no length."),
+        finding(1, "P3", "`os` imported but unused (`F401`)"),
+        finding(1, "P3", "`re` imported but unused (`F401`)"),
     ];
-    assert_ends(&shop.publish(&findings, "--post --json").ok().json(), "findings", 3, 2);
-    assert_holds(&shop.inline().to_string(), &["**P1**: An empty cart", "**P2**: A generator"]);
+    assert_ends(&shop.publish(&findings, "--post --json").ok().json(), "findings", 5, 4);
+    assert_holds(
+        &shop.inline().to_string(),
+        &["**P1**: An empty cart", "**P2**: A generator", "**P3**: `re`"],
+    );
 }
 
 #[tokio::test]

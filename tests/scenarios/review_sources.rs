@@ -97,6 +97,25 @@ async fn a_primary_requirement_that_cannot_be_read_stops_the_review() {
     shop.review("7 --diff-only").ok().prints(&["PRD-3 (primary, not read)"]);
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn a_server_may_be_a_program() {
+    const SERVER: &str = r#"while read -r line; do
+        case "$line" in
+            *'"initialize"'*) result='{"protocolVersion":"2025-06-18","capabilities":{},"serverInfo":{"name":"a","version":"1"}}';;
+            *tools/list*) result='{"tools":[{"name":"get_document","inputSchema":{"type":"object"}}]}';;
+            *tools/call*) result='{"content":[{"type":"text","text":"Ship by weight."}]}';;
+            *) continue;;
+        esac
+        echo "{\"jsonrpc\":\"2.0\",$(echo "$line" | grep -o '"id":[0-9]*'),\"result\":$result}"
+    done"#;
+    let shop = Shop::new().await;
+    describe(&shop, "FEA-1", "");
+    shop.write("../server.sh", SERVER);
+    shop.review("7").env("REVPIN_REQUIREMENTS_SERVER", "sh ../server.sh").ok();
+    assert_holds(&shop.call("approach").prompt, &["Ship by weight."]);
+}
+
 #[tokio::test]
 async fn issues_are_read_only_when_asked_for() {
     let shop = Shop::new().await;

@@ -23,7 +23,14 @@ pub enum Likeness {
 impl Likeness {
     /// Compares two comments' texts.
     pub fn of(left: &str, right: &str) -> Self {
-        let (left_terms, right_terms) = (terms(left), terms(right));
+        let (left_order, right_order) = (terms(left), terms(right));
+        let [left_terms, right_terms] = [&left_order, &right_order].map(BTreeSet::from_iter);
+        // As in "no null check on user" and "no null check on order": the word that differs is the point.
+        let swaps_words = left_order.len() == right_order.len()
+            && left_terms != right_terms
+            && left_order.iter().zip(&right_order).all(|(own, other)| {
+                own == other || !(right_terms.contains(own) || left_terms.contains(other))
+            });
         let shared = left_terms.intersection(&right_terms).count();
         let [fewer, more] = {
             let mut sizes = [left_terms.len(), right_terms.len()];
@@ -39,7 +46,9 @@ impl Likeness {
         let is_same =
             100 * 2 * shared >= 70 * (fewer + more) || (shared >= 4 && 100 * shared >= 80 * fewer);
         match () {
-            () if left.trim() == right.trim() || (shared > 0 && is_same && !differ_in_names) => {
+            () if left.trim() == right.trim()
+                || (shared > 0 && is_same && !differ_in_names && !swaps_words) =>
+            {
                 Self::Same
             }
             () if shared >= 2 && 100 * shared >= 25 * fewer => Self::Doubtful,
@@ -49,7 +58,7 @@ impl Likeness {
 }
 
 /// Its telling words, without their endings.
-fn terms(text: &str) -> BTreeSet<String> {
+fn terms(text: &str) -> Vec<String> {
     let stem = |word: &str| {
         let bare = ["ing", "ed", "es", "s", "e"]
             .iter()
@@ -78,6 +87,7 @@ mod tests {
             ),
             ("What happens with an empty cart?", Doubtful),
             ("An empty cart makes `average` divide by zero.", Doubtful),
+            ("An empty list makes `total` divide by zero.", Doubtful),
             ("`total` overflows on large prices.", Different),
             ("", Different),
         ] {

@@ -95,7 +95,11 @@ impl Run<'_> {
             format!("\n\n<sub>Found by {}</sub>", lanes.join(", "))
         };
         // A listing, a quote or a heading has to start its line.
-        let gap = if shown.starts_with(|first: char| first.is_alphabetic()) { " " } else { "\n\n" };
+        let is_sentence = shown
+            .strip_prefix(['`', '"', '\''])
+            .unwrap_or(&shown)
+            .starts_with(|first: char| !"`#>-+*~|[<=".contains(first) && !first.is_ascii_digit());
+        let gap = if is_sentence { " " } else { "\n\n" };
         format!("**{}**{place}:{gap}{shown}{by}", finding.severity)
     }
 }
