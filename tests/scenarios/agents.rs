@@ -1,8 +1,6 @@
 //! The back ends, and agents that go wrong. Stand-ins of the documented shape play the vendors' parts.
 
-#![cfg(unix)]
-
-use std::process::Command;
+#![cfg(target_os = "linux")]
 
 use review_testkit::Run;
 use serde_json::{Value, json};
@@ -21,10 +19,10 @@ fn lingering(court: &Court) -> String {
 #[track_caller]
 fn assert_child_ends(court: &Court) {
     let is_gone = || {
-        let listed =
-            Command::new("ps").args(["-o", "stat=", "-p", court.read("../child").trim()]).output();
         std::thread::sleep(std::time::Duration::from_millis(10));
-        matches!(listed.unwrap().stdout.trim_ascii().first(), None | Some(b'Z'))
+        let state =
+            std::fs::read_to_string(format!("/proc/{}/stat", court.read("../child").trim()));
+        !state.is_ok_and(|state| !state.contains(") Z"))
     };
     assert!((0..1000).any(|_| is_gone()));
 }

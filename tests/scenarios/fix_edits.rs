@@ -136,12 +136,12 @@ async fn an_edit_that_is_empty_or_out_of_bounds_is_undone_and_never_green() {
 async fn a_weakened_test_a_conflict_and_a_design_question_are_left_for_a_person() {
     let court = Court::for_fixing(&[
         ("tests/test_dose.py", "def test_dose():\n    assert dose() == 10\n"),
-        ("tests/data.txt", "10\n"),
+        ("tests/data.json", "10\n"),
     ])
     .await;
     for (line, body, shell) in [
         (1, "Lower it.", "echo 'def test_dose(): pass' > tests/test_dose.py"),
-        (2, "Tidy up.", "rm tests/data.txt"),
+        (2, "Tidy up.", "rm tests/data.json"),
     ] {
         court.thread(line, body);
         court.fixes(body, shell);

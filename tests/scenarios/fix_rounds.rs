@@ -240,7 +240,7 @@ async fn local_rounds_gather_what_a_github_round_then_posts_once() {
     let file = |name: &str| court.json(&format!(".autoskillit/temp/resolve-review/{name}.json"));
 
     local("fix --mode local --yes").fails(2, &["local_findings_edit.json", "revpin review"]);
-    local("review --base main").ok();
+    local("review --base main --mode local").ok();
     local("fix --mode local --yes").ok().prints(&[
         "verdict = real_fix",
         "deferred_observations_path = ",
@@ -252,7 +252,7 @@ async fn local_rounds_gather_what_a_github_round_then_posts_once() {
         &[finding(14, "P2", points[2].1), finding(14, "P2", "The label is too small to read.")],
     );
     court.agent.acts_on("triage", "too small", "", answer("invalid", 0.9, 2));
-    local("review --base main").ok();
+    local("review --base main --mode local").ok();
     local("fix --mode local --yes").ok();
     assert!(
         court

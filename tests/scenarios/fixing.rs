@@ -56,7 +56,7 @@ impl Court {
 
 /// A shell line that edits the guide.
 pub(crate) fn replace(old: &str, new: &str) -> String {
-    format!("sed 's/{old}/{new}/' guide.md > new && mv new guide.md")
+    format!("sed 's/{old}/{new}/' guide.md > edited && mv edited guide.md")
 }
 
 pub(crate) fn outcomes(fixed: &Value) -> Value {

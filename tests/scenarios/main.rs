@@ -21,6 +21,7 @@ mod github;
 mod init;
 mod judging;
 mod manual;
+mod mcp;
 mod page;
 mod posting;
 mod publish_once;

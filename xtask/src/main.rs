@@ -16,7 +16,7 @@ use clap::Parser;
 enum Task {
     /// Check the formatting, the lints, the API documentation and the generated files
     Check,
-    /// Lint and type-check the review page's script, and test the page in headless Chromium
+    /// Lint and type-check the review page's script, test the page in headless Chromium, and `mcp` with its official client
     Browser,
     /// Rewrite the JSON Schemas and the generated tables of the manual
     Generate,
@@ -47,7 +47,9 @@ fn browser() -> anyhow::Result<()> {
     install_node_packages()?;
     succeed(Command::new("npm").args(["run", "--silent", "check"]).current_dir(root()))?;
     // Only a run of every test target builds the bins.
-    succeed(&mut cargo("test --workspace --tests --quiet -- --ignored page::in_a_browser"))
+    succeed(&mut cargo(
+        "test --workspace --tests --quiet -- --ignored page::in_a_browser mcp::the_official",
+    ))
 }
 
 fn install_node_packages() -> anyhow::Result<()> {

@@ -48,6 +48,13 @@ impl Prompt {
         format!("{START}\n{escaped}{}\n{END}", text[done..].trim_end())
     }
 
+    /// A `part` of a prompt that follows `before`, with a fence that the cut runs through opened or closed again.
+    pub fn refence(before: &str, part: &str) -> String {
+        let is_open = |text: &str| text.rfind(START) > text.rfind(END);
+        let part = if is_open(before) { format!("{START}\n{part}") } else { part.to_owned() };
+        if is_open(&part) { format!("{part}\n{END}") } else { part }
+    }
+
     /// The text.
     pub fn as_str(&self) -> &str {
         &self.0

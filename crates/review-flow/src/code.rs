@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use review_blocks::label_of;
+use review_blocks::{Text, label_of};
 use review_coverage::Policy;
 use review_git::{ObjectId, Repository, Tree};
 use review_model::{Blocks, Changeset, Commit, Label, Thread, Trail};
@@ -10,7 +10,7 @@ use review_model::{Blocks, Changeset, Commit, Label, Thread, Trail};
 use crate::memo::Memo;
 use crate::scope::{Detail, Lens};
 use crate::workspace::{Version, to_commit};
-use crate::{FlowError, Scope, Warnings, Workspace, policy};
+use crate::{FlowError, Scope, Warnings, Workspace, policy, texts};
 
 /// A head, the branch that it is to land on, and that branch's policy.
 pub struct Code {
@@ -100,6 +100,29 @@ impl Code {
         later: ObjectId,
     ) -> Result<Changeset, FlowError> {
         self.changes(&self.version(&to_commit(earlier))?, &self.version(&to_commit(later))?)
+    }
+
+    /// The text of the block `label` at the merge base and in the head, if there is such a block.
+    pub fn texts_of(&self, label: &str) -> Result<Option<[Option<Text>; 2]>, FlowError> {
+        let base = self.workspace.fork_point(&self.base, &self.head)?;
+        let changeset = self.changes(&base, &self.head)?;
+        let Some(change) = changeset.changes().iter().find(|it| it.label().as_str() == label)
+        else {
+            let file = label.rsplit_once('#').map_or(label, |(file, _)| file);
+            let texts = self.lens().texts(&self.head, [file])?;
+            return Ok(texts
+                .into_iter()
+                .find(|(own, _)| own.as_str() == label)
+                .map(|(_, text)| [Some(text.clone()), Some(text)]));
+        };
+        let (mut texts, _) = texts::of_changes(
+            self.lens(),
+            [&base, &self.head],
+            std::slice::from_ref(change),
+            "",
+            &[],
+        )?;
+        Ok(texts.pop().map(|changed| [changed.base, changed.head].map(|excerpt| excerpt?.text)))
     }
 
     fn changes(&self, earlier: &Version, later: &Version) -> Result<Changeset, FlowError> {

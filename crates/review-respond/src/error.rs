@@ -40,7 +40,7 @@ pub enum RespondError {
     Uncommitted(String),
     #[error("it is not known which branch this is to land on: pass `--base BRANCH`")]
     NoBase,
-    #[error("there are no findings at {}: run `revpin review` on this branch, or give the number that the file is named by", .0.display())]
+    #[error("there are no findings at {}: run `revpin review --mode local` on this branch, or give the number that the file is named by", .0.display())]
     NoFindings(PathBuf),
     #[error(
         "this round has no finding `{name}`: the ids are local_{round}_0, local_{round}_1 and so on, in the file's order"

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use review_flow::{OnGitHub, Warnings, Workspace};
-use review_model::{Comment, CommentId, Timestamp};
+use review_model::{Comment, CommentId, Commit, Timestamp};
 use review_triage::Stance;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -30,6 +30,8 @@ pub struct ThreadsJob {
 pub struct Listing {
     /// The pull request.
     pub pr: Heading,
+    /// Its commit.
+    pub head: Commit,
     /// The counts.
     pub summary: Counts,
     /// Unresolved before resolved, current before outdated, and then the latest first.
@@ -126,6 +128,7 @@ impl ThreadsJob {
         };
         Ok(Listing {
             pr: board.heading(),
+            head: board.pull.head_commit.clone(),
             summary,
             threads: wanted[..loaded].iter().map(list).collect(),
         })

@@ -56,6 +56,11 @@ pub fn file_or_standard_input(path: &Path) -> anyhow::Result<(String, Vec<u8>)> 
     })
 }
 
+/// Where the files of local rounds are, if not in the checkout.
+pub fn rounds_root() -> Option<PathBuf> {
+    variable("AUTOSKILLIT_TEMP").map(PathBuf::from)
+}
+
 /// Where snapshots of the code are made.
 pub fn snapshots() -> PathBuf {
     variable("WORKFLOW_REVIEW_WORKTREE_ROOT").map_or_else(std::env::temp_dir, PathBuf::from)

@@ -7,11 +7,13 @@
 mod agent;
 mod github;
 mod mcp;
+mod mcp_client;
 mod scratch;
 
 pub use agent::{Call, ScriptedAgent};
 pub use github::{Change, FakeGitHub, Fault, Pull, Request, State};
 pub use mcp::FakeMcp;
+pub use mcp_client::McpClient;
 use proptest::test_runner::{Config, RngSeed};
 pub use scratch::{Ran, Run, Scratch};
 

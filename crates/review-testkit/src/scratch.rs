@@ -131,7 +131,7 @@ impl Scratch {
 /// A program that is about to be run.
 #[must_use]
 pub struct Run {
-    command: Command,
+    pub(crate) command: Command,
     input: Vec<u8>,
 }
 

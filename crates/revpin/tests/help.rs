@@ -6,7 +6,7 @@ use std::process::Command;
 fn every_command_has_help() {
     for command in [
         "status", "example", "init", "sync", "page", "report", "comment", "verdict", "decide",
-        "threads", "triage", "reply", "fix", "review", "publish", "blocks", "changes",
+        "threads", "triage", "reply", "fix", "mcp", "review", "publish", "blocks", "changes",
     ] {
         let output =
             Command::new(env!("CARGO_BIN_EXE_revpin")).args([command, "--help"]).output().unwrap();

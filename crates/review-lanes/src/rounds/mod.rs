@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 pub use rejection::Rejection;
 use review_files::{Staged, read_json, read_json_if_present};
+use review_flow::{Pull, Workspace};
 use review_model::PullNumber;
 pub use shapes::{ContextEntry, DiffContext, LocalFinding, LocalFindings};
 
@@ -26,19 +27,38 @@ pub struct Rounds {
 }
 
 impl Rounds {
-    /// Under `temp`, or else `.autoskillit/temp` in `checkout`; named by `number`, or else by `branch`.
+    /// Under `temp`, or else `.autoskillit/temp` in the checkout; named by `number`, or else by `branch`.
     pub fn new(
         temp: Option<&Path>,
-        checkout: &Path,
+        workspace: &Workspace,
         number: Option<PullNumber>,
         branch: &str,
     ) -> Self {
         let branch = branch.replace(|it: char| !it.is_alphanumeric() && !"._-".contains(it), "-");
         Self {
-            root: temp.map_or_else(|| checkout.join(".autoskillit/temp"), Path::to_owned),
+            root: temp.map_or_else(
+                || workspace.checkout().unwrap_or_default().join(".autoskillit/temp"),
+                Path::to_owned,
+            ),
             is_in_checkout: temp.is_none(),
             name: number.map_or(branch, |number| number.to_string()),
         }
+    }
+
+    /// Those of a pull request, and those of its branch from before it was opened.
+    pub fn of(pull: &Pull, temp: Option<&Path>, workspace: &Workspace) -> [Self; 2] {
+        [Some(pull.id.number()), None]
+            .map(|number| Self::new(temp, workspace, number, &pull.head_branch))
+    }
+
+    /// The rejections of both.
+    pub fn rejections_on(
+        pull: &Pull,
+        temp: Option<&Path>,
+        workspace: &Workspace,
+    ) -> Result<Vec<Rejection>, LanesError> {
+        let [numbered, named] = Self::of(pull, temp, workspace);
+        Ok([numbered.rejections()?, named.rejections()?].concat())
     }
 
     /// The number or the branch, as file names have it.

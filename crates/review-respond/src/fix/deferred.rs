@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use review_files::read_json_if_present;
+use review_files::{Staged, read_json_if_present};
 use review_flow::{OnGitHub, Said};
 use review_github::{GitHubError, InlineDraft, Pull};
 use review_lanes::Rounds;
@@ -12,7 +12,7 @@ use review_triage::{code_span, cut, marker, quiet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::records::accumulate;
+use super::records::{Entry, accumulate, unknown};
 use super::round::Round;
 use crate::RespondError;
 use crate::topic::OBSERVATION;
@@ -46,11 +46,12 @@ pub(super) struct Observation {
 }
 
 impl Observation {
-    /// Fixes move lines from round to round, so the line is no part of it.
+    /// What its marker says.
     fn key(&self) -> String {
         format!(
             "{OBSERVATION}{}",
-            &crate::digest(format!("{}\0{}", self.path, self.body).as_bytes())[..16]
+            &crate::digest(format!("{}\0{:?}\0{}", self.path, self.line, self.body).as_bytes())
+                [..16]
         )
     }
 
@@ -67,6 +68,16 @@ impl Observation {
     }
 }
 
+impl Entry for Observation {
+    fn point(&self) -> [&str; 2] {
+        [&self.path, &self.body]
+    }
+
+    fn line(&self) -> Option<u32> {
+        self.line
+    }
+}
+
 fn files(rounds: &Rounds) -> [PathBuf; 2] {
     ["", "_posted"].map(|ending| {
         rounds.fix_directory().join(format!("deferred_observations_{}{ending}.json", rounds.name()))
@@ -78,11 +89,9 @@ fn read(file: &Path) -> Result<Vec<Observation>, RespondError> {
 }
 
 /// Adds those of `new` that are neither waiting nor posted, and returns the file.
-pub(super) fn defer(rounds: &Rounds, mut new: Vec<Observation>) -> Result<PathBuf, RespondError> {
+pub(super) fn defer(rounds: &Rounds, new: Vec<Observation>) -> Result<PathBuf, RespondError> {
     let [waiting, posted] = files(rounds);
-    let posted: Vec<String> = read(&posted)?.iter().map(Observation::key).collect();
-    new.retain(|observation| !posted.contains(&observation.key()));
-    accumulate(&waiting, new, Observation::key)?;
+    accumulate(&waiting, unknown(new, &read(&posted)?))?;
     Ok(waiting)
 }
 
@@ -110,7 +119,10 @@ impl Round<'_> {
         }
         self.send(&due, &said, source, pull).await?;
         let count = due.len();
-        accumulate(&posted, all, Observation::key)?;
+        let before = read(&posted)?;
+        let is_new = |it: &Observation| before.iter().all(|known| known.key() != it.key());
+        let new: Vec<Observation> = all.into_iter().filter(is_new).collect();
+        Staged::record(&posted, &[before, new].concat())?.put_in_place()?;
         std::fs::remove_file(&waiting).map_err(|cause| RespondError::NotRemoved(waiting, cause))?;
         Ok(count)
     }

@@ -50,9 +50,7 @@ impl FixJob {
         let board = Board::load(source, pull, judged_at, workspace, warnings).await?;
         let Board { pull, code, .. } = &board;
 
-        let rounds = [Some(pull.id.number()), None].map(|number| {
-            Rounds::new(self.temp.as_deref(), branch.workdir(), number, branch.name())
-        });
+        let rounds = Rounds::of(pull, self.judging.temp.as_deref(), workspace);
         let open = board.open(&self.choosing.only, warnings)?;
         let distrusted = self.distrusted(&open, source).await?;
         let suite = self.tests.suite(code, branch.workdir())?;
@@ -68,8 +66,7 @@ impl FixJob {
             Some(saved) => saved.only(&to_judge),
             None => {
                 self.check_judge(&to_judge)?;
-                let rejections = [rounds[0].rejections()?, rounds[1].rejections()?].concat();
-                board.triage(source, &to_judge, &self.judging, rejections, warnings).await?
+                board.triage(source, &to_judge, &self.judging, workspace, warnings).await?
             }
         };
         accepted.iter().for_each(|topic| triage.accept(code, &Facts::of(topic)));

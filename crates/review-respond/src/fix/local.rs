@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use review_flow::{Code, Warnings, Workspace, to_commit};
-use review_git::{FeatureBranch, Repository};
+use review_git::FeatureBranch;
 use review_lanes::{ContextEntry, DiffContext, LocalFinding, LocalFindings, Rounds};
 use review_model::{Association, Comment, Commit, PullNumber, Resolution, Thread, ThreadAnchor};
 use review_triage::{Disposition, Severity};
@@ -31,8 +31,7 @@ impl FixJob {
         warnings: &mut Warnings,
     ) -> Result<Fixed, RespondError> {
         let repository = workspace.repository()?;
-        let base =
-            self.base.clone().or_else(|| usual_base(&repository)).ok_or(RespondError::NoBase)?;
+        let base = self.base.clone().or_else(|| workspace.trunk()).ok_or(RespondError::NoBase)?;
         let branch = self.ready(FeatureBranch::of(&repository, &base)?, warnings)?;
         if let Some(wanted) = wanted.filter(|wanted| *wanted != branch.name()) {
             return Err(RespondError::OtherBranch(wanted.to_owned()));
@@ -41,7 +40,7 @@ impl FixJob {
             repository.resolve(&format!("origin/{base}")).map_err(|_| unknown)
         })?;
         let code = &Code::between(&repository, tip, branch.head()?)?;
-        let (rounds, file) = self.latest_round(&branch, number)?;
+        let (rounds, file) = self.latest_round(&branch, number, workspace)?;
         let suite = self.tests.suite(code, branch.workdir())?;
         let round = Round {
             job: self,
@@ -80,9 +79,10 @@ impl FixJob {
         &self,
         branch: &FeatureBranch,
         number: Option<PullNumber>,
+        workspace: &Workspace,
     ) -> Result<(Rounds, LocalFindings), RespondError> {
         let named =
-            |number| Rounds::new(self.temp.as_deref(), branch.workdir(), number, branch.name());
+            |number| Rounds::new(self.judging.temp.as_deref(), workspace, number, branch.name());
         for rounds in [named(number), named(None)] {
             if let Some(findings) = rounds.findings()? {
                 return Ok((rounds, findings));
@@ -90,13 +90,6 @@ impl FixJob {
         }
         Err(RespondError::NoFindings(named(number).findings_file()?))
     }
-}
-
-fn usual_base(repository: &Repository) -> Option<String> {
-    let exists = |name: &&str| repository.resolve(name).is_ok();
-    repository
-        .default_branch()
-        .or_else(|| ["main", "master"].into_iter().find(exists).map(str::to_owned))
 }
 
 impl Round<'_> {

@@ -12,8 +12,6 @@ mod round;
 mod summary;
 mod testing;
 
-use std::path::PathBuf;
-
 pub use github::Upstream;
 pub use result::{Fixed, Handled, Outcome, TestRun, Verdict};
 use review_agent::Launcher;
@@ -37,8 +35,6 @@ pub struct FixJob {
     pub tests: Tests,
     /// Whether the new commits then get a fast review.
     pub review: bool,
-    /// Where the files of rounds are, if not in the checkout.
-    pub temp: Option<PathBuf>,
     /// Starts tests and hooks without the user's secrets.
     pub launcher: Launcher,
     /// Is told of each step.

@@ -67,9 +67,7 @@ impl Round<'_> {
         } else {
             self.dated("reject_patterns", "json")
         };
-        accumulate(&fixed.reject_patterns_path, rejections, |it: &Rejection| {
-            (it.path.clone(), it.line, it.body.clone())
-        })?;
+        accumulate(&fixed.reject_patterns_path, rejections)?;
         fixed.report_path = self.dated("report", "md");
         fixed.conclude();
         Staged::bytes(&fixed.report_path, (fixed.report().join("\n") + "\n").as_bytes())?
@@ -84,17 +82,43 @@ impl Fixed {
     }
 }
 
-/// Adds to the list in `file` those of `new` whose `key` it does not have yet.
-pub(super) fn accumulate<T: Serialize + DeserializeOwned, K: PartialEq>(
-    file: &Path,
-    new: Vec<T>,
-    key: impl Fn(&T) -> K,
-) -> Result<(), RespondError> {
-    let mut all: Vec<T> = read_json_if_present(file)?.unwrap_or_default();
+/// An entry of a list that grows from round to round.
+pub(super) trait Entry: Serialize + DeserializeOwned {
+    /// Its file and its words.
+    fn point(&self) -> [&str; 2];
+    fn line(&self) -> Option<u32>;
+}
+
+impl Entry for Rejection {
+    fn point(&self) -> [&str; 2] {
+        [&self.path, &self.body]
+    }
+
+    fn line(&self) -> Option<u32> {
+        self.line
+    }
+}
+
+/// `new` without what `known` has. Fixes move lines, so each known entry stands for the nearest one that makes its point.
+pub(super) fn unknown<T: Entry>(new: Vec<T>, known: &[T]) -> Vec<T> {
+    let mut left: Vec<T> = Vec::new();
     for entry in new {
-        if all.iter().all(|known| key(known) != key(&entry)) {
-            all.push(entry);
+        if left.iter().all(|it| (it.point(), it.line()) != (entry.point(), entry.line())) {
+            left.push(entry);
         }
     }
+    for old in known {
+        let distance = |&at: &usize| left[at].line().unwrap_or(0).abs_diff(old.line().unwrap_or(0));
+        let nearest =
+            (0..left.len()).filter(|&at| left[at].point() == old.point()).min_by_key(distance);
+        nearest.map(|at| left.remove(at));
+    }
+    left
+}
+
+/// Adds to the list in `file` those of `new` that it does not have yet.
+pub(super) fn accumulate<T: Entry>(file: &Path, new: Vec<T>) -> Result<(), RespondError> {
+    let mut all: Vec<T> = read_json_if_present(file)?.unwrap_or_default();
+    all.extend(unknown(new, &all));
     Ok(Staged::record(file, &all)?.put_in_place()?)
 }

@@ -89,3 +89,10 @@ fn line(judged: &Judged, verdict: &str, authorization: &str, now: &Timestamp) ->
         evidence.join(","),
     )
 }
+
+impl crate::Triage {
+    /// The audit lines that warn of dismissing too much.
+    pub fn alarms(&self) -> impl Iterator<Item = &String> {
+        self.audit.iter().filter(|line| !line.starts_with("[DISMISS_VERDICT]"))
+    }
+}

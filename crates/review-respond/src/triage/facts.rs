@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use review_flow::{Code, OnGitHub, Warnings, to_commit};
-use review_github::Pull;
+use review_flow::{Code, OnGitHub, Warnings, Workspace, to_commit};
+use review_lanes::{Rejection, Rounds};
 use review_model::CommentId;
 use review_triage::{Lean, Likeness, Severity, commits_named, has_prose, job_story};
 
 use super::result::Addressed;
-use crate::RespondError;
 use crate::board::Board;
 use crate::fixes::History;
 use crate::topic::Topic;
+use crate::{Judging, RespondError};
 
 /// The change that is under review.
 pub(crate) struct Case<'a> {
@@ -19,17 +19,7 @@ pub(crate) struct Case<'a> {
     /// What it is for: its Job Story, or else its title.
     pub(crate) goal: String,
     /// The remarks that earlier rounds found to be wrong.
-    pub(crate) rejections: Vec<review_lanes::Rejection>,
-}
-
-impl<'a> Case<'a> {
-    pub(crate) fn of(pull: &Pull, code: &'a Code) -> Self {
-        Self {
-            code,
-            goal: job_story(&pull.body).unwrap_or_else(|| pull.title.clone()),
-            rejections: Vec::new(),
-        }
-    }
+    pub(crate) rejections: Vec<Rejection>,
 }
 
 pub(crate) struct Facts<'a> {
@@ -57,6 +47,19 @@ impl<'a> Facts<'a> {
 }
 
 impl Board {
+    pub(super) fn case(
+        &self,
+        judging: &Judging,
+        workspace: &Workspace,
+    ) -> Result<Case<'_>, RespondError> {
+        let goal = job_story(&self.pull.body).unwrap_or_else(|| self.pull.title.clone());
+        Ok(Case {
+            code: &self.code,
+            goal,
+            rejections: Rounds::rejections_on(&self.pull, judging.temp.as_deref(), workspace)?,
+        })
+    }
+
     pub(crate) async fn facts<'a>(
         &self,
         source: &OnGitHub,

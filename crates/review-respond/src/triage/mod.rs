@@ -13,10 +13,9 @@ pub(crate) use audit::confirmation;
 pub(crate) use brief::{lines_around, transcript};
 pub(crate) use facts::{Case, Facts};
 pub use result::{Judged, JudgedBy, Triage};
-use review_agent::{Agent, AgentError, Question};
+use review_agent::{Agent, AgentError, Prompt, Question};
 use review_flow::{OnGitHub, Warnings, Workspace, to_commit};
 use review_git::Snapshot;
-use review_lanes::Rejection;
 use review_model::Timestamp;
 use review_triage::{Assessed, Stance};
 use ruling::Opinion;
@@ -44,6 +43,8 @@ pub struct Judging {
     pub context: String,
     /// Where a snapshot of the code may be made.
     pub snapshots: PathBuf,
+    /// Where the files of local rounds are, if not in the checkout. Their rejections reach the judge.
+    pub temp: Option<PathBuf>,
     /// The time, for the audit lines.
     pub now: Timestamp,
 }
@@ -69,9 +70,25 @@ impl TriageJob {
         let board = Board::load(&self.source, pull, None, workspace, warnings).await?;
         let topics = board.open(&self.only, warnings)?;
         let triage =
-            board.triage(&self.source, &topics, &self.judging, Vec::new(), warnings).await?;
+            board.triage(&self.source, &topics, &self.judging, workspace, warnings).await?;
         Kept::of(&self.source, &board.pull.id).keep(&triage, warnings);
         Ok(triage)
+    }
+
+    /// What a judge is told of each thread, for a caller who judges.
+    pub async fn briefs(
+        self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Prompt>, RespondError> {
+        let pull = self.source.find(workspace).await?;
+        let board = Board::load(&self.source, pull, None, workspace, warnings).await?;
+        let facts = board.facts(&self.source, &board.named(&self.only)?, warnings).await?;
+        brief::briefs(
+            &board.case(&self.judging, workspace)?,
+            &Vec::from_iter(&facts),
+            &self.judging.context,
+        )
     }
 }
 
@@ -104,12 +121,11 @@ impl Board {
         source: &OnGitHub,
         topics: &[&Topic],
         judging: &Judging,
-        rejections: Vec<Rejection>,
+        workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Triage, RespondError> {
         let facts = self.facts(source, topics, warnings).await?;
-        let triage =
-            judging.judge(&Case { rejections, ..Case::of(&self.pull, &self.code) }, &facts).await?;
+        let triage = judging.judge(&self.case(judging, workspace)?, &facts).await?;
         Ok(Triage {
             repo: Some(self.pull.id.repo().clone()),
             pr: Some(self.heading()),
@@ -134,7 +150,12 @@ impl Judging {
             Judge::Nobody => facts.iter().map(|_| Opinion::None).collect(),
             Judge::Agent(agent) => self.ask(agent, case, facts).await?,
             Judge::Caller(answers) => {
-                let given = |facts: &Facts<'_>| answers.get(&facts.topic.id()).cloned();
+                let given = |facts: &Facts<'_>| {
+                    answers
+                        .iter()
+                        .find(|(name, _)| facts.topic.is_named(name))
+                        .map(|(_, answer)| answer.clone())
+                };
                 facts
                     .iter()
                     .map(|facts| given(facts).map_or(Opinion::None, Opinion::Given))

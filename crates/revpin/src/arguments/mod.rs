@@ -3,6 +3,7 @@
 mod agent;
 mod fix;
 mod listing;
+mod mcp;
 mod review;
 mod setup;
 mod status;
@@ -16,6 +17,7 @@ pub(crate) use agent::AgentFlags;
 use clap::{Parser, Subcommand};
 pub(crate) use fix::{Fix, Mode};
 pub(crate) use listing::{Blocks, Changes, Output};
+pub(crate) use mcp::Mcp;
 pub(crate) use review::{Publish, Review, ReviewFormat, ReviewMode, ReviewSources, ReviewTarget};
 pub(crate) use setup::{Init, Store, Sync};
 pub(crate) use status::{Example, Format, Page, Report, Showing, Status};
@@ -70,6 +72,8 @@ pub(crate) enum Command {
     Review(Box<Review>),
     /// Post a review's or a linter's findings, each once and on its line
     Publish(Publish),
+    /// Serve these commands to a coding agent, over MCP on standard input and output
+    Mcp(Mcp),
     /// List the blocks of one version
     Blocks(Blocks),
     /// List the blocks that differ between two versions

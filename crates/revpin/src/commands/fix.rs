@@ -7,7 +7,6 @@ use review_flow::{Warnings, Which, Workspace};
 use review_respond::{Choosing, FixJob, Fixed, Origin, RespondError, Tests, Upstream};
 use review_terminal::{
     HOW_TO_SET_AN_AGENT_UP, Note, block_on_interruptibly, command_words, launcher, plain, progress,
-    variable,
 };
 
 use super::deliver;
@@ -99,7 +98,6 @@ fn job(flags: Fix, origin: Origin) -> anyhow::Result<FixJob> {
         judging: judging(agent, flags.context),
         tests: if flags.no_tests { Tests::None } else { Tests::Run { commands, timeout } },
         review: flags.review,
-        temp: variable("AUTOSKILLIT_TEMP").map(Into::into),
         launcher: launcher(),
         progress,
     })

@@ -3,6 +3,7 @@
 mod fix;
 mod init;
 mod listing;
+mod mcp;
 mod page;
 mod post;
 mod publish;
@@ -45,6 +46,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         Command::Review(flags) => review::review(*flags, workspace, warnings),
         Command::Publish(flags) => publish::publish(flags, workspace, warnings),
         Command::Fix(flags) => fix::fix(flags, workspace, warnings),
+        Command::Mcp(flags) => mcp::mcp(flags, workspace),
         Command::Blocks(flags) => listing::blocks(flags, workspace, warnings),
         Command::Changes(flags) => listing::changes(flags, workspace, warnings),
     }?;

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use review_flow::{Pull, Warnings, Workspace};
 use review_lanes::{FindingsFile, Outcome, PromptPack, PublishJob, Published, Rejection, Rounds};
-use review_model::PullNumber;
-use review_terminal::{Note, block_on, block_on_interruptibly, file_or_standard_input, variable};
+use review_terminal::{
+    Note, block_on, block_on_interruptibly, file_or_standard_input, rounds_root, variable,
+};
 
 use super::deliver;
 use super::pull::Named;
@@ -60,19 +61,6 @@ pub(super) fn prompt_pack() -> anyhow::Result<PromptPack> {
     Ok(root.map(|root| PromptPack::open(Path::new(&root))).transpose()?.unwrap_or_default())
 }
 
-/// The files of the local rounds of a pull request, or else of a branch.
-pub(super) fn rounds(number: Option<PullNumber>, branch: &str, workspace: &Workspace) -> Rounds {
-    let (temp, checkout) = (variable("AUTOSKILLIT_TEMP"), workspace.checkout());
-    Rounds::new(
-        temp.as_deref().map(Path::new),
-        checkout.as_deref().unwrap_or(Path::new(".")),
-        number,
-        branch,
-    )
-}
-
-/// Rounds before the pull request was opened went by its branch.
 pub(super) fn rejections(pull: &Pull, workspace: &Workspace) -> anyhow::Result<Vec<Rejection>> {
-    let under = |number| rounds(number, &pull.head_branch, workspace).rejections();
-    Ok([under(Some(pull.id.number()))?, under(None)?].concat())
+    Ok(Rounds::rejections_on(pull, rounds_root().as_deref(), workspace)?)
 }

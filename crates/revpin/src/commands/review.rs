@@ -15,7 +15,7 @@ use review_terminal::{
     file_or_standard_input, now, print, snapshots,
 };
 
-use super::publish::{prompt_pack, rejections, rounds};
+use super::publish::{prompt_pack, rejections};
 use super::pull::Named;
 use super::write_json;
 use crate::arguments::{Review, ReviewFormat, ReviewMode, ReviewSources, ReviewTarget};
@@ -61,8 +61,13 @@ pub(super) fn review(
     output.save(&reviewed)?;
     if is_local {
         let number = found.as_ref().map(|(_, pull)| pull.id.number());
-        let file =
-            rounds(number, &reviewed.coverage.target.head_ref, workspace).record(&reviewed)?;
+        let file = review_lanes::Rounds::new(
+            review_terminal::rounds_root().as_deref(),
+            workspace,
+            number,
+            &reviewed.coverage.target.head_ref,
+        )
+        .record(&reviewed)?;
         Note::Done.say(format_args!("wrote {}", file.display()));
     }
     if let Some((source, pull)) = to_post {

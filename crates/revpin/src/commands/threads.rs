@@ -7,7 +7,7 @@ use review_flow::{OnGitHub, Staged, Warnings, Which, Workspace};
 use review_respond::{Judge, JudgedBy, Judging, Person, ReplyJob, ThreadsJob, Triage, TriageJob};
 use review_terminal::{
     HOW_TO_SET_AN_AGENT_UP, Note, ask, block_on, block_on_interruptibly, file_or_standard_input,
-    now, snapshots,
+    now, rounds_root, snapshots,
 };
 
 use super::deliver;
@@ -60,9 +60,10 @@ pub(super) fn triage(
     }
     let failed = triage.threads.iter().filter(|judged| judged.judged_by == JudgedBy::Failure);
     warnings.add_all(failed.filter_map(|judged| judged.reason.as_ref()));
-    let alarms = triage.audit.iter().filter(|line| !line.starts_with("[DISMISS_VERDICT]"));
     warnings.add_all(
-        alarms.map(|line| format!("the agent dismisses a lot, so read its reasons: {line}")),
+        triage
+            .alarms()
+            .map(|line| format!("the agent dismisses a lot, so read its reasons: {line}")),
     );
     Ok(Answer::Yes)
 }
@@ -121,7 +122,13 @@ pub(super) fn saved_triage(file: &Path) -> anyhow::Result<Triage> {
 
 pub(super) fn judging(agent: Option<review_agent::Agent>, context: Option<String>) -> Judging {
     let judge = agent.map_or(Judge::Nobody, |agent| Judge::Agent(Box::new(agent)));
-    Judging { judge, context: context.unwrap_or_default(), snapshots: snapshots(), now: now() }
+    Judging {
+        judge,
+        context: context.unwrap_or_default(),
+        snapshots: snapshots(),
+        temp: rounds_root(),
+        now: now(),
+    }
 }
 
 pub(super) fn person() -> Option<Person> {

@@ -14,7 +14,7 @@ const DEGRADED: &str =
     "REST fallback active: thread resolution status unknown, showing all comments.";
 
 pub(crate) fn threads(out: &mut dyn Write, listing: &Listing) -> io::Result<()> {
-    let Listing { pr, summary, threads } = listing;
+    let Listing { pr, summary, threads, .. } = listing;
     writeln!(out, "{BOLD}#{} {}{BOLD:#}", pr.number, plain(&pr.title))?;
     if summary.total == 0 {
         return writeln!(out, "{NONE}");
@@ -42,7 +42,7 @@ pub(crate) fn threads(out: &mut dyn Write, listing: &Listing) -> io::Result<()> 
 }
 
 pub(crate) fn threads_in_markdown(out: &mut dyn Write, listing: &Listing) -> io::Result<()> {
-    let Listing { pr, summary, threads } = listing;
+    let Listing { pr, summary, threads, .. } = listing;
     writeln!(out, "## PR #{}: {}", pr.number, escaped(&pr.title))?;
     writeln!(
         out,

@@ -1,0 +1,143 @@
+//! The tools that take the client's judgement, and those that post what comes of it.
+
+use std::collections::HashMap;
+
+use review_flow::{OnGitHub, Warnings};
+use review_lanes::{Dropped, FindingsFile, Handled, PublishJob, Rounds, Synthesis};
+use review_respond::{Assessed, Judge, Judged, Judging, Progress, Reply, ReplyJob, TriageJob};
+use review_triage::Finding;
+use serde_json::{Value, json};
+
+use crate::catalogue::{Answering, Assessments, Findings, Publishing};
+use crate::error::ToolError;
+use crate::session::Session;
+
+impl Session<'_> {
+    pub(crate) fn triage_job(
+        &self,
+        source: OnGitHub,
+        only: Vec<String>,
+        answers: HashMap<String, Assessed>,
+    ) -> TriageJob {
+        let judging = Judging {
+            judge: Judge::Caller(answers),
+            context: String::new(),
+            snapshots: Default::default(),
+            temp: self.server.temp.clone(),
+            now: (self.server.now)(),
+        };
+        TriageJob { source, only, judging }
+    }
+
+    pub(crate) async fn assess(
+        &mut self,
+        Assessments { assessments, pr }: Assessments,
+        warnings: &mut Warnings,
+    ) -> Result<Value, ToolError> {
+        let (source, pull) = self.find(pr).await?;
+        let (number, ids) =
+            (Some(pull.id.number()), Vec::from_iter(assessments.iter().map(|it| it.id.clone())));
+        let mut answers = self.desk_at(number, &pull.head_commit)?.answers.clone();
+        answers.extend(assessments.into_iter().map(|it| (it.id, it.answer)));
+        let job = self.triage_job(source, answers.keys().cloned().collect(), answers.clone());
+        let triage = job.run(&self.server.workspace, warnings).await?;
+
+        let item = |it: &Judged| {
+            let (id, evidence) = (&it.spot.id, &it.discarded_evidence);
+            json!({ "id": id, "severity": it.severity, "assessment": it.assessment, "disposition": it.disposition, "reason": it.reason, "discardedEvidence": evidence })
+        };
+        let is_asked =
+            |it: &&Judged| ids.contains(&it.spot.id) || !answers.contains_key(&it.spot.id);
+        let alarms = Vec::from_iter(triage.alarms());
+        let answer = json!({ "head": triage.head, "threads": Vec::from_iter(triage.threads.iter().filter(is_asked).map(item)), "alarms": alarms });
+        let desk = self.desk_at(number, triage.head.as_ref().unwrap_or(&pull.head_commit))?;
+        (desk.answers, desk.triage) = (answers, Some(triage));
+        Ok(answer)
+    }
+
+    pub(crate) async fn report(
+        &mut self,
+        Findings { mut findings, pr, base }: Findings,
+        warnings: &mut Warnings,
+    ) -> Result<Value, ToolError> {
+        let (code, number, head) = self.code(pr, base.as_deref(), warnings).await?;
+        let roots = self.server.workspace.checkout().map(|root| root.display().to_string());
+        findings
+            .iter_mut()
+            .filter(|finding| finding.lane.is_empty())
+            .for_each(|finding| finding.lane = "agent".to_owned());
+        let Synthesis { findings, dropped, disagreements } =
+            Synthesis::of(findings, &code, roots.into_iter().collect())?;
+
+        let kept = findings.iter().map(|it: &Finding| json!({ "place": it.place(), "severity": it.severity, "block": it.block }));
+        let lost = dropped.iter().map(
+            |Dropped { finding, reason }| json!({ "place": finding.place(), "reason": reason }),
+        );
+        let answer = json!({ "head": head, "findings": Vec::from_iter(kept), "dropped": Vec::from_iter(lost), "disagreements": disagreements });
+        // With every finding dropped, publishing would call the change clean.
+        let is_whole = !findings.is_empty() || dropped.is_empty();
+        self.desk_at(number, &head)?.findings = is_whole.then(|| FindingsFile {
+            head: head.to_string(),
+            findings,
+            ..FindingsFile::default()
+        });
+        Ok(answer)
+    }
+
+    pub(crate) async fn reply(
+        &mut self,
+        Answering { pr, threads, resolve }: Answering,
+        warnings: &mut Warnings,
+    ) -> Result<Value, ToolError> {
+        let (source, pull) = self.find(pr).await?;
+        let triage = self.desk(pull.id.number()).and_then(|desk| desk.triage.clone());
+        let triage = triage.ok_or(ToolError::NothingSubmitted("submit_assessments"))?;
+        let job = ReplyJob {
+            source,
+            triage: Some(triage),
+            only: threads,
+            post: true,
+            resolve,
+            person: None,
+            now: (self.server.now)(),
+        };
+        let replies = job.run(&self.server.workspace, warnings).await?;
+        let is_news = |it: &&Reply| it.status != Progress::DoneBefore || it.resolution.is_some();
+        let item = |it: &Reply| json!({ "id": it.spot.id, "status": it.status, "resolution": it.resolution, "reason": it.reason });
+        let threads = Vec::from_iter(replies.threads.iter().filter(is_news).map(item));
+        Ok(
+            json!({ "threads": threads, "postedBefore": replies.count(Progress::DoneBefore), "unresolved": replies.unresolved }),
+        )
+    }
+
+    pub(crate) async fn publish(
+        &mut self,
+        Publishing { pr }: Publishing,
+        warnings: &mut Warnings,
+    ) -> Result<Value, ToolError> {
+        let ((source, pull), workspace) = (&self.find(pr).await?, &self.server.workspace);
+        let file = self.desk(pull.id.number()).and_then(|desk| desk.findings.clone());
+        let file = file.ok_or(ToolError::NothingSubmitted("submit_findings"))?;
+        let rejections = Rounds::rejections_on(pull, self.server.temp.as_deref(), workspace)?;
+        let job = PublishJob {
+            source,
+            pull,
+            file,
+            rejections,
+            agent: None,
+            voice: None,
+            post: true,
+            approve: false,
+        };
+        let published = job.run(workspace, warnings).await;
+        let item =
+            |it: &Handled| json!({ "place": it.finding.place(), "fate": it.fate, "url": it.url });
+        Ok(json!({
+            "outcome": published.outcome,
+            "blocker": published.blocker,
+            "totalFindings": published.total_findings,
+            "commentedFindings": published.commented_findings,
+            "findings": Vec::from_iter(published.findings.iter().map(item)),
+        }))
+    }
+}
