@@ -53,6 +53,7 @@ fn files() -> anyhow::Result<Vec<(String, String)>> {
             ".github/workflows/revpin-folio.yml".to_owned(),
             review_flow::folio_workflow(&Default::default(), "folio"),
         ),
+        ("docs/commands.md".to_owned(), crate::reference::page()),
         with_section("docs/tags.md", "transitions", &transitions())?,
     ])
 }

@@ -3,9 +3,13 @@
 #![allow(clippy::print_stdout, reason = "a program for developers")]
 
 mod bench;
+mod dist;
 mod generated;
+#[cfg(test)]
+mod layers;
+mod reference;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
@@ -20,9 +24,11 @@ enum Task {
     Browser,
     /// Rewrite the JSON Schemas and the generated tables of the manual
     Generate,
+    /// Build the archive for this machine: the programs, their man pages and completions
+    Dist,
     /// Measure the release build against baselines, as ratios in one run
     Bench {
-        /// Run only one suite: folio, repository, page or agents
+        /// Run only one suite: folio, repository, page, agents, loading or scale
         filter: Option<String>,
     },
 }
@@ -32,6 +38,7 @@ fn main() -> anyhow::Result<()> {
         Task::Check => check(),
         Task::Browser => browser(),
         Task::Generate => generated::write(),
+        Task::Dist => dist::run(),
         Task::Bench { filter } => bench::run(filter.as_deref().unwrap_or_default()),
     }
 }
@@ -59,6 +66,16 @@ fn install_node_packages() -> anyhow::Result<()> {
 /// The workspace's directory.
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
+
+/// Where cargo puts what it builds.
+fn target() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// A program of the release build.
+fn built(name: &str) -> PathBuf {
+    target().join("release").join(name).with_extension(std::env::consts::EXE_EXTENSION)
 }
 
 fn cargo(arguments: &str) -> Command {

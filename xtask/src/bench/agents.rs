@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use review_testkit::{FakeGitHub, Scratch};
-
+use super::pull::Pull;
 use super::{built, median, print_row};
 
 const THREADS: u32 = 40;
@@ -12,24 +11,8 @@ const ROUNDS: usize = 3;
 const AGENT: &str = r#"cat > /dev/null; sleep 1; echo '{"assessment":"valid","confidence":0.9,"evidence":[],"explanation":""}'"#;
 
 pub(super) fn run() -> anyhow::Result<()> {
-    let github = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()?
-        .block_on(FakeGitHub::start());
-    let clone = Scratch::repository();
-    let write = |word: &str| {
-        (0..THREADS).for_each(|file| {
-            clone.write(&format!("{file}.md"), format!("# Rule\n\n{word} rule_{file}\n"))
-        })
-    };
-    write("Keep");
-    clone.commit("base");
-    clone.git("switch --quiet --create edit");
-    write("Drop");
-    let head = clone.commit("edit");
-    clone.git("update-ref refs/pull/7/head HEAD");
-    github.state().remote = clone.path("");
-    github.state().pushed(&head, false);
+    let pull = Pull::with_files(THREADS)?;
+    let Pull { github, clone } = &pull;
     for file in 0..THREADS {
         github.state().thread(
             Some("ana"),
@@ -44,13 +27,9 @@ pub(super) fn run() -> anyhow::Result<()> {
         let triage = format!(
             "triage 7 --repo acme/guide --json --no-cache --jobs {WORKERS} --agent-command"
         );
-        let run = clone
-            .program(built("revpin"))
-            .words(&triage)
-            .arg("sh ../agent.sh")
-            .env("GITHUB_API_URL", github.api_url());
+        let run = pull.run(built("revpin")).words(&triage).arg("sh ../agent.sh");
         let start = Instant::now();
-        let ran = run.env("GH_TOKEN", "bench").ok();
+        let ran = run.ok();
         let time = start.elapsed();
         anyhow::ensure!(
             ran.stdout.matches("\"disposition\": \"fix\"").count() == THREADS as usize,

@@ -2,18 +2,20 @@
 
 mod agents;
 mod folio;
+mod loading;
 mod page;
+mod pull;
 mod repository;
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
-use crate::{cargo, root, succeed};
+use crate::{built, cargo, succeed};
 
 const ROUNDS: usize = 15;
 
@@ -42,6 +44,7 @@ const SUITES: &[Suite] = &[
     },
     Suite { name: "page", run: page::run },
     Suite { name: "agents", run: |_| agents::run() },
+    Suite { name: "loading", run: |_| loading::run() },
 ];
 
 pub(crate) fn run(filter: &str) -> anyhow::Result<()> {
@@ -103,12 +106,6 @@ fn median(mut times: Vec<Duration>) -> Duration {
 
 fn words(program: impl Into<OsString>, arguments: &str) -> Line {
     [program.into()].into_iter().chain(arguments.split_whitespace().map(OsString::from)).collect()
-}
-
-fn built(name: &str) -> PathBuf {
-    let target =
-        std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| "target".into(), PathBuf::from);
-    root().join(target).join("release").join(name)
 }
 
 /// Runs git in `directory`, apart from the user's settings.

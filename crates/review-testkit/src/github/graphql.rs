@@ -31,7 +31,10 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
     }
     let (variables, of_pull) =
         (&body["variables"], |fields| json!({ "repository": { "pullRequest": fields } }));
-    let after = variables["after"].as_str().map_or(0, |cursor| cursor.parse().unwrap());
+    let after = variables["after"]
+        .as_str()
+        .or(variables["endCursor"].as_str())
+        .map_or(0, |cursor| cursor.parse().unwrap());
     let nothing = connection::<Value>(&[], 0, Value::clone);
     let data = match operation(request).unwrap_or_default().as_str() {
         _ if variables["number"].as_u64().is_some_and(|number| number != state.pulls[0].number) => {

@@ -63,6 +63,8 @@ pub struct State {
     pub serves_git: bool,
     /// Whether the pull request moves when its branch does there.
     pub follows_branch: bool,
+    /// How long each answer takes, if it is not at once.
+    pub latency: Option<std::time::Duration>,
     /// Whether GraphQL answers.
     pub has_graphql: bool,
     /// The trunk of the stack that GitHub has the pull request in.
@@ -134,7 +136,9 @@ impl State {
             Some(Fault::Meanwhile(happen)) => happen(self),
             None => {}
         }
-        self.answer(request, authorization)
+        self.latency
+            .into_iter()
+            .fold(self.answer(request, authorization), ResponseTemplate::set_delay)
     }
 
     fn answer(
@@ -153,7 +157,7 @@ impl State {
             (Some(token), Some(given)) if given != format!("Bearer {token}") => {
                 rest::failure(401, "Bad credentials")
             }
-            _ if request.url.path() == "/api/graphql" => graphql::respond(self, request),
+            _ if request.url.path().ends_with("/graphql") => graphql::respond(self, request),
             _ => rest::respond(self, request),
         }
     }

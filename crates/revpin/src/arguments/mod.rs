@@ -78,4 +78,9 @@ pub(crate) enum Command {
     Blocks(Blocks),
     /// List the blocks that differ between two versions
     Changes(Changes),
+    /// Print the script that completes these commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }

@@ -49,9 +49,17 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         Command::Mcp(flags) => mcp::mcp(flags, workspace),
         Command::Blocks(flags) => listing::blocks(flags, workspace, warnings),
         Command::Changes(flags) => listing::changes(flags, workspace, warnings),
+        Command::Completions { shell } => completions(shell),
     }?;
     warnings.iter().for_each(|warning| Note::Warning.say(warning));
     Ok(answer)
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<Answer> {
+    // The generator would panic at a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut crate::command(), "revpin", &mut script);
+    print(|out| out.write_all(&script)).map(|()| Answer::Yes)
 }
 
 /// Prints `value` as JSON, or for a person.
