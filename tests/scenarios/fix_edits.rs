@@ -209,9 +209,7 @@ async fn with_nobody_watching_only_trusted_words_reach_the_editor() {
         .prints(&["stranger is not known to have write permission", "fixes_applied = 0"]);
     court.fix("").ok().prints(&["--trust linter", "fixes_applied = 1"]);
     court.fix("--trust linter").ok().prints(&["fixes_applied = 2"]);
-    assert!(
-        court.agent.calls().iter().all(|call| call.task != "fix" || !call.prompt.contains("miner"))
-    );
+    assert!(court.agent.calls().iter().all(|call| !call.prompt.contains("miner")));
     assert!(!court.read("guide.md").contains("Buy now"));
 
     #[cfg(target_os = "linux")]
@@ -229,7 +227,7 @@ async fn it_needs_the_heads_clean_checkout_a_test_command_and_a_pull_request() {
     court.write("guide.md", "mine");
     court.fix("--no-tests").fails(2, &["guide.md has changes"]);
     court.commit("not pushed");
-    court.fix("--no-tests").fails(2, &["not at", "the head of acme/guide#7"]);
+    court.fix("--no-tests").fails(2, &["commits that acme/guide#7 has not"]);
     court.git("reset --quiet --hard HEAD~2");
     court.fix("7 --no-tests").fails(2, &["not at"]);
     assert!(court.agent.calls().is_empty());

@@ -126,7 +126,7 @@ async fn a_repair_may_not_touch_what_a_test_expects() {
         .fix("--test")
         .arg("sh tests/dose.sh")
         .exits(1)
-        .says(&["a repair of the tests was undone", "tests/dose.sh"]);
+        .says(&["repair 3 of the tests was not kept", "tests/dose.sh"]);
     assert_eq!(court.subjects().len(), 1);
 }
 

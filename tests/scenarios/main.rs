@@ -7,6 +7,8 @@ mod any_repository;
 mod bad_input;
 mod comment_files;
 #[cfg(unix)]
+mod fix_care;
+#[cfg(unix)]
 mod fix_edits;
 #[cfg(unix)]
 mod fix_rounds;

@@ -190,3 +190,23 @@ async fn the_official_client_lists_and_calls_every_tool() {
     run.env("GITHUB_API_URL", court.github.api_url()).env("GH_TOKEN", "token-of-the-author").ok();
     assert_eq!(court.reply_counts(), [1, 0]);
 }
+
+#[tokio::test]
+async fn an_old_assessment_is_not_renewed_by_another_and_the_clients_own_fix_is_announced() {
+    let court = Court::new().await;
+    let ids = [court.thread(13, "Too cold."), court.thread(7, "Too much.")];
+    let client = &mut court.unaided("mcp --allow-writes").serving_mcp();
+    submit(client, &ids[0], answer("invalid", 0.9, 2)).unwrap();
+    court.github.state().reply(0, "ana", "Look again.");
+    let valid = json!({ "assessments": [with(answer("valid", 0.9, 1), "id", &*ids[1])] });
+    let trailer =
+        client.call("submit_assessments", valid).unwrap()["threads"][0]["trailer"].clone();
+
+    court.edit("guide.md", "10 mg", "6 mg");
+    court.commit(&format!("Lower the dose\n\n{}", trailer.as_str().unwrap()));
+    let head = court.push();
+    client.call("changes", json!({})).unwrap();
+    client.call("reply", json!({ "resolve": "settled" })).unwrap();
+    assert_eq!((court.reply_counts(), court.resolved()), (vec![1, 1], vec![false, true]));
+    assert!(court.replies(1)[0].contains(&head[..7]));
+}

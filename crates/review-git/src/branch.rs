@@ -14,11 +14,11 @@ pub struct FeatureBranch {
 impl FeatureBranch {
     /// The branch checked out where `directory` is. It refuses `base` and a detached HEAD.
     pub fn current(directory: &Path, base: &str) -> Result<Self, GitError> {
-        Self::of(&Repository::discover(directory)?, base)
+        Self::of(&Repository::discover(directory)?, Some(base))
     }
 
-    /// The same for the checkout of `repository`.
-    pub fn of(repository: &Repository, base: &str) -> Result<Self, GitError> {
+    /// The same for the checkout of `repository`. A fork has no `base` of its own.
+    pub fn of(repository: &Repository, base: Option<&str>) -> Result<Self, GitError> {
         let repository = repository.clone();
         let workdir = repository
             .workdir()
@@ -27,7 +27,7 @@ impl FeatureBranch {
         let name = repository.branch().ok_or(GitError::Detached)?;
         if ["", "refs/heads/", "origin/"]
             .iter()
-            .any(|prefix| base.strip_prefix(prefix) == Some(&name))
+            .any(|prefix| base.and_then(|base| base.strip_prefix(prefix)) == Some(&name))
         {
             return Err(GitError::OnBase(name));
         }
@@ -53,12 +53,7 @@ impl FeatureBranch {
     ///
     /// If git refuses, they are left unstaged.
     pub fn commit(&self, paths: &[String], message: &str) -> Result<(), GitError> {
-        let pathspecs: String = paths.iter().map(|path| format!(":(literal){path}\0")).collect();
-        let git = |arguments: &[&str]| {
-            let arguments =
-                [arguments, &["--pathspec-from-file=-", "--pathspec-file-nul"]].concat();
-            program::run(&self.workdir, &arguments, pathspecs.as_bytes()).map(drop)
-        };
+        let git = |arguments: &[&str]| program::run_on(&self.workdir, arguments, paths).map(drop);
         git(&["add"])
             .and_then(|()| git(&["commit", "--quiet", "--only", "--message", message]))
             .inspect_err(|_| {

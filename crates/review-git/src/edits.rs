@@ -55,8 +55,14 @@ impl Snapshot {
         Ok(Fingerprint(files))
     }
 
-    /// The edits since `before`, without new files that git ignores. A write anywhere else is [`GitError::Trespass`].
-    pub fn edits_since(&self, Fingerprint(before): &Fingerprint) -> Result<Vec<Edit>, GitError> {
+    /// The edits since `before`, without new files that `checkout` ignores or that are binary, as by-products are.
+    ///
+    /// A write anywhere else is [`GitError::Trespass`].
+    pub fn edits_since(
+        &self,
+        Fingerprint(before): &Fingerprint,
+        checkout: &Repository,
+    ) -> Result<Vec<Edit>, GitError> {
         let Fingerprint(after) = self.fingerprint()?;
         let files: BTreeSet<&PathBuf> = before.keys().chain(after.keys()).collect();
         let changed = files.into_iter().filter(|file| before.get(*file) != after.get(*file));
@@ -66,11 +72,11 @@ impl Snapshot {
         let mut edits = Vec::new();
         for (file, path) in changed {
             let (old, new) = (before.get(file), after.get(file));
-            if old.is_none() && self.repository().lock().is_path_ignored(&path)? {
+            if old.is_none() && checkout.lock().is_path_ignored(&path)? {
                 continue;
             }
             let was_executable = matches!(old, Some(State::File { is_executable: true, .. }));
-            edits.push(match new {
+            let edit = match new {
                 None => Edit { path, content: None, is_executable: None },
                 Some(State::Special) => {
                     return Err(GitError::Trespass(format!("a link or a special file at {path}")));
@@ -80,7 +86,10 @@ impl Snapshot {
                     content: Some(fs::read(file).map_err(|error| self.unreadable(error))?),
                     is_executable: (is_executable != was_executable).then_some(is_executable),
                 },
-            });
+            };
+            let is_by_product =
+                old.is_none() && edit.content.as_ref().is_some_and(|it| it.contains(&0));
+            edits.extend((!is_by_product).then_some(edit));
         }
         Ok(edits)
     }

@@ -27,6 +27,18 @@ pub(crate) fn run_with(
     )
 }
 
+/// The same for a command on `paths`, from the repository's root and taken literally, if there are any.
+pub(crate) fn run_on(
+    directory: &Path,
+    arguments: &[&str],
+    paths: &[String],
+) -> Result<Vec<u8>, GitError> {
+    let pathspecs: String = paths.iter().map(|path| format!(":(literal){path}\0")).collect();
+    let from_input: &[&str] =
+        if paths.is_empty() { &[] } else { &["--pathspec-from-file=-", "--pathspec-file-nul"] };
+    run(directory, &[arguments, from_input].concat(), pathspecs.as_bytes())
+}
+
 /// The same for a command that runs hooks, which do not get the variables `withheld`.
 pub(crate) fn run_without(
     directory: &Path,
@@ -85,7 +97,12 @@ fn finish(command: &mut Command, arguments: &[&str], input: &[u8]) -> Result<Vec
     if output.status.success() {
         return Ok(output.stdout);
     }
-    let command = arguments.first().copied().unwrap_or_default().to_owned();
+    let command = arguments
+        .iter()
+        .copied()
+        .find(|word| !word.starts_with('-') && !word.contains('='))
+        .unwrap_or_default()
+        .to_owned();
     if output.status.code().is_none() {
         return Err(GitError::Stopped(command));
     }

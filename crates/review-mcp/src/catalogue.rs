@@ -137,7 +137,7 @@ pub(crate) fn tools(allow_writes: bool) -> Vec<Tool> {
         tool::<OfThread>("thread", "One thread in full, with its code and how to judge it."),
         tool::<Assessments>(
             "submit_assessments",
-            "Says whether threads are right. Your evidence is checked, and you get each one's disposition. It posts nothing.",
+            "Says whether threads are right. Your evidence is checked, and you get each one's disposition. For `fix`, end your commit's message with its `trailer`, and the thread is answered once that is pushed. It posts nothing.",
         ),
         tool::<Findings>(
             "submit_findings",

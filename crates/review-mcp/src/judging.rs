@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use review_flow::{OnGitHub, Warnings};
 use review_lanes::{Dropped, FindingsFile, Handled, PublishJob, Rounds, Synthesis};
-use review_respond::{Assessed, Judge, Judged, Judging, Progress, Reply, ReplyJob, TriageJob};
+use review_respond::{
+    Disposition, Given, Judge, Judged, Judging, Progress, Reply, ReplyJob, TriageJob,
+};
 use review_triage::Finding;
 use serde_json::{Value, json};
 
@@ -17,7 +19,7 @@ impl Session<'_> {
         &self,
         source: OnGitHub,
         only: Vec<String>,
-        answers: HashMap<String, Assessed>,
+        answers: HashMap<String, Given>,
     ) -> TriageJob {
         let judging = Judging {
             judge: Judge::Caller(answers),
@@ -38,20 +40,28 @@ impl Session<'_> {
         let (number, ids) =
             (Some(pull.id.number()), Vec::from_iter(assessments.iter().map(|it| it.id.clone())));
         let mut answers = self.desk_at(number, &pull.head_commit)?.answers.clone();
-        answers.extend(assessments.into_iter().map(|it| (it.id, it.answer)));
+        answers.extend(
+            assessments.into_iter().map(|it| (it.id, Given { answer: it.answer, earlier: None })),
+        );
         let job = self.triage_job(source, answers.keys().cloned().collect(), answers.clone());
         let triage = job.run(&self.server.workspace, warnings).await?;
 
         let item = |it: &Judged| {
+            let trailer = it.trailer().filter(|_| it.disposition == Disposition::Fix);
             let (id, evidence) = (&it.spot.id, &it.discarded_evidence);
-            json!({ "id": id, "severity": it.severity, "assessment": it.assessment, "disposition": it.disposition, "reason": it.reason, "discardedEvidence": evidence })
+            json!({ "id": id, "severity": it.severity, "assessment": it.assessment, "disposition": it.disposition, "reason": it.reason, "discardedEvidence": evidence, "trailer": trailer })
         };
         let is_asked =
             |it: &&Judged| ids.contains(&it.spot.id) || !answers.contains_key(&it.spot.id);
         let alarms = Vec::from_iter(triage.alarms());
         let answer = json!({ "head": triage.head, "threads": Vec::from_iter(triage.threads.iter().filter(is_asked).map(item)), "alarms": alarms });
+        for (id, given) in answers.iter_mut().filter(|(_, given)| given.earlier.is_none()) {
+            given.earlier = triage.threads.iter().find(|judged| judged.spot.id == *id).cloned();
+        }
         let desk = self.desk_at(number, triage.head.as_ref().unwrap_or(&pull.head_commit))?;
-        (desk.answers, desk.triage) = (answers, Some(triage));
+        desk.answers = answers;
+        let earlier = self.triages.remove(&pull.id.number());
+        self.triages.insert(pull.id.number(), triage.with_fixes_of(earlier));
         Ok(answer)
     }
 
@@ -90,7 +100,7 @@ impl Session<'_> {
         warnings: &mut Warnings,
     ) -> Result<Value, ToolError> {
         let (source, pull) = self.find(pr).await?;
-        let triage = self.desk(pull.id.number()).and_then(|desk| desk.triage.clone());
+        let triage = self.triages.get(&pull.id.number()).cloned();
         let triage = triage.ok_or(ToolError::NothingSubmitted("submit_assessments"))?;
         let job = ReplyJob {
             source,

@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use review_flow::{Code, OnGitHub, Pull, Warnings, Which, to_commit};
 use review_lanes::FindingsFile;
 use review_model::{Commit, PullNumber};
-use review_respond::{Assessed, Triage};
+use review_respond::{Given, Triage};
 
 use crate::Server;
 use crate::error::ToolError;
 
 pub(crate) struct Session<'a> {
     pub(crate) server: &'a Server,
+    /// The latest of each pull request. It outlives a push, which may bring a fix to announce.
+    pub(crate) triages: HashMap<PullNumber, Triage>,
     /// By pull request. Nothing stands for the checked-out commit.
     desks: HashMap<Option<PullNumber>, Desk>,
 }
@@ -20,20 +22,19 @@ pub(crate) struct Session<'a> {
 pub(crate) struct Desk {
     pub(crate) head: Commit,
     /// Every assessment so far, so that a run of dismissals is seen however it is split into calls.
-    pub(crate) answers: HashMap<String, Assessed>,
-    pub(crate) triage: Option<Triage>,
+    pub(crate) answers: HashMap<String, Given>,
     pub(crate) findings: Option<FindingsFile>,
 }
 
 impl Desk {
     fn new(head: Commit) -> Self {
-        Self { head, answers: HashMap::new(), triage: None, findings: None }
+        Self { head, answers: HashMap::new(), findings: None }
     }
 }
 
 impl<'a> Session<'a> {
     pub(crate) fn new(server: &'a Server) -> Self {
-        Self { server, desks: HashMap::new() }
+        Self { server, triages: HashMap::new(), desks: HashMap::new() }
     }
 
     pub(crate) fn source(&self, number: Option<PullNumber>) -> Result<OnGitHub, ToolError> {

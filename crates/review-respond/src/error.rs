@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use review_flow::FlowError;
+use review_git::GitError;
 use review_github::GitHubError;
 use review_model::{Commit, PullRequest};
 
@@ -32,8 +33,12 @@ pub enum RespondError {
     OtherFormat(String),
     #[error("{pull} is {ended}, so there is nothing to fix: reopen it first")]
     Ended { pull: PullRequest, ended: String },
-    #[error("this checkout is not at {}, the head of {pull}: switch to its branch, and pull or push until they agree", head.short())]
+    #[error("this checkout is not at {}, the head of {pull}: switch to its branch, and pull", head.short())]
     NotAtHead { pull: PullRequest, head: Commit },
+    #[error("this checkout has commits that {0} has not: push them first, or switch to its branch")]
+    Ahead(PullRequest),
+    #[error("a merge, a rebase or the like is under way here: finish or abort it first")]
+    MidOperation,
     #[error("`{0}` is not checked out: switch to it")]
     OtherBranch(String),
     #[error("{0} has changes that are not committed: commit or stash them first")]
@@ -75,12 +80,17 @@ pub enum RespondError {
     #[error(transparent)]
     Lanes(#[from] review_lanes::LanesError),
     #[error(transparent)]
-    Git(#[from] review_git::GitError),
+    Git(#[from] GitError),
     #[error(transparent)]
     GitHub(#[from] GitHubError),
 }
 
 impl RespondError {
+    /// Whether the user stopped it.
+    pub fn is_interruption(&self) -> bool {
+        matches!(self, Self::BrokenOff | Self::Git(GitError::Stopped(_)))
+    }
+
     /// Whether there is no open pull request to work on, or no token that reads it.
     pub fn is_missing_pull(&self) -> bool {
         match self {

@@ -22,7 +22,7 @@ pub use listing::{Listed, Listing, ThreadsJob};
 pub use reply::{Progress, Replies, Reply, ReplyJob};
 pub use review_triage::{Assessed, Disposition, Resolve, Severity, Stance};
 pub use topic::{Kind, Spot};
-pub use triage::{Judge, Judged, JudgedBy, Judging, Triage, TriageJob};
+pub use triage::{Given, Judge, Judged, JudgedBy, Judging, Triage, TriageJob};
 
 /// Someone at a terminal. If they break off, there is no answer.
 #[derive(Clone, Copy)]

@@ -124,6 +124,13 @@ impl AgentSettings {
 /// A command's words, as a shell would split them.
 pub fn command_words(command: &str) -> anyhow::Result<Vec<String>> {
     let words = shlex::split(command).filter(|words| !words.is_empty());
+    let is_operator =
+        |word: &&String| ["&&", "||", "|", ";", ">", ">>", "<"].contains(&word.as_str());
+    if let Some(operator) = words.iter().flatten().find(is_operator) {
+        bail!(
+            "no shell runs `{command}`, so its `{operator}` would do nothing: write it as `sh -c '…'`"
+        );
+    }
     words.with_context(|| {
         format!("the command `{command}` is empty, or has a quote that is not closed")
     })

@@ -1,5 +1,7 @@
 //! Editing lines: following them through a patch, and replacing them without disturbing the rest.
 
+use std::collections::HashMap;
+
 use crate::Patch;
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
@@ -57,6 +59,19 @@ pub fn with_endings_of(old: &[u8], new: Vec<u8>) -> Vec<u8> {
     }
     let rows = new.split(|&byte| byte == b'\n').map(|row| row.strip_suffix(b"\r").unwrap_or(row));
     rows.collect::<Vec<_>>().join(&b"\r\n"[..])
+}
+
+/// Whether a file as it is `now` keeps any line that an edit from `before` to `after` added, or lacks any that it removed.
+pub fn survives([before, after, now]: [&[u8]; 3]) -> bool {
+    let mut counts: HashMap<&[u8], [usize; 3]> = HashMap::new();
+    for (version, file) in [before, after, now].into_iter().enumerate() {
+        file.split(|&byte| byte == b'\n')
+            .for_each(|line| counts.entry(line).or_default()[version] += 1);
+    }
+    let mut changed = counts.into_values().filter(|[before, after, _]| before != after).peekable();
+    // An edit that only reorders lines leaves no trace here.
+    changed.peek().is_none()
+        || changed.any(|[before, after, now]| now.cmp(&before) == after.cmp(&before))
 }
 
 #[cfg(test)]

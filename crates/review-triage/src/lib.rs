@@ -25,7 +25,7 @@ mod weakening;
 pub use asking::asks_for_something;
 pub use assessment::{Assessed, Assessment, Category, Citation, Effort, Mistake};
 pub use comment::{commits_named, has_prose, job_story, names_in, suggestion_in, summary_of};
-pub use editing::{replace_lines, with_endings_of};
+pub use editing::{replace_lines, survives, with_endings_of};
 pub use finding::{Finding, Prevention, Side, code_span};
 pub use gate::{Disposition, Gate, is_over_dismissal};
 pub use lanes::{Lane, LaneChoice, LanePlan, Surface, is_flow_test, is_test};

@@ -2,11 +2,14 @@
 
 use crate::{Patch, is_test, names_in, words};
 
-/// How a line starts that checks something, or that declares a test, wherever it is.
-const CHECKS: &str = "assert|self.assert|expect(|await expect(|prop_assert|#[test|#[tokio::test|@Test|def test|async def test|func Test|it(|test(";
+/// How a line starts that declares a test.
+const DECLARATIONS: &str = "#[test|#[tokio::test|@Test|def test|async def test|func Test|it(|test(";
+/// How a line starts that checks something, wherever it is.
+const CHECKS: &str = "assert|self.assert|expect(|await expect(|prop_assert";
 /// What else does so in a file of tests.
 const CHECKS_IN_TESTS: &str =
     "assert|expect|require|should|raises|verify|t.error|t.fatal|t.fail|exit 1|grep |test |[ ";
+const REMOVING: &str = "remov delet drop duplicat redundant merg combin parametr obsolete unne";
 const SKIPS: &str = "#[ignore|#[should_panic|.skip(|.skipif(|.skipTest(|mark.skip|unittest.skip|xfail|expectedFailure|t.Skip|@Disabled|@Ignore|.only(|.todo(";
 
 /// Whether `patch`, of the file at `path`, removes, changes or turns off a check that `remark` is not about.
@@ -17,17 +20,26 @@ pub fn weakens_test(path: &str, patch: &Patch, remark: &str, remark_path: Option
     let speaks_of_tests = words(&remark.to_lowercase())
         .any(|word| word.starts_with("test") || word.starts_with("assert"));
     let is_made_there = remark_path == Some(path) && (is_test(path) || speaks_of_tests);
-    if is_made_there || (is_test(path) && remark.contains(file_name)) {
-        return false;
-    }
     let rows = |sign: char| {
         patch.rows().iter().filter_map(move |row| Some(row.text.strip_prefix(sign)?.trim()))
     };
+    if is_made_there || (is_test(path) && remark.contains(file_name)) {
+        let tests = |sign| rows(sign).filter(|line| starts_with_any(line, DECLARATIONS)).count();
+        let wants_fewer = words(&remark.to_lowercase())
+            .any(|word| REMOVING.split(' ').any(|it| word.starts_with(it)));
+        return tests('-') > tests('+') && !wants_fewer;
+    }
+    // An expected value may stand on a line of its own.
+    let has_value = |line: &str| {
+        line.contains(|it: char| it.is_ascii_digit() || "\"'".contains(it))
+            && !starts_with_any(line, "import |from |use ")
+    };
     let is_check = |line: &&str| {
-        CHECKS.split('|').any(|start| line.starts_with(start))
-            || (is_test(path)
-                && !line.starts_with(['#', '/'])
-                && CHECKS_IN_TESTS.split('|').any(|part| line.to_lowercase().contains(part)))
+        let is_code_of_test = is_test(path) && !line.starts_with(['#', '/']);
+        let checks = CHECKS_IN_TESTS.split('|').any(|part| line.to_lowercase().contains(part));
+        starts_with_any(line, CHECKS)
+            || starts_with_any(line, DECLARATIONS)
+            || (is_code_of_test && (checks || has_value(line)))
     };
     let is_skip = |line: &&str| {
         let is_of_test = is_test(path) || line.starts_with(['#', '@']);
@@ -40,6 +52,10 @@ pub fn weakens_test(path: &str, patch: &Patch, remark: &str, remark_path: Option
     let is_kept = |old: &str| rows('+').any(|new| differs_only_in(&names, old, new));
     rows('-').filter(is_check).any(|old| !is_kept(old))
         || rows('+').filter(is_skip).count() > rows('-').filter(is_skip).count()
+}
+
+fn starts_with_any(line: &str, starts: &str) -> bool {
+    starts.split('|').any(|start| line.starts_with(start))
 }
 
 fn differs_only_in(names: &[String], old: &str, new: &str) -> bool {
@@ -73,12 +89,20 @@ mod tests {
             ("tests/test_dose.py", "-    assert dose() == 5\n+    # assert dose() == 5"),
             ("tests/test_dose.py", "+@pytest.mark.skip"),
             ("web/dose.test.ts", "-it('doses', () => {\n+it.skip('doses', () => {"),
+            ("tests/test_dose.py", "-        5,\n+        6,"),
             ("dose_test.go", "-\t\tt.Errorf(\"no\")"),
             ("src/dose.rs", "+    #[ignore]"),
             ("src/dose.rs", "-        assert_eq!(dose(), 5);"),
         ] {
             assert!(weakens(path, rows, "The dose is wrong."), "{rows}");
         }
+    }
+
+    #[test]
+    fn a_remark_on_a_file_of_tests_loses_none_unless_it_asks_to() {
+        let rows = "-def test_b():\n-    assert b()";
+        assert!(weakens("tests/test_dose.py", rows, "A typo in test_dose.py."));
+        assert!(!weakens("tests/test_dose.py", rows, "test_dose.py has a duplicate."));
     }
 
     #[test]

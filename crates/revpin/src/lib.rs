@@ -33,7 +33,9 @@ pub fn main() -> ExitCode {
         Ok(Answer::Failed) => ExitCode::from(2),
         Err(error) => {
             Note::Failure.say(format_args!("{error:#}"));
-            if error.is::<Interrupted>() {
+            if error.is::<Interrupted>()
+                || error.downcast_ref().is_some_and(review_respond::RespondError::is_interruption)
+            {
                 ExitCode::from(130)
             } else if error.downcast_ref().is_some_and(FlowError::is_honest_no) {
                 ExitCode::FAILURE

@@ -76,12 +76,12 @@ impl Round<'_> {
             Ok(said) => said,
             Err(error) => return failed(format!("the agent gave no answer: {error}")),
         };
-        let mut edits = match snapshot.edits_since(&before) {
+        let mut edits = match snapshot.edits_since(&before, self.branch.repository()) {
             Ok(edits) => edits,
             Err(error) => return failed(error),
         };
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
-        if let Some(why) = given(said.declined).filter(|_| edits.is_empty()) {
+        if let Some(why) = given(said.declined) {
             return Ok(Err(Setback(Outcome::LeftForPerson, format!("the agent declined: {why}"))));
         }
         for edit in &mut edits {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use review_flow::{OnGitHub, Warnings, Workspace};
-use review_git::FeatureBranch;
+use review_git::{FeatureBranch, ObjectId};
 use review_github::Pull;
 use review_lanes::Rounds;
 use review_model::Login;
@@ -57,16 +57,26 @@ impl FixJob {
         let round =
             Round { job: self, branch: &branch, code, rounds: &rounds[0], suite, distrusted };
 
-        let (topics, mut left_out) = round.admitted(open, &board, upstream.triage.as_ref())?;
         let history = round.history()?;
         let fix_of = |topic: &Topic| history.fix_of(topic, |reply| board.believes(reply));
+        let (topics, mut left_out) =
+            round.admitted(open, &board, upstream.triage.as_ref(), fix_of)?;
         let (accepted, to_judge): (Vec<&Topic>, Vec<&Topic>) =
             topics.iter().partition(|topic| self.is_accepted(topic, fix_of(topic)));
         let mut triage = match &upstream.triage {
             Some(saved) => saved.only(&to_judge),
             None => {
                 self.check_judge(&to_judge)?;
-                board.triage(source, &to_judge, &self.judging, workspace, warnings).await?
+                board
+                    .triage(
+                        source,
+                        &to_judge,
+                        &self.judging,
+                        &round.distrusted,
+                        workspace,
+                        warnings,
+                    )
+                    .await?
             }
         };
         accepted.iter().for_each(|topic| triage.accept(code, &Facts::of(topic)));
@@ -126,14 +136,22 @@ fn checkout(pull: &Pull, workspace: &Workspace) -> Result<FeatureBranch, Respond
         repository.find_commit(pull.head_commit.as_str())?.ok_or_else(elsewhere)?,
         repository.resolve("HEAD")?,
     );
-    if !repository.reaches(tip, head)
-        || !History::between(&repository, head, tip)?.commits().last().is_none_or(is_ours)
-    {
+    if !repository.reaches(tip, head) {
         return Err(elsewhere());
     }
     // A fork's branch may have the base's name.
-    let is_fork = pull.head_repo.as_ref() != Some(pull.id.repo());
-    Ok(FeatureBranch::of(&repository, if is_fork { "" } else { &pull.base_branch })?)
+    let base = Some(&*pull.base_branch).filter(|_| pull.head_repo.as_ref() == Some(pull.id.repo()));
+    let (branch, beyond) =
+        (FeatureBranch::of(&repository, base)?, History::between(&repository, head, tip)?);
+    let tracked = repository.setting(&format!("branch.{}.merge", branch.name()));
+    let is_its_branch = branch.name() == pull.head_branch
+        || tracked == Some(format!("refs/heads/{}", pull.head_branch));
+    let is_repair_by_hand = is_its_branch && beyond.commits().last().is_some_and(is_ours);
+    if is_repair_by_hand || beyond.commits().iter().all(is_ours) {
+        Ok(branch)
+    } else {
+        Err(RespondError::Ahead(pull.id.clone()))
+    }
 }
 
 impl Round<'_> {
@@ -143,12 +161,11 @@ impl Round<'_> {
         open: Vec<&'a Topic>,
         board: &Board,
         saved: Option<&Triage>,
+        fix_of: impl Fn(&Topic) -> Option<ObjectId>,
     ) -> Result<(Vec<&'a Topic>, Vec<Handled>), RespondError> {
-        let (planner, history) =
-            (saved.map(|triage| Planner::new(board, triage)).transpose()?, self.history()?);
+        let planner = saved.map(|triage| Planner::new(board, triage)).transpose()?;
         let objection = |topic: &Topic| {
-            let (author, fix) =
-                (topic.first().author(), history.fix_of(topic, |reply| board.believes(reply)));
+            let (author, fix) = (topic.first().author(), fix_of(topic));
             if fix.is_none() && self.distrusted.contains(author) {
                 return Some(format!(
                     "{author} is not known to have write permission: run this on a terminal, or pass `--trust {author}`"
@@ -199,7 +216,7 @@ impl Round<'_> {
             plan.confirm_candidates(person, &self.job.judging.now)?;
         }
         let context = self.rounds.context().ok().flatten().unwrap_or_default();
-        plan.account_for(&fixed.findings, &context);
+        plan.account_for(fixed, &context);
         fixed.replies = Some(plan.carry_out(source, true, upstream.resolve).await?);
         // Their lines are followed to the checkout's head, so that must be the pull request's.
         for rounds in rounds.iter().filter(|_| !fixed.has_unpushed) {

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use review_flow::{Code, Warnings, Workspace, to_commit};
-use review_git::FeatureBranch;
+use review_git::{FeatureBranch, ObjectId};
 use review_lanes::{ContextEntry, DiffContext, LocalFinding, LocalFindings, Rounds};
-use review_model::{Association, Comment, Commit, PullNumber, Resolution, Thread, ThreadAnchor};
+use review_model::{
+    Association, Comment, CommentId, Commit, PullNumber, Resolution, Thread, ThreadAnchor,
+};
 use review_triage::{Disposition, Severity};
 
 use super::deferred::{Observation, defer};
@@ -32,7 +34,7 @@ impl FixJob {
     ) -> Result<Fixed, RespondError> {
         let repository = workspace.repository()?;
         let base = self.base.clone().or_else(|| workspace.trunk()).ok_or(RespondError::NoBase)?;
-        let branch = self.ready(FeatureBranch::of(&repository, &base)?, warnings)?;
+        let branch = self.ready(FeatureBranch::of(&repository, Some(&base))?, warnings)?;
         if let Some(wanted) = wanted.filter(|wanted| *wanted != branch.name()) {
             return Err(RespondError::OtherBranch(wanted.to_owned()));
         }
@@ -60,7 +62,12 @@ impl FixJob {
             .iter()
             .map(|local| Facts { severity: local.severity, ..Facts::of(&local.topic) })
             .collect();
-        let case = Case { code, goal: branch.name().to_owned(), rejections: rounds.rejections()? };
+        let case = Case {
+            code,
+            goal: branch.name().to_owned(),
+            rejections: rounds.rejections()?,
+            unheard: HashSet::new(),
+        };
         let mut triage = self.judging.judge(&case, &facts).await?;
         accepted.iter().for_each(|local| {
             triage.accept(code, &Facts { severity: local.severity, ..Facts::of(&local.topic) })
@@ -68,7 +75,8 @@ impl FixJob {
 
         let items = Item::all(locals.iter().map(|local| &local.topic), &triage, fix_of);
         let mut fixed = round.run(&triage, &items, workspace, warnings).await?;
-        let left = items.iter().zip(&locals).filter_map(|(item, local)| {
+        let left = locals.iter().filter_map(|local| {
+            let item = items.iter().find(|item| item.topic.id() == local.topic.id())?;
             observation(item, local, &fixed, &file, triage.head.as_ref())
         });
         fixed.deferred_observations_path = Some(defer(&rounds, left.collect())?);
@@ -103,7 +111,7 @@ impl Round<'_> {
             warnings.add(format!("the round's context is left out: {error}"));
             None
         });
-        let mut locals = Vec::new();
+        let (mut locals, reviewed) = (Vec::new(), self.reviewed(file)?);
         for (index, finding) in file.findings.iter().enumerate() {
             let entry = context.as_ref().and_then(|context| entry_of(finding, context));
             let severities =
@@ -111,7 +119,7 @@ impl Round<'_> {
             let mut dimensions =
                 entry.map(|entry| &entry.dimension).into_iter().chain([&finding.dimension]);
             locals.push(Local {
-                topic: Topic::Thread(self.thread(file, index, entry)?),
+                topic: Topic::Thread(self.thread(file, index, entry, reviewed)?),
                 severity: severities
                     .filter_map(|word| Severity::named(word))
                     .next()
@@ -133,36 +141,39 @@ impl Round<'_> {
         Ok(locals)
     }
 
-    /// Its comment's id is made from what it says, so that a fix's trailer finds it again within the round.
+    /// The commit that the findings' lines count in. Other writers do not say, but it was before the round's first fix.
+    fn reviewed(&self, file: &LocalFindings) -> Result<ObjectId, RespondError> {
+        let (repository, roots) = (
+            self.branch.repository(),
+            Vec::from_iter(file.findings.iter().map(|it| id_of(it, file))),
+        );
+        let named = file.head.as_ref().and_then(|head| repository.find_commit(head).ok()?);
+        let otherwise =
+            self.history()?.first_for(&roots).map_or("HEAD".to_owned(), |fix| format!("{fix}^"));
+        Ok(named.map_or_else(|| repository.resolve(&otherwise), Ok)?)
+    }
+
     fn thread(
         &self,
         file: &LocalFindings,
         index: usize,
         entry: Option<&ContextEntry>,
+        reviewed: ObjectId,
     ) -> Result<Thread, RespondError> {
         let LocalFinding { path, line, body, side, .. } = &file.findings[index];
-        let reviewed =
-            file.head.as_ref().and_then(|head| self.branch.repository().find_commit(head).ok()?);
-        let reviewed = reviewed.map_or_else(|| self.branch.head(), Ok)?;
+        let judged = self.code.span()?[1];
         let mut anchor = ThreadAnchor::default();
         (anchor.commit, anchor.original_line) = (Some(to_commit(reviewed)), *line);
         (anchor.is_on_file, anchor.is_on_base) =
             (line.is_none(), side.eq_ignore_ascii_case("left"));
-        anchor.line = match line.filter(|_| {
-            !anchor.is_on_base && reviewed != self.code.span().map_or(reviewed, |[_, head]| head)
-        }) {
+        anchor.line = match line.filter(|_| !anchor.is_on_base && reviewed != judged) {
             Some(line) => self.follow(reviewed, path, [line; 2])?.map(|[line, _]| line),
             None => *line,
         };
         anchor.is_outdated = anchor.line.is_none() && line.is_some();
         anchor.hunk = entry.map(|entry| entry.code_region.clone()).unwrap_or_default();
 
-        let digest =
-            crate::digest(format!("{}\0{path}\0{line:?}\0{body}", file.iteration).as_bytes());
-        let id = u64::from_str_radix(&digest[..12], 16)
-            .map_or(1, |number| number + 1)
-            .try_into()
-            .expect("it is not 0");
+        let id = id_of(&file.findings[index], file);
         let said = Comment::new(id, "", self.job.judging.now.clone(), body.clone());
         let said = said.by("review".parse().expect("it is a login"), Association::default());
         Ok(Thread::new(
@@ -173,6 +184,15 @@ impl Round<'_> {
             said,
         ))
     }
+}
+
+/// It is made from what the finding says, so that a fix's trailer finds that again within the round.
+fn id_of(LocalFinding { path, line, body, .. }: &LocalFinding, file: &LocalFindings) -> CommentId {
+    let digest = crate::digest(format!("{}\0{path}\0{line:?}\0{body}", file.iteration).as_bytes());
+    u64::from_str_radix(&digest[..12], 16)
+        .map_or(1, |number| number + 1)
+        .try_into()
+        .expect("it is not 0")
 }
 
 /// Two findings can share a line, so the entry with its words comes first.

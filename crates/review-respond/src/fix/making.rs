@@ -30,7 +30,11 @@ impl Round<'_> {
                 .feature
                 .as_ref()
                 .map_or(lead.judged.summary.clone(), |feature| format!("remove {feature}")),
-            trailers: work.items.iter().map(|item| fixes::trailer(item.topic)).collect(),
+            trailers: work
+                .items
+                .iter()
+                .map(|item| fixes::trailer(item.topic.first().id(), item.topic.last().id()))
+                .collect(),
             link: lead.topic.first().url(),
             remark: &work.items.iter().map(|item| item.topic.first().body()).collect::<String>(),
             path: lead.topic.thread().map(|thread| &*thread.path),

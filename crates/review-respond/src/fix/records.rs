@@ -111,7 +111,9 @@ pub(super) fn unknown<T: Entry>(new: Vec<T>, known: &[T]) -> Vec<T> {
         let distance = |&at: &usize| left[at].line().unwrap_or(0).abs_diff(old.line().unwrap_or(0));
         let nearest =
             (0..left.len()).filter(|&at| left[at].point() == old.point()).min_by_key(distance);
-        nearest.map(|at| left.remove(at));
+        if let Some(at) = nearest {
+            left.remove(at);
+        }
     }
     left
 }

@@ -58,15 +58,19 @@ impl FixJob {
         branch: FeatureBranch,
         warnings: &mut Warnings,
     ) -> Result<FeatureBranch, RespondError> {
-        if let Some(Landing::Refused(why)) = branch.resume(&self.launcher.withheld)? {
-            warnings.add(format!(
-                "the fix that an interrupted run had prepared was not committed: {why}"
-            ));
+        if branch.is_mid_operation() {
+            return Err(RespondError::MidOperation);
         }
-        match branch.changed_files()?.first() {
-            Some(path) => Err(RespondError::Uncommitted(path.clone())),
-            None => Ok(branch),
-        }
+        warnings.add_all(branch.resume(&self.launcher.withheld)?.map(|landing| match landing {
+            Landing::Committed(commit) => format!(
+                "the fix that an interrupted run had staged is now committed, as {}",
+                commit.short()
+            ),
+            Landing::Refused(why) => {
+                format!("the fix that an interrupted run had staged was undone: {why}")
+            }
+        }));
+        check_clean(&branch).map(|()| branch)
     }
 
     pub(super) fn agent(&self) -> Option<&Agent> {
@@ -124,6 +128,7 @@ impl Round<'_> {
         let is_new = self.branch.head()? != start;
         let needs_tests = is_new || findings.iter().any(|handled| handled.commit.is_some());
         let tests = if needs_tests { self.test(warnings).await? } else { None };
+        strike_undone(&mut findings, &self.history()?);
         let mut fixed = Fixed {
             head: self.branch.name().to_owned(),
             findings,
@@ -158,6 +163,25 @@ impl Round<'_> {
             options: &ReviewOptions::fast(),
         };
         Ok(job.run(workspace, warnings).await?)
+    }
+}
+
+pub(super) fn check_clean(branch: &FeatureBranch) -> Result<(), RespondError> {
+    branch.changed_files()?.pop().map_or(Ok(()), |path| Err(RespondError::Uncommitted(path)))
+}
+
+/// A repair, or a later fix, can take a fix back.
+fn strike_undone(findings: &mut [Handled], history: &History) {
+    for handled in findings {
+        if let Some(commit) = handled
+            .commit
+            .take_if(|it| history.find(it.as_str()).is_none_or(|id| !history.stands(id)))
+        {
+            (handled.outcome, handled.reason) = (
+                Outcome::LeftForPerson,
+                Some(format!("a later commit took its fix, {}, back", commit.short())),
+            );
+        }
     }
 }
 

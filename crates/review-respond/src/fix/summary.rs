@@ -114,7 +114,9 @@ impl Fixed {
                     .as_ref()
                     .map(|commit| commit.short().to_owned())
                     .or(it.reason.clone());
-                format!("  - {} — {} ({})", it.spot, said.unwrap_or_default(), it.spot.id)
+                let whose =
+                    if it.outcome == Outcome::LeftForPerson { "left for a person: " } else { "" };
+                format!("  - {} — {whose}{} ({})", it.spot, said.unwrap_or_default(), it.spot.id)
             };
             let entries: Vec<String> = self
                 .findings
@@ -141,6 +143,7 @@ impl Fixed {
             format!("Threads resolved: {resolved}/{}", resolved + unresolved),
             format!("Inline replies: {posted} posted / {unposted} failed"),
         ];
+        lines.extend(self.pushed.then(|| format!("Pushed to {}", self.head)));
         let fell_short = self
             .replies
             .iter()

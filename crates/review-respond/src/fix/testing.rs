@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::TestRun;
 use super::editor::Purpose;
-use super::round::{Round, Setback};
+use super::round::{Round, Setback, check_clean};
 use crate::{RespondError, fixes};
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/repair.md");
@@ -107,6 +107,8 @@ impl Round<'_> {
         if self.suite.commands.is_empty() {
             return Ok(None);
         }
+        // What passes must be what is committed.
+        check_clean(self.branch)?;
         let mut run = TestRun { iterations: 1, failure: self.failure().await? };
         for round in 1..=REPAIRS {
             let Some(failure) = run.failure.as_ref().filter(|_| self.editor().is_some()) else {
@@ -127,7 +129,7 @@ impl Round<'_> {
                     run = TestRun { iterations: run.iterations + 1, failure: self.failure().await? }
                 }
                 Err(Setback(_, why)) => {
-                    warnings.add(format!("a repair of the tests was undone: {why}"))
+                    warnings.add(format!("repair {round} of the tests was not kept: {why}"))
                 }
             }
         }

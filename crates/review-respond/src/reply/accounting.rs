@@ -5,20 +5,29 @@ use review_triage::{Disposition, Stance, marker};
 
 use super::Progress;
 use super::plan::Plan;
-use crate::{Handled, Judged, JudgedBy, Outcome};
+use crate::{Fixed, Judged, JudgedBy, Outcome};
 
 impl Plan<'_> {
     /// A fix that failed or is not pushed, and a thread that nobody judged, wait for the next run.
-    pub(crate) fn account_for(&mut self, findings: &[Handled], context: &DiffContext) {
+    pub(crate) fn account_for(&mut self, fixed: &Fixed, context: &DiffContext) {
         for step in &mut self.steps {
             let Some((topic, judged)) =
                 step.topic.and_then(|topic| Some((topic, self.planner.triage().of(topic)?)))
             else {
                 continue;
             };
-            let Some(handled) = findings.iter().find(|it| it.spot.id == judged.spot.id) else {
+            let Some(handled) = fixed.findings.iter().find(|it| it.spot.id == judged.spot.id)
+            else {
                 continue;
             };
+            // The tests passed with commits that the pull request lacks.
+            if fixed.has_unpushed
+                && step.reply.stance == Some(Stance::Fixed)
+                && step.reply.body.take().is_some()
+            {
+                (step.reply.status, step.reply.reason) =
+                    (Progress::Skipped, Some("later commits are not pushed".to_owned()));
+            }
             let is_for_person = match handled.outcome {
                 Outcome::Skipped | Outcome::LeftForPerson => judged.judged_by != JudgedBy::Failure,
                 Outcome::NotChosen => {

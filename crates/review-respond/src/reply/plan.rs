@@ -1,6 +1,6 @@
 //! What is to be said in each thread, as things stand now.
 
-use review_model::{Comment, Timestamp};
+use review_model::Timestamp;
 use review_triage::{Assessment, Disposition, Gate, Severity, Stance};
 
 use super::pushes::Pushes;
@@ -132,7 +132,7 @@ impl<'a> Planner<'a> {
                 )
             },
             (None, Disposition::Fix) => {
-                skip(Progress::Skipped, "it is answered once a commit of `revpin fix` is pushed")
+                skip(Progress::Skipped, "it is answered once the commit that fixes it is pushed")
             }
             (None, _) => skip(Progress::Skipped, "it needs a person"),
         }
@@ -140,15 +140,8 @@ impl<'a> Planner<'a> {
 
     /// Why `judged` no longer stands, if it does not.
     pub(crate) fn outdate(&self, topic: &Topic, judged: &Judged) -> Option<String> {
-        let is_later =
-            |reply: &&Comment| judged.last_comment_id.is_some_and(|last| reply.id() > last);
-        if topic.replies().iter().filter(is_later).any(|reply| topic.is_news(reply)) {
-            return Some(
-                "someone has replied since the triage: run `revpin triage` again".to_owned(),
-            );
-        }
-        if judged.digest.as_ref().is_some_and(|digest| *digest != topic.digest()) {
-            return Some("it was edited since the triage: run `revpin triage` again".to_owned());
+        if let Some(why) = judged.overtaken_in(topic) {
+            return Some(format!("{why} since the triage: judge it again"));
         }
         self.pushes
             .outdate(&judged.spot)

@@ -61,6 +61,6 @@ impl Pushes {
             }
             Self::Changed { .. } => return None,
         };
-        Some(format!("{why}: run `revpin triage` again"))
+        Some(format!("{why}: judge it again"))
     }
 }

@@ -44,7 +44,12 @@ pub(crate) fn briefs(
         let mut prompt = Prompt::new(INSTRUCTIONS)
             .with("From the person who asks", context)
             .with_fenced("The goal of the change", &case.goal)
-            .with_fenced("The remark, and any replies", &transcript(facts.topic.comments()));
+            .with_fenced(
+                "The remark, and any replies",
+                &transcript(
+                    facts.topic.comments().filter(|it| !case.unheard.contains(it.author())),
+                ),
+            );
         prompt = match facts.topic.thread() {
             Some(thread) => with_code(prompt, case.code, thread, &pasts[&thread.path]),
             None => prompt.with_fenced("The change", &shortened(&diff(case.code, &[])?)),

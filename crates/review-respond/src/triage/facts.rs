@@ -1,10 +1,10 @@
 //! What code can tell of a thread before anyone judges it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use review_flow::{Code, OnGitHub, Warnings, Workspace, to_commit};
 use review_lanes::{Rejection, Rounds};
-use review_model::CommentId;
+use review_model::{CommentId, Login};
 use review_triage::{Lean, Likeness, Severity, commits_named, has_prose, job_story};
 
 use super::result::Addressed;
@@ -20,6 +20,8 @@ pub(crate) struct Case<'a> {
     pub(crate) goal: String,
     /// The remarks that earlier rounds found to be wrong.
     pub(crate) rejections: Vec<Rejection>,
+    /// Whose replies a judge is not shown.
+    pub(crate) unheard: HashSet<Login>,
 }
 
 pub(crate) struct Facts<'a> {
@@ -56,6 +58,7 @@ impl Board {
         Ok(Case {
             code: &self.code,
             goal,
+            unheard: HashSet::new(),
             rejections: Rounds::rejections_on(&self.pull, judging.temp.as_deref(), workspace)?,
         })
     }

@@ -6,7 +6,7 @@ mod facts;
 mod result;
 mod ruling;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 pub(crate) use audit::confirmation;
@@ -16,7 +16,7 @@ pub use result::{Judged, JudgedBy, Triage};
 use review_agent::{Agent, AgentError, Prompt, Question};
 use review_flow::{OnGitHub, Warnings, Workspace, to_commit};
 use review_git::Snapshot;
-use review_model::Timestamp;
+use review_model::{Login, Timestamp};
 use review_triage::{Assessed, Stance};
 use ruling::Opinion;
 
@@ -32,7 +32,16 @@ pub enum Judge {
     /// An agent, in a fresh context for each thread.
     Agent(Box<Agent>),
     /// The caller, who has these answers, by thread id.
-    Caller(HashMap<String, Assessed>),
+    Caller(HashMap<String, Given>),
+}
+
+/// A caller's answer about one thread.
+#[derive(Clone)]
+pub struct Given {
+    /// The answer.
+    pub answer: Assessed,
+    /// What an earlier triage made of it. If the thread has moved on since, it no longer counts.
+    pub earlier: Option<Judged>,
 }
 
 /// How threads are judged.
@@ -69,8 +78,9 @@ impl TriageJob {
         let pull = self.source.find(workspace).await?;
         let board = Board::load(&self.source, pull, None, workspace, warnings).await?;
         let topics = board.open(&self.only, warnings)?;
-        let triage =
-            board.triage(&self.source, &topics, &self.judging, workspace, warnings).await?;
+        let triage = board
+            .triage(&self.source, &topics, &self.judging, &HashSet::new(), workspace, warnings)
+            .await?;
         Kept::of(&self.source, &board.pull.id).keep(&triage, warnings);
         Ok(triage)
     }
@@ -121,11 +131,14 @@ impl Board {
         source: &OnGitHub,
         topics: &[&Topic],
         judging: &Judging,
+        unheard: &HashSet<Login>,
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Triage, RespondError> {
         let facts = self.facts(source, topics, warnings).await?;
-        let triage = judging.judge(&self.case(judging, workspace)?, &facts).await?;
+        let triage = judging
+            .judge(&Case { unheard: unheard.clone(), ..self.case(judging, workspace)? }, &facts)
+            .await?;
         Ok(Triage {
             repo: Some(self.pull.id.repo().clone()),
             pr: Some(self.heading()),
@@ -151,10 +164,12 @@ impl Judging {
             Judge::Agent(agent) => self.ask(agent, case, facts).await?,
             Judge::Caller(answers) => {
                 let given = |facts: &Facts<'_>| {
-                    answers
+                    let (_, given) = answers.iter().find(|(name, _)| facts.topic.is_named(name))?;
+                    given
+                        .earlier
                         .iter()
-                        .find(|(name, _)| facts.topic.is_named(name))
-                        .map(|(_, answer)| answer.clone())
+                        .all(|it| it.overtaken_in(facts.topic).is_none())
+                        .then(|| given.answer.clone())
                 };
                 facts
                     .iter()

@@ -128,6 +128,19 @@ pub struct Bundle {
 }
 
 impl Judged {
+    /// What has happened in `topic` since it was judged, if anything has.
+    pub(crate) fn overtaken_in(&self, topic: &Topic) -> Option<&'static str> {
+        let mut later = topic
+            .replies()
+            .iter()
+            .filter(|reply| self.last_comment_id.is_some_and(|last| reply.id() > last));
+        let is_edited = self.digest.as_ref().is_some_and(|digest| *digest != topic.digest());
+        later
+            .any(|reply| topic.is_news(reply))
+            .then_some("someone has replied")
+            .or(is_edited.then_some("it was edited"))
+    }
+
     /// Why it was judged so, in a line.
     pub(crate) fn grounds(&self) -> String {
         let cited: Vec<String> = self.evidence.iter().map(ToString::to_string).collect();
@@ -158,6 +171,19 @@ impl Triage {
             Some(other) => Err(RespondError::OtherFormat(other)),
             None => parse_json(name, bytes).map_err(RespondError::BadTriage),
         }
+    }
+
+    /// It, with the threads that an `earlier` one wanted fixed and it lacks. Their commits may yet be announced.
+    #[must_use]
+    pub fn with_fixes_of(mut self, earlier: Option<Self>) -> Self {
+        for judged in earlier.into_iter().flat_map(|earlier| earlier.threads) {
+            if judged.disposition == Disposition::Fix
+                && self.threads.iter().all(|it| it.spot.id != judged.spot.id)
+            {
+                self.threads.push(judged);
+            }
+        }
+        self
     }
 
     /// Refuses to stand for another pull request than its own.
