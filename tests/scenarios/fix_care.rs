@@ -115,7 +115,7 @@ async fn what_git_does_not_show_is_not_overwritten() {
 async fn an_interrupted_fix_that_the_user_discarded_stays_discarded() {
     let court = one_fix().await;
     court.fixes("Lower it.", "echo theirs > new.md");
-    court.hook("pre-commit", "touch ../stopped; sleep 600");
+    court.hook("pre-commit", ": > ../stopped; exec sleep 600");
     let status = court.fix("").signal_when("INT", || court.path("../stopped").exists());
     assert_eq!(status.unwrap().code(), Some(130));
     court.remove(".git/hooks");

@@ -33,8 +33,8 @@ impl Slot {
             question.prompt.as_str(),
             schema.as_json()
         ]);
-        let name: String =
-            Sha256::digest(key.to_string()).iter().map(|byte| format!("{byte:02x}")).collect();
+        let name =
+            review_model::Hash::from_digest(Sha256::digest(key.to_string()).into()).to_string();
         Self(agent.cache.as_ref().map(|cache| cache.join(name + ".json")))
     }
 

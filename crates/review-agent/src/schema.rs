@@ -26,7 +26,7 @@ impl Schema {
     }
 
     /// The schema itself.
-    pub fn as_json(&self) -> &Value {
+    pub(crate) fn as_json(&self) -> &Value {
         &self.0
     }
 

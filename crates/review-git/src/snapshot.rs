@@ -63,7 +63,7 @@ impl Snapshot {
     pub const NAME: &str = "revpin-snapshot";
 
     /// Makes the files those of `commit`.
-    pub fn check_out(&self, commit: ObjectId) -> Result<(), GitError> {
+    pub(crate) fn check_out(&self, commit: ObjectId) -> Result<(), GitError> {
         let repository = self.repository.lock();
         let mut how = CheckoutBuilder::new();
         let done = repository.checkout_tree(
@@ -82,7 +82,7 @@ impl Snapshot {
     }
 
     /// The directory around that. Whatever else is in it was written outside the snapshot.
-    pub fn surroundings(&self) -> &Path {
+    pub(crate) fn surroundings(&self) -> &Path {
         self.around.path()
     }
 

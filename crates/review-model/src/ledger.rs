@@ -174,9 +174,4 @@ impl Ledger {
     pub fn catch_up(&mut self, stored: Records) {
         self.records.catch_up(&self.pull, stored);
     }
-
-    /// Takes the records out.
-    pub fn into_records(self) -> Records {
-        self.records
-    }
 }

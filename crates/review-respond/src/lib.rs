@@ -38,5 +38,5 @@ type Choice = (String, bool);
 /// The SHA-256 of `bytes`, in hexadecimal.
 fn digest(bytes: &[u8]) -> String {
     use sha2::Digest;
-    sha2::Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    review_model::Hash::from_digest(sha2::Sha256::digest(bytes).into()).to_string()
 }

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use crate::variable;
 
 /// The table `[section]` of `revpin/config.toml` in the user's config directory, or else the default.
-pub fn user_config<T: DeserializeOwned + Default>(section: &str) -> anyhow::Result<T> {
+pub(crate) fn user_config<T: DeserializeOwned + Default>(section: &str) -> anyhow::Result<T> {
     let named = variable("XDG_CONFIG_HOME").or_else(|| variable("APPDATA")).map(PathBuf::from);
     let directory = named.or_else(|| Some(std::env::home_dir()?.join(".config")));
     let Some(path) = directory.map(|directory| directory.join("revpin/config.toml")) else {

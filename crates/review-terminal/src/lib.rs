@@ -12,7 +12,7 @@ mod servers;
 mod world;
 
 pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, command_words, launcher};
-pub use config::user_config;
+use config::user_config;
 pub use note::{Note, plain, print};
 pub use progress::progress;
 pub use servers::ServerSettings;
