@@ -149,7 +149,7 @@ async fn the_presets_only_read() {
         (
             "codex",
             format!("while [ \"$1\" != -o ]; do shift; done; echo '{valid}' > \"$2\""),
-            "--sandbox read-only",
+            "--sandbox read-only -c project_doc_max_bytes=0",
         ),
     ] {
         with_program(&court, name, &script).ok().prints(&["ACTIONABLE"]);

@@ -29,6 +29,28 @@ async fn two_problems_on_one_line_are_both_posted_and_one_said_twice_is_not() {
 }
 
 #[tokio::test]
+async fn like_words_hide_no_other_problem_and_no_graver_one() {
+    let shop = Shop::new().await;
+    for said in [
+        "nit: total does not validate the cart argument",
+        "I checked: an empty cart never divides by zero here.",
+    ] {
+        shop.github.state().thread(Some("ana"), CART, Some(3), said);
+    }
+    let findings = [
+        "total does not validate the cart argument, so a negative price refunds the buyer.",
+        "An empty cart divides by zero.",
+        "The cart total is not checked for negative values before it is returned to the caller.",
+        "The cart total is not rounded to cents before it is returned to the caller.",
+        "Use this:\n```suggestion\n    count = 1\n```",
+        "Use this:\n```suggestion\n    count = 2\n```",
+    ];
+    let findings = findings.map(|body| finding(3, "P0", body));
+    assert_ends(&shop.publish(&findings, "--post --json").ok().json(), "findings", 6, 6);
+    assert_eq!(shop.writes_of(|| shop.publish_file("--post").ok()), [""; 0]);
+}
+
+#[tokio::test]
 async fn anyones_comment_on_the_same_block_covers_a_finding_and_the_notice_comes_once_per_head() {
     let shop = Shop::new().await;
     let thread = shop.github.state().thread(Some("passer-by"), CART, Some(5), REWORDED);

@@ -86,6 +86,24 @@ async fn answers_are_checked_merged_ordered_and_posted_once() {
 }
 
 #[tokio::test]
+async fn a_place_is_read_as_it_was_meant() {
+    let shop = Shop::with_base(&[("b/guide.md", "x\n")]).await;
+    let at =
+        |path: &str, line: Value| with(with(finding(1, "P2", path), "path", path), "line", line);
+    let findings = [
+        at("b/guide.md", json!(1)),
+        at(CART, json!(0)),
+        at("a/src/cart.py", json!(3)),
+        at("b/src/cart.py:20:7", Value::Null),
+        at("src/cart.py:42-43", Value::Null),
+    ];
+    shop.finds("approach", &findings);
+    let found = &shop.review("7 --json").ok().json()["findings"];
+    assert_eq!(each(found, "/path"), json!(["b/guide.md", CART, CART, CART, CART]));
+    assert_eq!(each(found, "/line"), json!([1, null, 3, 20, 43]));
+}
+
+#[tokio::test]
 async fn a_failed_lane_is_named_and_never_leads_to_an_approval() {
     let shop = Shop::new().await;
     shop.agent.answers("task: guardrail", json!({ "verdict": "fine" }));

@@ -92,7 +92,8 @@ async fn a_primary_requirement_that_cannot_be_read_stops_the_review() {
     );
     shop.review("7").fails(2, &["PRD-3 cannot be read"]);
     shop.git("branch ana/fea-4-tax");
-    shop.review("ana/fea-4-tax --base main").fails(2, &["FEA-4 cannot be read"]);
+    shop.review("ana/fea-4-tax --base main")
+        .fails(2, &["FEA-4 cannot be read", "a ClosedLoop slug", "branch name `ana/fea-4-tax`"]);
     assert!(shop.agent.calls().is_empty());
     shop.review("7 --diff-only").ok().prints(&["PRD-3 (primary, not read)"]);
 }
@@ -243,9 +244,10 @@ async fn a_missing_graph_is_a_gap_unless_it_is_required_and_a_ready_packet_serve
         ("--graph-server http://127.0.0.1:1".to_owned(), "gave no answer"),
         (format!("--graph-server {}", bare.url()), "has no `get_routing_protocol`"),
     ] {
-        shop.review(&format!("7 --lanes approach {flags}"))
-            .ok()
-            .prints(&["graph_unavailable", cause]);
+        let ran = shop.review(&format!("7 --lanes approach {flags} --out ../review.json")).ok();
+        assert_lacks(&ran.stdout, &["graph_unavailable"]);
+        assert_eq!(ran.stderr.contains(cause), !flags.is_empty());
+        assert_holds(&shop.read("../review.json"), &["graph_unavailable", cause]);
         shop.review(&format!("7 --require-graph {flags}"))
             .fails(2, &["a graph is required", cause]);
     }

@@ -121,6 +121,9 @@ async fn what_cannot_be_reviewed_is_refused_before_any_call() {
         ("--files missing.py", "missing.py is not a file of this repository"),
         ("--files ../elsewhere/.keep", "is not a file of this repository"),
         ("lonely", "pass `--base BRANCH`"),
+        (CART, "pass `--files src/cart.py`"),
+        ("main..edit", "`revpin review edit --base main`"),
+        ("main...", "`revpin review HEAD --base main`"),
         ("7 --plan missing.md", "missing.md does not exist"),
         ("7 --out review.pdf", "no format of a review"),
         ("7 --mode local --post", "posts nothing"),
@@ -137,4 +140,33 @@ async fn what_cannot_be_reviewed_is_refused_before_any_call() {
         .ok()
         .prints(&["deps.lock, which the policy ignores"]);
     assert_lacks(&shop.call("approach").prompt, &["+pinned"]);
+}
+
+#[tokio::test]
+async fn an_untracked_repository_inside_is_left_out_by_name() {
+    let shop = Shop::new().await;
+    shop.git("init --quiet --template= src/[new]");
+    shop.write("src/[new]/a.txt", "theirs\n");
+    shop.write("src/n", "ours\n");
+    for target in ["--uncommitted", "--files src", "--base main --include-uncommitted"] {
+        shop.review(&format!("{target} --lanes approach"))
+            .ok()
+            .prints(&["src/[new], which is a repository of its own"]);
+        assert_holds(&shop.call("approach").prompt, &["+ours"]);
+    }
+    assert_lacks(&shop.review("--files guide.md --lanes approach").ok().stdout, &["[new]"]);
+}
+
+#[tokio::test]
+async fn what_does_not_fit_a_local_target_is_remarked_on() {
+    let shop = Shop::new().await;
+    shop.finds("approach", &[finding(3, "P1", BY_ZERO)]);
+    shop.review("--files guide.md --linked-issues --lanes approach")
+        .ok()
+        .prints(&["Its file was not listed"])
+        .says(&["`--linked-issues` reads a pull request"]);
+
+    shop.git("update-ref refs/remotes/origin/main main");
+    shop.git("branch --quiet -D main");
+    shop.review("--base main --lanes approach").ok().prints(&["against origin/main"]);
 }

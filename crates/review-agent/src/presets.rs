@@ -45,8 +45,11 @@ impl Agent {
         std::fs::write(&schema, call.schema.strict(true).to_string()).map_err(failed)?;
 
         let sandbox = if call.may_edit { "workspace-write" } else { "read-only" };
-        let fixed =
-            format!("codex exec --sandbox {sandbox} --ephemeral --color never --ignore-rules");
+        // Codex would obey the AGENTS.md of the very change that it is to judge.
+        let guidance = if call.may_edit { "" } else { " -c project_doc_max_bytes=0" };
+        let fixed = format!(
+            "codex exec --sandbox {sandbox}{guidance} --ephemeral --color never --ignore-rules"
+        );
         let named = [("-C", call.directory), ("--output-schema", &schema), ("-o", &answer)];
         let named =
             named.map(|(flag, path): (_, &Path)| [flag.to_owned(), path.display().to_string()]);

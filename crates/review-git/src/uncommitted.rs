@@ -9,7 +9,8 @@ use crate::{GitError, ObjectId, Repository, Snapshot, program};
 
 impl Snapshot {
     /// A snapshot of what `source` has checked out, with its staged, unstaged and untracked changes
-    /// and the `ignored` files. Also returns the commits without and with those, which may be one.
+    /// and the `ignored` files. Also returns the commits without and with those, which may be one,
+    /// and the untracked repositories inside it, which are left out.
     ///
     /// The same files always give the same commit.
     pub fn of_worktree(
@@ -17,9 +18,9 @@ impl Snapshot {
         ignored: &[String],
         root: &Path,
         name: &str,
-    ) -> Result<(Self, [ObjectId; 2]), GitError> {
+    ) -> Result<(Self, [ObjectId; 2], Vec<String>), GitError> {
         let snapshot = Self::empty(source, root, name)?;
-        let (staged, on_disk) = snapshot.write_trees(source, ignored)?;
+        let (staged, on_disk, nested) = snapshot.write_trees(source, ignored)?;
         let span = {
             let repository = snapshot.repository().lock();
             let base = match source.resolve("HEAD") {
@@ -31,17 +32,17 @@ impl Snapshot {
             [base, if tree == committed { base } else { commit(&repository, tree, Some(base))? }]
         };
         snapshot.check_out(ObjectId(span[1]))?;
-        Ok((snapshot, span.map(ObjectId)))
+        Ok((snapshot, span.map(ObjectId), nested))
     }
 
-    /// The trees of the index, unless it has conflicts, and of the files on disk.
+    /// The trees of the index, unless it has conflicts, and of the files on disk; and the nested repositories.
     ///
     /// Git works on a copy of the index, and puts its objects in the snapshot.
     fn write_trees(
         &self,
         source: &Repository,
         ignored: &[String],
-    ) -> Result<(Option<Oid>, Oid), GitError> {
+    ) -> Result<(Option<Oid>, Oid, Vec<String>), GitError> {
         let workdir =
             source.workdir().ok_or_else(|| GitError::NotARepository(source.git_dir.clone()))?;
         let [index, objects] =
@@ -51,7 +52,7 @@ impl Snapshot {
         let variables = [
             ("GIT_INDEX_FILE", &*index),
             ("GIT_OBJECT_DIRECTORY", &*objects),
-            ("GIT_LITERAL_PATHSPECS", Path::new("1")),
+            ("GIT_LITERAL_PATHSPECS", Path::new("0")),
             ("GIT_CONFIG_PARAMETERS", Path::new("'core.splitIndex=false' 'core.safecrlf=false'")),
         ];
         let git = |arguments: &[&str]| program::run_with(workdir, arguments, &variables);
@@ -59,12 +60,21 @@ impl Snapshot {
             Ok(String::from_utf8_lossy(&git(&["write-tree"])?).trim().parse()?)
         };
         let staged = write_tree().ok();
-        git(&["add", "--all"])?;
+        let nested = repositories_in(&git(&["ls-files", "--others", "--exclude-standard", "-z"])?);
+        let skipped = Vec::from_iter(nested.iter().map(|path| format!(":(exclude,literal){path}")));
+        let all = ["add", "--all", "--", "."].into_iter();
+        git(&Vec::from_iter(all.chain(skipped.iter().map(String::as_str))))?;
         for path in ignored {
-            git(&["add", "--force", "--", path])?;
+            git(&["add", "--force", "--", &format!(":(literal){path}")])?;
         }
-        Ok((staged, write_tree()?))
+        Ok((staged, write_tree()?, nested))
     }
+}
+
+/// Among untracked files, git lists as a directory only what is a repository of its own.
+fn repositories_in(listing: &[u8]) -> Vec<String> {
+    let listing = String::from_utf8_lossy(listing);
+    listing.split('\0').filter_map(|path| path.strip_suffix('/')).map(str::to_owned).collect()
 }
 
 /// By the index's own time, git tells a file that changed within the second in which it was staged.

@@ -5,7 +5,10 @@ use review_triage::Finding;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::{LanesError, sarif};
+use crate::{Extent, LanesError, sarif};
+
+/// Fewer digits may name another commit.
+const SHORTEST_HEAD: usize = 7;
 
 /// Findings, and the commit that they are about.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -19,6 +22,9 @@ pub struct FindingsFile {
     /// The lanes or tools that did not finish.
     #[serde(default)]
     pub failed_lanes: Vec<String>,
+    /// How far the review went.
+    #[serde(default)]
+    pub extent: Extent,
 }
 
 impl FindingsFile {
@@ -54,6 +60,12 @@ impl FindingsFile {
                 return Err(refuse("it has no `head`: add the id of the commit that was reviewed, or pass `--head`".to_owned()));
             }
             _ => {}
+        }
+        if (1..SHORTEST_HEAD).contains(&read.head.len()) {
+            return Err(refuse(format!(
+                "its head, `{}`, is too short for a commit's id: give at least {SHORTEST_HEAD} digits",
+                read.head
+            )));
         }
         match read.findings.iter().find(|finding| finding.body.trim().is_empty()) {
             Some(empty) => Err(refuse(format!(

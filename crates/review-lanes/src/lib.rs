@@ -9,6 +9,7 @@ mod briefing;
 mod diff;
 mod error;
 mod evidence;
+mod extent;
 mod findings_file;
 mod graph;
 mod guardrails;
@@ -25,6 +26,7 @@ mod target;
 
 pub use answer::{Compliance, RuleCheck};
 pub use error::LanesError;
+pub use extent::Extent;
 pub use findings_file::FindingsFile;
 pub use graph::{Gap, GraphPacket, GraphSources, Hint, Section};
 pub use pack::PromptPack;

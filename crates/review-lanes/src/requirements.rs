@@ -154,7 +154,13 @@ impl Grounding {
         let all_failed = sources.first().filter(|_| sources.iter().all(|source| !source.fetched));
         let blocker = sources.iter().filter(is_unread).find(|source| source.primary).or(all_failed);
         if let Some(source) = blocker.filter(|_| !self.diff_only) {
-            let cause = source.problem.clone().unwrap_or_default();
+            let mut cause = source.problem.clone().unwrap_or_default();
+            let in_branch = Telling { branch, ..Telling::default() }.references();
+            if in_branch.iter().any(|it| it.referent.to_string() == source.reference) {
+                cause = format!(
+                    "it is a ClosedLoop slug, taken from the branch name `{branch}`, and {cause}"
+                );
+            }
             return Err(LanesError::Ungrounded { reference: source.reference.clone(), cause });
         }
         Ok(Requirements {

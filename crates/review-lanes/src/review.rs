@@ -13,8 +13,8 @@ use crate::graph::Graph;
 use crate::hearing::Heard;
 use crate::target::{Pinned, name_of};
 use crate::{
-    Coverage, GraphSources, Grounding, LaneState, LanesError, PromptPack, Requirements, Reviewed,
-    Synthesis, Target, TargetKind, diff, guardrails,
+    Coverage, Extent, GraphSources, Grounding, LaneState, LanesError, PromptPack, Requirements,
+    Reviewed, Synthesis, Target, TargetKind, diff, guardrails,
 };
 
 /// A review.
@@ -82,7 +82,7 @@ impl ReviewJob<'_> {
             .into_iter()
             .chain(workspace.checkout());
         let roots = roots.map(|root| root.display().to_string()).collect();
-        conclude(briefing, heard, &LocalPaths { roots, files: Vec::new() })
+        conclude(briefing, heard, &LocalPaths { roots })
     }
 
     async fn brief(
@@ -92,11 +92,14 @@ impl ReviewJob<'_> {
     ) -> Result<Briefing<'_>, LanesError> {
         let pinned = self.pin(workspace, warnings).await?;
         let evidence = Evidence::gather(&pinned, self.pull()).await?;
+        if self.options.grounding.linked_issues && self.pull().is_none() {
+            warnings.add("`--linked-issues` reads a pull request's description, and the target is none: give its number, or pass the issue's text as `--plan FILE`");
+        }
         let requirements = self.requirements(&pinned).await?;
         let graph = self
             .options
             .graph
-            .gather(&pinned, self.repo(workspace), &requirements, &self.agent.launcher)
+            .gather(&pinned, self.repo(workspace), &requirements, &self.agent.launcher, warnings)
             .await?;
         Ok(Briefing {
             options: self.options,
@@ -169,12 +172,23 @@ fn conclude(
     let Synthesis { findings, dropped, disagreements } =
         Synthesis::of(heard.findings, &pinned.code, paths.roots.clone())?;
     let failed = heard.lanes.iter().filter(|report| report.state == LaneState::Failed);
+    let unlisted = unlisted(&pinned, &findings);
     Ok(Reviewed {
+        extent: Extent {
+            only_lanes: only_lanes(options, &plan),
+            dropped: dropped.len(),
+            ..pinned.extent.clone()
+        },
         head: pinned.packet.head_sha.clone(),
         regions: findings.iter().map(|finding| region(&pinned, finding)).collect(),
         findings,
         open_questions: tidy(
-            heard.questions.into_iter().chain(disagreements).chain(requirements.unread()),
+            heard
+                .questions
+                .into_iter()
+                .chain(disagreements)
+                .chain(unlisted)
+                .chain(requirements.unread()),
             paths,
         ),
         residual_risk: tidy(heard.risks.into_iter().chain(evidence.validation_gaps()), paths),
@@ -200,6 +214,22 @@ fn conclude(
             dropped,
         },
     })
+}
+
+fn only_lanes(options: &ReviewOptions, plan: &LanePlan) -> Vec<String> {
+    let leaves_out = plan.choices.iter().any(|choice| !choice.runs);
+    options.lanes.iter().filter(|_| leaves_out).map(Lane::to_string).collect()
+}
+
+/// A change can break a file that it does not touch. A list of files has no such reach.
+fn unlisted(pinned: &Pinned, findings: &[Finding]) -> Vec<String> {
+    let is_unlisted = |finding: &&Finding| {
+        pinned.extent.only_files && pinned.files.iter().all(|file| file.path != finding.path)
+    };
+    let question = |finding: &Finding| {
+        format!("Does the finding at {} belong here? Its file was not listed.", finding.place())
+    };
+    findings.iter().filter(is_unlisted).map(question).collect()
 }
 
 /// Each once, without local paths.

@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    Dropped, FindingsFile, GraphPacket, Hint, Published, Requirements, RuleCheck, TargetPacket,
+    Dropped, Extent, FindingsFile, GraphPacket, Hint, Published, Requirements, RuleCheck,
+    TargetPacket,
 };
 
 /// What a review found, and how far it looked.
@@ -22,6 +23,8 @@ pub struct Reviewed {
     pub residual_risk: Vec<String>,
     /// The lanes that did not review all of the target. With any, no findings does not mean no problems.
     pub failed_lanes: Vec<String>,
+    /// How far it went, which a publication does not overstate.
+    pub(crate) extent: Extent,
     /// What was looked at, and with what.
     pub coverage: Coverage,
     /// What became of the findings on GitHub, with `--post`.
@@ -100,6 +103,7 @@ impl From<&Reviewed> for FindingsFile {
             head: reviewed.head.clone(),
             findings: reviewed.findings.clone(),
             failed_lanes: reviewed.failed_lanes.clone(),
+            extent: reviewed.extent.clone(),
         }
     }
 }

@@ -29,7 +29,7 @@ pub struct Dropped {
 }
 
 /// The two versions that findings may be about.
-struct Places<'a> {
+struct Versions<'a> {
     code: &'a Code,
     before: Tree,
     /// Each as its new path and its old.
@@ -44,19 +44,19 @@ impl Synthesis {
         let has_old_lines = reported.iter().any(|finding| finding.side == Side::Left);
         let diffs =
             if has_old_lines { repository.diff(Some(base), head, &[], 0)? } else { Vec::new() };
-        let places = Places {
+        let versions = Versions {
             code,
             before: repository.tree(base)?,
             renames: diffs
                 .into_iter()
                 .filter_map(|file| Some((file.path, file.renamed_from?)))
                 .collect(),
-            paths: LocalPaths { roots, files: Vec::new() },
+            paths: LocalPaths { roots },
         };
         let (mut kept, mut dropped) = (Vec::new(), Vec::new());
         for mut finding in reported {
-            scrub(&mut finding, &places.paths);
-            match places.settle(&mut finding)? {
+            scrub(&mut finding, &versions.paths);
+            match versions.settle(&mut finding)? {
                 None => kept.push(finding),
                 Some(_) if dropped.iter().any(|known: &Dropped| known.finding == finding) => {}
                 Some(reason) => dropped.push(Dropped { finding, reason }),
@@ -67,9 +67,32 @@ impl Synthesis {
     }
 }
 
-impl Places<'_> {
+impl Versions<'_> {
+    /// Takes `path:line`, and the `a/` and `b/` of a diff, as they are meant, unless a file is really called so.
+    fn read_as_meant(&self, finding: &mut Finding) {
+        let exists = |path: &str| {
+            let has = |tree: &Tree, path: &str| matches!(tree.read(path), Ok(Some(_)));
+            let path = self.paths.relative(path);
+            path.is_some_and(|path| has(self.code.tree(), &path) || has(&self.before, &path))
+        };
+        if exists(&finding.path) {
+            return;
+        }
+        let written = finding.path.clone();
+        let (path, [first, last]) = split_place(&written);
+        let readings = [Some(path), path.strip_prefix("a/"), path.strip_prefix("b/")];
+        if let Some(path) = readings.into_iter().flatten().find(|path| exists(path)) {
+            finding.path = path.to_owned();
+            if finding.line.is_none() {
+                (finding.start_line, finding.line) = (first, last.or(first));
+            }
+        }
+    }
+
     /// Gives `finding` its path from the root and its block, or says why it has none.
     fn settle(&self, finding: &mut Finding) -> Result<Option<String>, LanesError> {
+        finding.line = finding.line.filter(|&line| line > 0);
+        self.read_as_meant(finding);
         let Some(path) = self.paths.relative(&finding.path) else {
             return Ok(Some("its path is outside the repository".to_owned()));
         };
@@ -107,9 +130,25 @@ impl Places<'_> {
     }
 }
 
+/// The path and the lines of `path:3`, `path:3-5` or `path:3:14`.
+fn split_place(place: &str) -> (&str, [Option<u32>; 2]) {
+    let is_numbers = |rest: &str| rest.chars().all(|it| it.is_ascii_digit() || ":-".contains(it));
+    let Some((at, _)) = place.match_indices(':').find(|&(at, _)| is_numbers(&place[at..])) else {
+        return (place, [None; 2]);
+    };
+    let range = place[at + 1..].split(':').next().unwrap_or_default();
+    let mut lines = range.split('-').map(|line| line.parse().ok().filter(|&line| line > 0));
+    (&place[..at], [lines.next().flatten(), lines.next().flatten()])
+}
+
 /// Takes this machine's paths out of what `finding` says.
 pub(crate) fn scrub(finding: &mut Finding, paths: &LocalPaths) {
-    for text in [&mut finding.body].into_iter().chain(&mut finding.why).chain(&mut finding.fix) {
+    for text in [&mut finding.body]
+        .into_iter()
+        .chain(&mut finding.why)
+        .chain(&mut finding.fix)
+        .chain(&mut finding.also_said)
+    {
         *text = paths.scrub(text);
     }
 }

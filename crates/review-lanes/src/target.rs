@@ -12,7 +12,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::diff::FileChange;
-use crate::{LanesError, ReviewJob};
+use crate::{Extent, LanesError, ReviewJob};
 
 /// What to review.
 pub enum Target<'a> {
@@ -89,6 +89,7 @@ pub(crate) struct Pinned {
     pub(crate) span: [ObjectId; 2],
     pub(crate) files: Vec<FileChange>,
     pub(crate) packet: TargetPacket,
+    pub(crate) extent: Extent,
 }
 
 /// A target's commits, before its files are listed.
@@ -101,6 +102,15 @@ struct Frozen {
     refs: [String; 2],
     /// For a list of files, their paths.
     only: Vec<String>,
+    on_disk: OnDisk,
+}
+
+/// What a working tree brought along.
+#[derive(Default)]
+struct OnDisk {
+    has_changes: bool,
+    /// The repositories inside it, which are left out.
+    nested: Vec<String>,
 }
 
 impl ReviewJob<'_> {
@@ -109,7 +119,7 @@ impl ReviewJob<'_> {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Pinned, LanesError> {
-        let Frozen { code, snapshot, kind, name, refs: [base_ref, head_ref], only } =
+        let Frozen { code, snapshot, kind, name, refs: [base_ref, head_ref], only, on_disk } =
             self.freeze(workspace, warnings).await?;
         let span @ [merge_base, head] = code.span()?;
         let base = (kind != TargetKind::FileList).then_some(merge_base);
@@ -147,6 +157,12 @@ impl ReviewJob<'_> {
             excluded_scope: ignored
                 .iter()
                 .map(|file| format!("{}, which the policy ignores", file.path))
+                .chain(
+                    on_disk
+                        .nested
+                        .iter()
+                        .map(|path| format!("{path}, which is a repository of its own")),
+                )
                 .collect(),
             snapshot_time: self.now.to_string(),
         };
@@ -155,7 +171,15 @@ impl ReviewJob<'_> {
             path: file.path,
             renamed_from: file.renamed_from,
         });
-        Ok(Pinned { code, snapshot, span, files: files.collect(), packet })
+        let has_own_base = kind == TargetKind::BranchDiff
+            || self.pull().is_some_and(|(source, _)| source.base.is_some());
+        let extent = Extent {
+            base: has_own_base.then(|| merge_base.to_string()),
+            only_files: kind == TargetKind::FileList,
+            uncommitted: on_disk.has_changes,
+            ..Extent::default()
+        };
+        Ok(Pinned { code, snapshot, span, files: files.collect(), packet, extent })
     }
 
     pub(crate) fn pull(&self) -> Option<(&OnGitHub, &Pull)> {
@@ -186,6 +210,7 @@ impl ReviewJob<'_> {
                     kind: TargetKind::PullRequest,
                     name: pull.id.to_string(),
                     refs,
+                    on_disk: OnDisk::default(),
                     only: Vec::new(),
                 })
             }
@@ -204,22 +229,29 @@ impl ReviewJob<'_> {
         head: &str,
         with_uncommitted: bool,
     ) -> Result<Frozen, LanesError> {
+        let base = &here_or_on_origin(clone, base);
         let (tip, commit) = (clone.resolve(base)?, clone.resolve(head)?);
         let head = clone.branch().filter(|_| head == "HEAD").unwrap_or(head.to_owned());
-        let (snapshot, commit, more) = if !with_uncommitted {
+        let (snapshot, commit, more, on_disk) = if !with_uncommitted {
             (
                 Snapshot::new(clone, commit, &self.snapshots, &snapshot_name(clone, "branch"))?,
                 commit,
                 "",
+                OnDisk::default(),
             )
         } else if clone.resolve("HEAD")? == commit {
-            let (snapshot, [_, frozen]) = Snapshot::of_worktree(
+            let (snapshot, [_, frozen], nested) = Snapshot::of_worktree(
                 clone,
                 &[],
                 &self.snapshots,
                 &snapshot_name(clone, "branch"),
             )?;
-            (snapshot, frozen, " with its uncommitted changes")
+            (
+                snapshot,
+                frozen,
+                " with its uncommitted changes",
+                OnDisk { has_changes: frozen != commit, nested },
+            )
         } else {
             return Err(LanesError::NotCheckedOut(head));
         };
@@ -229,6 +261,7 @@ impl ReviewJob<'_> {
             kind: TargetKind::BranchDiff,
             name: format!("{head}{more} against {base}"),
             refs: [base.to_owned(), head],
+            on_disk,
             only: Vec::new(),
         })
     }
@@ -239,12 +272,13 @@ impl ReviewJob<'_> {
         ignored: &[String],
     ) -> Result<Frozen, LanesError> {
         let name = snapshot_name(clone, "worktree");
-        let (snapshot, [base, head]) =
+        let (snapshot, [base, head], nested) =
             Snapshot::of_worktree(clone, ignored, &self.snapshots, &name)?;
         Ok(Frozen {
             code: Code::between(snapshot.repository(), base, head)?,
             snapshot,
             kind: TargetKind::Uncommitted,
+            on_disk: OnDisk { has_changes: base != head, nested },
             name: "the uncommitted changes".to_owned(),
             refs: ["HEAD".to_owned(), clone.branch().unwrap_or("HEAD".to_owned())],
             only: Vec::new(),
@@ -258,8 +292,12 @@ impl ReviewJob<'_> {
         let paths: Vec<String> = typed.iter().map(locate).collect::<Result<_, _>>()?;
         // A file that is named is wanted even if git ignores it. What is ignored in a directory is not.
         let named = paths.iter().zip(typed).filter(|(_, typed)| !typed.is_dir());
-        let frozen =
+        let mut frozen =
             self.freeze_worktree(clone, &Vec::from_iter(named.map(|(path, _)| path.clone())))?;
+        frozen
+            .on_disk
+            .nested
+            .retain(|nested| paths.iter().any(|path| Path::new(nested).starts_with(path)));
         let mut only = Vec::new();
         for (path, typed) in paths.iter().zip(typed) {
             let files = frozen.code.tree().entries_under(path, usize::MAX)?;
@@ -275,6 +313,12 @@ impl ReviewJob<'_> {
             ..frozen
         })
     }
+}
+
+/// A clone made for one branch has the others only as `origin`'s.
+fn here_or_on_origin(clone: &Repository, name: &str) -> String {
+    let names = [name.to_owned(), format!("origin/{name}")];
+    names.into_iter().find(|name| clone.resolve(name).is_ok()).unwrap_or(name.to_owned())
 }
 
 /// Where `typed` is in the checkout. A link is itself the file.
@@ -295,6 +339,6 @@ fn snapshot_name(clone: &Repository, target: &str) -> String {
     format!("{}-review-{target}", name_of(clone))
 }
 
-fn checksum(bytes: impl AsRef<[u8]>) -> String {
+pub(crate) fn checksum(bytes: impl AsRef<[u8]>) -> String {
     Hash::from_digest(Sha256::digest(bytes).into()).to_string()
 }

@@ -47,14 +47,13 @@ pub fn message(message: &str) -> String {
 
 /// `text` as a code span, which can be copied exactly.
 pub fn code(text: &str) -> String {
-    let (text, marks): (String, _) = (text.chars().map(printable).collect(), backticks(text, 1));
-    let padding = if text.contains('`') { " " } else { "" };
-    format!("{marks}{padding}{text}{padding}{marks}")
+    review_triage::code_span(&String::from_iter(text.chars().map(printable)))
 }
 
 /// `text` as a block of code, for which GitHub shows a button to copy it.
 pub fn fenced(text: &str) -> String {
-    let marks = backticks(text, 3);
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let marks = "`".repeat(3.max(longest + 1));
     format!("{marks}text\n{text}\n{marks}")
 }
 
@@ -78,12 +77,6 @@ pub fn table<const COLUMNS: usize>(
     } else {
         format!("| {} |\n|{}\n{rows}", titles.join(" | "), "---|".repeat(COLUMNS))
     }
-}
-
-/// At least `least`, and more than `text` has in a row.
-fn backticks(text: &str, least: usize) -> String {
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(least.max(longest + 1))
 }
 
 fn printable(character: char) -> char {

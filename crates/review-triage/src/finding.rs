@@ -5,7 +5,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{Likeness, Severity};
+use crate::{Severity, loosely};
+
+/// The titles of what follows a finding's point.
+const TITLES: [&str; 5] =
+    ["Why it matters", "Required fix", "Also put as", "Also on lines", "Prevention"];
 
 /// Which version a line number counts in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -44,27 +48,38 @@ pub struct Finding {
     /// Its file, from the repository's root.
     pub path: String,
     /// Its line, or its last. A finding on a whole file has none.
+    #[serde(default, deserialize_with = "loosely::line")]
     pub line: Option<u32>,
     /// Its first line, if it is on several.
     #[serde(default, alias = "start_line", skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "loosely::line")]
     pub start_line: Option<u32>,
     /// Further lines of the file that show the same problem.
     #[serde(default, alias = "other_lines", skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "loosely::lines")]
     pub other_lines: Vec<u32>,
     /// Which version the lines count in.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "loosely::word")]
     pub side: Side,
     /// How bad it is.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "loosely::word")]
     pub severity: Severity,
     /// The lane or the tool that found it.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "loosely::or_default")]
     pub lane: String,
     /// The others that found it too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "loosely::or_default")]
     pub also_by: Vec<String>,
     /// What is wrong, in Markdown.
     pub body: String,
+    /// Whether the body is plain text instead, which is still to be escaped.
+    #[serde(skip)]
+    pub is_plain: bool,
+    /// How the others put it, where they said more.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "loosely::or_default")]
+    pub also_said: Vec<String>,
     /// Why it matters.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
@@ -100,18 +115,25 @@ impl Finding {
     pub fn text(&self) -> String {
         let lines: Vec<String> = self.other_lines.iter().map(u32::to_string).collect();
         let parts = [
-            ("Why it matters", self.why.clone()),
-            ("Required fix", self.fix.clone()),
-            ("Also on lines", Some(lines.join(", "))),
-            ("Prevention", self.prevention.map(|status| format!("`{status}`"))),
+            self.why.clone(),
+            self.fix.clone(),
+            Some(self.also_said.join("\n\n")),
+            Some(lines.join(", ")),
+            self.prevention.map(|status| format!("`{status}`")),
         ];
         let mut text = self.body.trim().to_owned();
-        for (title, part) in parts {
+        for (title, part) in TITLES.iter().zip(parts) {
             if let Some(part) = part.filter(|part| !part.trim().is_empty()) {
                 text.push_str(&format!("\n\n{title}: {}", part.trim()));
             }
         }
         text
+    }
+
+    /// What comes before the titled parts and the small print, in a comment that was made of [`Self::text`].
+    pub(crate) fn point_in(comment: &str) -> &str {
+        let starts = TITLES.iter().map(|title| format!("\n\n{title}:")).chain(["\n\n<sub>".into()]);
+        &comment[..starts.filter_map(|start| comment.find(&start)).min().unwrap_or(comment.len())]
     }
 
     /// Everyone who found it.
@@ -132,22 +154,6 @@ impl Finding {
 
     /// How every finding's marker starts.
     pub const MARKER_KIND: &str = "finding ";
-}
-
-impl Likeness {
-    /// Compares a comment with `finding`. Only their points can make them the same, not their reasons or remedies.
-    pub fn to_finding(comment: &str, finding: &Finding) -> Self {
-        let point = [
-            "\n\nWhy it matters:",
-            "\n\nRequired fix:",
-            "\n\nAlso on lines:",
-            "\n\nPrevention:",
-            "\n\n<sub>",
-        ]
-        .iter()
-        .fold(comment, |point, next| point.split(next).next().unwrap_or(point));
-        Self::of(point, &finding.body).max(Self::of(comment, &finding.text()).min(Self::Doubtful))
-    }
 }
 
 /// `text` as a Markdown code span that nothing in it can end.

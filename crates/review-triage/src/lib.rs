@@ -13,6 +13,7 @@ mod lanes;
 mod lean;
 mod likeness;
 mod local_paths;
+mod loosely;
 pub mod marker;
 mod merge;
 mod patch;

@@ -1,5 +1,6 @@
 //! Making one finding of several that say the same.
 
+use crate::likeness::adds_words;
 use crate::{Finding, Likeness};
 
 /// Findings with no duplicate among them, the most severe first.
@@ -11,7 +12,7 @@ pub struct Merged {
     pub disagreements: Vec<String>,
 }
 
-/// Merges the findings that make one point in one block. The most severe gives the severity and the words.
+/// Merges the findings that make one point in one block. The most severe gives the severity and the body.
 pub fn merge(mut findings: Vec<Finding>) -> Merged {
     findings.sort_by_key(|finding| (finding.severity, std::cmp::Reverse(finding.body.len())));
     let mut merged = Merged::default();
@@ -45,13 +46,21 @@ fn is_duplicate(kept: &Finding, other: &Finding) -> bool {
         kept.line == other.line || (kept.block.is_some() && kept.block == other.block);
     (&kept.path, kept.side) == (&other.path, other.side)
         && shares_place
-        && Likeness::of(&kept.body, &other.body) == Likeness::Same
+        && [(kept, other), (other, kept)]
+            .iter()
+            .any(|(said, new)| Likeness::to_finding(&said.text(), new) == Likeness::Same)
 }
 
 fn absorb(kept: &mut Finding, other: Finding) {
     for lane in other.lanes() {
         if !kept.lanes().any(|known| known == lane) {
             kept.also_by.push(lane.to_owned());
+        }
+    }
+    // Words alone made them one, so no word may be lost by it.
+    for wording in [other.body].into_iter().chain(other.also_said) {
+        if adds_words(&kept.text(), &wording) {
+            kept.also_said.push(wording);
         }
     }
     kept.line = kept.line.or(other.line);
@@ -97,5 +106,13 @@ mod tests {
             disagreements,
             ["How bad is the problem at a.rs:3? correctness says P1, and approach says P3."]
         );
+        assert!(findings[0].also_said.is_empty());
+
+        let longer = "An empty cart divides by zero, and the order is then lost.";
+        let merged = merge(vec![
+            finding("correctness", P1, 3, "total", "An empty cart divides by zero."),
+            finding("approach", P2, 3, "total", longer),
+        ]);
+        assert!(matches!(&merged.findings[..], [only] if only.text().contains(longer)));
     }
 }

@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use review_agent::{Launcher, McpServer};
+use review_flow::Warnings;
 use review_model::Repo;
 use routes::Routes;
 use schemars::JsonSchema;
@@ -163,6 +164,7 @@ impl GraphSources {
         repo: String,
         requirements: &Requirements,
         launcher: &Launcher,
+        warnings: &mut Warnings,
     ) -> Result<Graph, LanesError> {
         let documents = requirements
             .sources
@@ -197,6 +199,13 @@ impl GraphSources {
                 .map_or("it has nothing on this change".to_owned(), |hint| hint.evidence.clone());
             return Err(LanesError::NoGraph(cause));
         }
+        if self.server.is_some() {
+            warnings.add_all(failure(&opened, &foreign).map(|cause| {
+                format!(
+                    "the review goes on without some or all of the graph server's hints: {cause}"
+                )
+            }));
+        }
         let mut packet = GraphPacket { hints: foreign, ..GraphPacket::default() };
         packet.hints.extend(own::hints(pinned, &seeds)?);
         packet.sources = ["git".to_owned()].into_iter().chain(source).collect();
@@ -206,6 +215,16 @@ impl GraphSources {
         }
         Ok(Graph { packet, seeds, routes: opened.ok() })
     }
+}
+
+/// Why the server could not be used, or the first call that it failed.
+fn failure(opened: &Result<Routes, String>, hints: &[Hint]) -> Option<String> {
+    let has_failed = |hint: &&Hint| {
+        matches!(hint.gap, Some(Gap::GraphUnavailable | Gap::RouteUnavailable))
+            && !hint.evidence.is_empty()
+    };
+    let of_call = |hint: &Hint| format!("`{}`: {}", hint.route, hint.evidence);
+    opened.as_ref().err().cloned().or_else(|| hints.iter().find(has_failed).map(of_call))
 }
 
 impl Section {

@@ -1,12 +1,13 @@
 //! The end of a publication: the general comment, the notice of duplicates, or the clean bill.
 
-use review_github::{GitHubError, LONGEST_COMMENT};
-use review_model::Review;
+use review_github::LONGEST_COMMENT;
 use review_triage::{marker, quiet};
 
 use super::duplicates::Cover;
 use super::wording::{FRAME, place_of};
 use super::{Blocker, Fate, Handled, Outcome, Run};
+use crate::extent::names;
+use crate::target::checksum;
 
 /// A finding in the general comment gets at least this many characters. Only then does a second comment start.
 const LEAST_ROOM: usize = 400;
@@ -18,13 +19,16 @@ impl Run<'_> {
         self.post_deferred().await?;
         let failed = self.job.file.failed_lanes.join(", ");
         if self.published.findings.iter().any(Handled::is_new) {
-            self.warnings.add_all(
-                (!failed.is_empty())
-                    .then(|| format!("{failed} did not finish, so there may be more findings")),
-            );
+            if !failed.is_empty() {
+                self.warnings
+                    .add(format!("{failed} did not finish, so there may be more findings"));
+                self.post_incomplete().await?;
+            }
             Ok(Outcome::Findings)
         } else if !failed.is_empty() {
             Err(Blocker::Incomplete(failed))
+        } else if self.published.findings.is_empty() && self.job.file.extent.dropped > 0 {
+            Err(Blocker::AllDropped)
         } else if self.published.findings.is_empty() {
             self.post_clean_bill().await.map(|()| Outcome::Approval)
         } else {
@@ -40,6 +44,7 @@ impl Run<'_> {
         let deferred = std::mem::take(&mut self.deferred);
         if !self.job.post {
             deferred.iter().for_each(|&index| self.published.findings[index].fate = Fate::General);
+            self.published.would_comment |= self.published.findings.iter().any(Handled::is_new);
             return Ok(());
         }
         let whole = LONGEST_COMMENT - FRAME;
@@ -96,57 +101,55 @@ impl Run<'_> {
         let has_rejected =
             self.published.findings.iter().any(|handled| handled.fate == Fate::Rejected);
         let text = format!(
-            "The review of {} is complete. It does not approve, because {} already cover what it found.",
-            self.pull.head_commit.short(),
+            "{} is complete. It does not approve, because {} already cover what it found.",
+            self.subject(),
             if has_rejected { "earlier comments or decisions" } else { "existing inline comments" }
         );
-        self.post_once("duplicates", text).await
+        self.post_once("duplicates", text, "").await
+    }
+
+    async fn post_incomplete(&mut self) -> Result<(), Blocker> {
+        let failed = format!("{} did not finish.", names(&self.job.file.failed_lanes));
+        let text = format!("{} is not complete, so there may be more findings.", self.subject());
+        self.post_once("incomplete", text, &failed).await
     }
 
     async fn post_clean_bill(&mut self) -> Result<(), Blocker> {
-        let text = format!(
-            "The automated review of {} found nothing that needs to change.",
-            self.pull.head_commit.short()
-        );
-        self.post_once("clean", text).await?;
-        if self.job.post && self.job.approve { self.approve().await } else { Ok(()) }
+        let text = format!("{} found nothing that needs to change.", self.subject());
+        // One tool's word, or a partial review's, does not stand for another's.
+        let kind = match (&self.job.file.extent.tools[..], self.limits()) {
+            ([], None) => "clean".to_owned(),
+            (tools, limits) => {
+                format!("clean-{}", &checksum(tools.join(",") + &limits.unwrap_or_default())[..8])
+            }
+        };
+        self.post_once(&kind, text, "").await?;
+        if self.job.approve { self.approve().await } else { Ok(()) }
     }
 
-    async fn approve(&mut self) -> Result<(), Blocker> {
-        let (client, what) = (&self.job.source.client, format!("approval {}", self.published.head));
-        for review in client.reviews(&self.pull.id).await? {
-            // One that a person has dismissed is not given again.
-            if marker::is_in(review.said.body(), &what)
-                && client.is_viewer(review.said.author()).await
-            {
-                self.published.approval = Some(review.said.url().to_owned());
-                return Ok(());
-            }
+    fn subject(&self) -> String {
+        let head = self.pull.head_commit.short();
+        match &self.job.file.extent.tools[..] {
+            [] => format!("The automated review of {head}"),
+            tools => format!("The run of {} on {head}", names(tools)),
         }
-        let body = format!(
-            "Approved by an automated review, not by a person.\n\n{}\n{}",
-            Review::BY_MODEL,
-            marker::line(&what)
-        );
-        self.check_head().await?;
-        match client.approve(&self.pull.id, &self.pull.head_commit, &body).await {
-            Ok(url) => self.published.approval = Some(url),
-            Err(GitHubError::Invalid { message, .. }) if message.contains("own pull request") => {
-                self.warnings.add("GitHub lets nobody approve their own pull request, so only the comment was posted");
-            }
-            Err(error) => return Err(error.into()),
-        }
-        Ok(())
     }
 
-    /// Posts `text`, unless a comment of this `kind` is there for this head.
-    async fn post_once(&mut self, kind: &str, text: String) -> Result<(), Blocker> {
+    /// Posts `text`, unless a comment of this `kind` is there for this head. No voice rewords the `fact` or the limits.
+    async fn post_once(&mut self, kind: &str, text: String, fact: &str) -> Result<(), Blocker> {
         let what = format!("{kind} {}", self.published.head);
-        if self.job.post && self.in_general_comment(&what).await?.is_none() {
-            let text = review_triage::cut(&self.in_voice(text).await, FRAME, "…");
-            self.post_general(&format!("{}\n\n{}", quiet(&text), marker::line(&what))).await?;
+        if self.in_general_comment(&what).await?.is_some() {
+            return Ok(());
         }
-        Ok(())
+        if !self.job.post {
+            self.published.would_comment = true;
+            return Ok(());
+        }
+        let text = review_triage::cut(&self.in_voice(text).await, FRAME, "…");
+        let limits = self.limits().map(|limits| format!("It {limits}.")).unwrap_or_default();
+        let parts = [quiet(&text), quiet(fact), quiet(&limits), marker::line(&what)];
+        let parts = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty()));
+        self.post_general(&parts.join("\n\n")).await.map(drop)
     }
 
     async fn post_general(&mut self, body: &str) -> Result<String, Blocker> {

@@ -59,12 +59,12 @@ impl Existing {
 }
 
 impl Run<'_> {
-    /// If the finding at `index` has been said, notes where.
-    pub(super) async fn is_covered(&mut self, index: usize) -> Result<bool, Blocker> {
+    /// If the finding at `index` has been said, notes where. Returns whether it was.
+    pub(super) async fn leave_out_if_said(&mut self, index: usize) -> Result<bool, Blocker> {
         let own = &self.published.findings[index].finding.clone();
         let repeats = |other: &Finding| {
             (other.line, other.side, &other.path) == (own.line, own.side, &own.path)
-                && Likeness::of(&other.body, &own.body) == Likeness::Same
+                && Likeness::to_finding(&other.text(), own) == Likeness::Same
         };
         if let Some(first) = self.published.findings[..index].iter().find(|it| repeats(&it.finding))
         {
@@ -223,7 +223,7 @@ impl Run<'_> {
         }
     }
 
-    async fn code(&mut self) -> Option<&Code> {
+    pub(super) async fn code(&mut self) -> Option<&Code> {
         if self.existing.code.is_none() {
             let commits =
                 self.existing.threads.iter().filter_map(|thread| thread.anchor.commit.as_ref());

@@ -1,8 +1,11 @@
 //! Posting findings: each once, on a line that GitHub has, and only while the head is the reviewed one.
 
+mod approval;
 mod closing;
 mod duplicates;
+mod origin;
 mod places;
+mod plain;
 mod result;
 mod wording;
 
@@ -51,6 +54,14 @@ enum Blocker {
     UnknownHead { checkout: String, current: Commit },
     #[error("{0} did not finish, so the review cannot be called complete: run it again")]
     Incomplete(String),
+    #[error(
+        "every finding was dropped, since its place does not exist, so the change cannot be called clean: read them under Review Coverage, and review again with `--no-cache`"
+    )]
+    AllDropped,
+    #[error(
+        "the findings are about uncommitted changes, which the pull request does not have: commit and push first, and review again"
+    )]
+    Uncommitted,
     #[error(transparent)]
     GitHub(#[from] GitHubError),
 }
@@ -68,6 +79,8 @@ struct Run<'a> {
     /// The findings for the general comment, by their positions.
     deferred: Vec<usize>,
     covers: Vec<Cover>,
+    /// The base of the review, unless it is known to be that of the pull request.
+    other_base: Option<&'a str>,
 }
 
 impl PublishJob<'_> {
@@ -79,11 +92,12 @@ impl PublishJob<'_> {
             workspace,
             warnings,
             pull: self.pull.clone(),
-            paths: LocalPaths { roots: checkout.into_iter().collect(), files: Vec::new() },
+            paths: LocalPaths { roots: checkout.into_iter().collect() },
             existing: Existing::default(),
             published: Published::new(&self),
             deferred: Vec::new(),
             covers: Vec::new(),
+            other_base: self.file.extent.base.as_deref(),
         };
         let ended = run.publish().await;
         let mut published = run.published;
@@ -104,11 +118,16 @@ impl Run<'_> {
         self.warnings
             .add_all(self.pull.ended.as_ref().map(|ended| format!("{} is {ended}", self.pull.id)));
         let places = Places::list(&self.job.source.client, &self.pull, self.warnings).await?;
-        self.paths.files = places.paths();
+        self.find_origin(&places);
         for Handled { finding, .. } in &mut self.published.findings {
             places.locate(finding, &self.paths, self.warnings);
             scrub(finding, &self.paths);
+            // Escaped, a local path would not have been recognised.
+            if std::mem::take(&mut finding.is_plain) {
+                finding.body = plain::as_markdown(&finding.body);
+            }
         }
+        self.compare_bases().await;
         self.check_head().await?;
         for index in 0..self.published.findings.len() {
             (self.job.source.progress)(&format!(
@@ -121,10 +140,25 @@ impl Run<'_> {
         self.close().await
     }
 
+    async fn compare_bases(&mut self) {
+        let Some(base) = self.other_base else { return };
+        let span = self.code().await.and_then(|code| code.span().ok());
+        if span.is_some_and(|[own, _]| own.to_string() == base) {
+            self.other_base = None;
+        }
+    }
+
+    /// What the review left out of the pull request.
+    fn limits(&self) -> Option<String> {
+        self.job.file.extent.limits(self.other_base)
+    }
+
     /// Findings that name no commit are taken to be about what is checked out.
     fn pin_head(&mut self) -> Result<(), Blocker> {
         let (named, current) = (&self.job.file.head, self.pull.head_commit.clone());
-        if named.is_empty() {
+        if self.job.file.extent.uncommitted {
+            return Err(Blocker::Uncommitted);
+        } else if named.is_empty() {
             let is_of_pull = |clone: &review_git::Repository| {
                 clone.resolve(current.as_str()).is_ok()
                     || self
@@ -175,7 +209,11 @@ impl Run<'_> {
 
     async fn handle(&mut self, index: usize, places: &Places) -> Result<(), Blocker> {
         let finding = self.published.findings[index].finding.clone();
-        if self.is_covered(index).await? {
+        if self.leave_out_if_said(index).await? {
+            return Ok(());
+        }
+        if finding.side == Side::Left && self.other_base.is_some() {
+            self.defer(index, "its line counts in another base than the pull request's".to_owned());
             return Ok(());
         }
         let anchors = match places.anchors(&finding) {
@@ -191,7 +229,7 @@ impl Run<'_> {
         }
         let text = self.in_voice(finding.text()).await;
         // If that took an agent's time, someone may have said it meanwhile.
-        if self.is_covered(index).await? {
+        if self.leave_out_if_said(index).await? {
             Ok(())
         } else {
             self.post_inline(index, &finding, &text, &anchors).await

@@ -28,8 +28,8 @@ impl Places {
         Ok(Self { files, unlisted })
     }
 
-    pub(super) fn paths(&self) -> Vec<String> {
-        self.files.iter().map(|file| file.path.clone()).collect()
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| &*file.path)
     }
 
     /// Gives `finding` the path that GitHub knows its file by. Of one outside the repository, only the name is kept.

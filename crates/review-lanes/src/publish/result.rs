@@ -30,6 +30,12 @@ pub struct Published {
     pub comments: Vec<String>,
     /// The address of the approval.
     pub approval: Option<String>,
+    /// Why `--approve` was refused, though there was no finding.
+    pub not_approved: Option<String>,
+    /// Whether this dry run would post a comment.
+    pub would_comment: bool,
+    /// Whether this dry run would approve.
+    pub would_approve: bool,
     /// Every finding, the most severe first.
     pub findings: Vec<Handled>,
 }
@@ -104,6 +110,9 @@ impl Published {
             blocker: None,
             comments: Vec::new(),
             approval: None,
+            not_approved: None,
+            would_comment: false,
+            would_approve: false,
             findings,
         }
     }

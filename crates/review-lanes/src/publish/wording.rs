@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Run;
+use crate::extent::names;
 
 /// What a comment leaves for everything but the findings' own texts.
 pub(super) const FRAME: usize = 2_000;
@@ -87,12 +88,11 @@ impl Run<'_> {
             kept = kept * 9 / 10;
             shown = quiet(&cut(text, kept, "")) + "\n\n(cut short)";
         }
-        let lanes =
-            Vec::from_iter(finding.lanes().take(7).map(|lane| code_span(&cut(lane, 40, "…"))));
+        let lanes = names(finding.lanes());
         let by = if lanes.is_empty() {
             String::new()
         } else {
-            format!("\n\n<sub>Found by {}</sub>", lanes.join(", "))
+            format!("\n\n<sub>Found by {lanes}</sub>")
         };
         // A listing, a quote or a heading has to start its line.
         let is_sentence = shown

@@ -1,11 +1,13 @@
 //! Any tool's SARIF as findings. Almost every key of it is optional.
 
-use percent_encoding::percent_decode_str;
+use std::mem::take;
+
 use review_flow::Warnings;
 use review_triage::{Finding, Severity, code_span};
 use serde_json::Value;
 
 use super::OURS;
+use super::place::{path, roots};
 use crate::FindingsFile;
 
 fn items(list: &Value) -> &[Value] {
@@ -35,12 +37,7 @@ pub(crate) fn read(log: Value, warnings: &mut Warnings) -> Result<FindingsFile, 
             }
             _ => {}
         }
-        // An empty list of results is a clean run. No list is none at all.
-        if !run["results"].is_array()
-            || items(&run["invocations"]).iter().any(|it| it["executionSuccessful"] == false)
-        {
-            file.failed_lanes.push(tool.to_owned());
-        }
+        note_extent(&mut file, run, tool);
         let (open, settled): (Vec<_>, Vec<_>) =
             items(&run["results"]).iter().partition(|result| is_open(result));
         if !settled.is_empty() {
@@ -49,6 +46,26 @@ pub(crate) fn read(log: Value, warnings: &mut Warnings) -> Result<FindingsFile, 
         file.findings.extend(open.into_iter().map(|result| finding(result, run, tool)));
     }
     Ok(file)
+}
+
+/// Notes who made `run`, and how far they got.
+fn note_extent(file: &mut FindingsFile, run: &Value, tool: &str) {
+    let ours = &run["properties"][OURS];
+    let (mut tools, mut known) = (take(&mut file.extent.tools), take(&mut file.extent.roots));
+    match serde_json::from_value(ours["extent"].clone()) {
+        Ok(extent) => file.extent = extent,
+        Err(_) if tools.iter().any(|known| known == tool) => {}
+        Err(_) => tools.push(tool.to_owned()),
+    }
+    known.extend(roots(run));
+    (file.extent.tools, file.extent.roots) = (tools, known);
+
+    let lanes = Vec::from_iter(items(&ours["failedLanes"]).iter().filter_map(Value::as_str));
+    // An empty list of results is a clean run. No list is none at all.
+    let has_failed = !run["results"].is_array()
+        || items(&run["invocations"]).iter().any(|it| it["executionSuccessful"] == false);
+    let failed = if lanes.is_empty() && has_failed { vec![tool] } else { lanes };
+    file.failed_lanes.extend(failed.into_iter().map(str::to_owned));
 }
 
 fn is_open(result: &Value) -> bool {
@@ -74,8 +91,13 @@ fn finding(result: &Value, run: &Value, tool: &str) -> Finding {
         .or_else(by_index)
         .unwrap_or(&Value::Null);
     let place = &result["locations"][0]["physicalLocation"];
-    let [first, last] = ["startLine", "endLine"]
-        .map(|key| place["region"][key].as_u64().and_then(|line| u32::try_from(line).ok()));
+    let [first, last] = ["startLine", "endLine"].map(|key| {
+        place["region"][key]
+            .as_u64()
+            .and_then(|line| u32::try_from(line).ok())
+            .filter(|&line| line > 0)
+    });
+    let (text, is_plain) = message(&result["message"], rule);
     let named = id.or(rule["id"].as_str()).map(|id| format!(" ({})", code_span(id)));
     Finding {
         path: path(&place["artifactLocation"], run),
@@ -88,39 +110,24 @@ fn finding(result: &Value, run: &Value, tool: &str) -> Finding {
             _ => Severity::P2,
         },
         lane: tool.to_owned(),
-        body: message(&result["message"], rule) + &named.unwrap_or_default(),
+        body: text + &named.unwrap_or_default(),
+        is_plain,
         ..Finding::default()
     }
 }
 
-/// It may be a template, of the result's own or of its rule.
-fn message(message: &Value, rule: &Value) -> String {
+/// The text, and whether it is plain. It may be a template, of the result's own or of its rule.
+fn message(message: &Value, rule: &Value) -> (String, bool) {
     let of_rule = &rule["messageStrings"][message["id"].as_str().unwrap_or_default()];
     let mut sources = [message, of_rule, &rule["shortDescription"]].into_iter();
-    let text = sources.find_map(|source| source["markdown"].as_str().or(source["text"].as_str()));
+    let found = sources.find_map(|source| {
+        let plain = source["text"].as_str().map(|text| (text, true));
+        source["markdown"].as_str().map(|text| (text, false)).or(plain)
+    });
+    let (template, is_plain) = found.unwrap_or(("A rule is broken here.", true));
     let arguments = items(&message["arguments"]).iter().filter_map(Value::as_str).enumerate();
-    arguments
-        .fold(text.unwrap_or("A rule is broken here.").to_owned(), |text, (index, argument)| {
-            text.replace(&format!("{{{index}}}"), argument)
-        })
-}
-
-/// A base that is absolute is taken for the repository's root. One that is relative is a directory in it.
-fn path(location: &Value, run: &Value) -> String {
-    let listed =
-        location["index"].as_u64().map(|index| &run["artifacts"][index as usize]["location"]);
-    let location = listed.filter(|_| location["uri"].is_null()).unwrap_or(location);
-    let base = run["originalUriBaseIds"][location["uriBaseId"].as_str().unwrap_or_default()]["uri"]
-        .as_str();
-    let base =
-        base.filter(|base| !base.contains(':') && !base.starts_with('/')).unwrap_or_default();
-    let uri = location["uri"].as_str().unwrap_or_default();
-    let path = percent_decode_str(&format!(
-        "{base}{}",
-        uri.strip_prefix("file://").or(uri.strip_prefix("file:")).unwrap_or(uri)
-    ))
-    .decode_utf8_lossy()
-    .into_owned();
-    // As in `file:///C:/src`.
-    if path.starts_with('/') && path.get(2..4) == Some(":/") { path[1..].to_owned() } else { path }
+    let text = arguments.fold(template.to_owned(), |text, (index, argument)| {
+        text.replace(&format!("{{{index}}}"), argument)
+    });
+    (text, is_plain)
 }

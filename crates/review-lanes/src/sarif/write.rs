@@ -23,7 +23,7 @@ impl Reviewed {
                 "tool": { "driver": { "name": "revpin", "version": env!("CARGO_PKG_VERSION"), "rules": Value::from_iter(rules) } },
                 "invocations": [{ "executionSuccessful": self.failed_lanes.is_empty() }],
                 "results": Value::from_iter(self.findings.iter().map(result)),
-                "properties": { "head": self.head },
+                "properties": { "head": self.head, OURS: { "failedLanes": self.failed_lanes, "extent": self.extent } },
             }],
         })
     }

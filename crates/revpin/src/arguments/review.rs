@@ -9,7 +9,9 @@ use review_triage::Lane;
 use super::{AgentFlags, Remote};
 
 #[derive(Args)]
-#[command(after_help = "A review runs no test or build, and changes nothing in your checkout.")]
+#[command(
+    after_help = "A review runs no test or build, and changes no file of yours. `--mode local` writes under .autoskillit/temp, which git ignores."
+)]
 pub(crate) struct Review {
     #[command(flatten)]
     pub(crate) target: ReviewTarget,

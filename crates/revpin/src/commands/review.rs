@@ -70,7 +70,9 @@ pub(super) fn review(
         .record(&reviewed)?;
         Note::Done.say(format_args!("wrote {}", file.display()));
     }
-    if let Some((source, pull)) = to_post {
+    if let Some((source, pull)) = found.filter(|_| flags.post) {
+        // Whatever was reviewed, it is posted on the pull request as GitHub has it.
+        let (source, pull) = (&OnGitHub { base: None, head: None, ..source }, &pull);
         let (agent, voice, file) = (Some(&agent), options.pack.voice(), (&reviewed).into());
         let job = PublishJob {
             source,
@@ -124,6 +126,14 @@ fn local_target(
     is_local: bool,
     workspace: &Workspace,
 ) -> anyhow::Result<Option<Target<'static>>> {
+    if let Some((base, head)) = flags.name.as_ref().and_then(|name| name.split_once("..")) {
+        let head = head.trim_start_matches('.');
+        ensure!(
+            base.is_empty() || base.ends_with('/') || base.contains("://"),
+            "a range is no target: run `revpin review {} --base {base}`",
+            if head.is_empty() { "HEAD" } else { head }
+        );
+    }
     let branch = |base: String| Target::Branch {
         base,
         head: flags.head.clone().or(flags.name.clone()).unwrap_or("HEAD".to_owned()),
@@ -168,10 +178,11 @@ fn find(
         Ok((source, pull))
     });
     found.map_err(|error| {
-        let otherwise = if may_mean_local {
-            "; to review without one, pass `--base BRANCH`, `--uncommitted` or `--files`"
-        } else {
-            ""
+        let otherwise = match flags.name.filter(|name| Path::new(name).exists()) {
+            _ if !may_mean_local => String::new(),
+            Some(path) => format!("; to review what is at that path, pass `--files {path}`"),
+            None => "; to review without one, pass `--base BRANCH`, `--uncommitted` or `--files`"
+                .to_owned(),
         };
         anyhow::anyhow!("{error:#}{otherwise}")
     })

@@ -60,12 +60,12 @@ fn mode(coverage: &Coverage) -> String {
 }
 
 fn lane(report: &LaneReport) -> String {
-    let state = match report.state {
-        LaneState::Done => "done",
-        LaneState::Failed => "FAILED",
-        LaneState::Skipped => "skipped",
-    };
-    format!("{}: {state} ({})", report.lane, report.reason)
+    let LaneReport { lane, reason, .. } = report;
+    match report.state {
+        LaneState::Done => format!("{lane}: done ({reason})"),
+        LaneState::Failed => format!("{lane}: NOT FINISHED, since {reason}"),
+        LaneState::Skipped => format!("{lane}: skipped ({reason})"),
+    }
 }
 
 fn requirements(requirements: &Requirements) -> Vec<String> {
@@ -98,20 +98,17 @@ fn graph(coverage: &Coverage) -> Vec<String> {
         count(hints.len(), "hint"),
         coverage.graph.sources.join(" and ")
     )];
-    // With no server, every route is missing for the first one's reason.
-    let has_more_than_git = coverage.graph.sources.len() > 1;
+    // With git alone, every route is missing. A server that failed has had its warning.
+    if coverage.graph.sources.len() == 1 {
+        return lines;
+    }
     let gap = |hint: &&Hint| {
         let detail =
             if hint.evidence.is_empty() { String::new() } else { format!(" ({})", hint.evidence) };
         Some(format!("{}: {}{detail}", hint.route, hint.gap?))
-            .filter(|_| has_more_than_git || !detail.is_empty())
     };
     lines.extend(BTreeSet::from_iter(gaps.iter().filter_map(gap)));
-    for report in coverage
-        .lanes
-        .iter()
-        .filter(|report| has_more_than_git && report.state != LaneState::Skipped)
-    {
+    for report in coverage.lanes.iter().filter(|report| report.state != LaneState::Skipped) {
         lines.push(format!(
             "for {}: {}",
             report.lane,

@@ -32,12 +32,18 @@ pub(crate) fn outcome(published: &Published) -> String {
         Outcome::Blocked => ("blocked", "it could not be completed"),
     };
     let (posted, all) = (published.commented_findings, count(published.total_findings, "finding"));
+    let Published { would_comment, would_approve, .. } = *published;
     let sent = match (published.dry_run, &published.blocker) {
-        (true, None) => format!("{all}. Nothing was sent: pass `--post`"),
+        (true, None) if would_approve => {
+            format!("{all}. It would approve. Nothing was sent: pass `--post`")
+        }
+        (true, None) if would_comment => format!("{all}. Nothing was sent: pass `--post`"),
+        (true, None) => format!("{all}. There is nothing to send"),
         (true, Some(_)) => format!("{all}. Nothing was sent"),
         (false, _) => format!("Posted {posted} of {all} on {}", published.pull),
     };
-    format!("Outcome: {word} ({meaning}). {sent}.")
+    let refusal = published.not_approved.as_ref().map(|why| format!(" No approval, since {why}"));
+    format!("Outcome: {word} ({meaning}). {sent}.{}", refusal.unwrap_or_default())
 }
 
 fn fate(handled: &Handled) -> String {

@@ -81,7 +81,11 @@ fn headline(reviewed: &Reviewed) -> String {
     };
     let (name, findings) =
         (&reviewed.coverage.target.name, count(reviewed.findings.len(), "finding"));
-    format!("Review of {name}: {findings}.{unfinished}")
+    let dropped = match reviewed.coverage.dropped.len() {
+        0 => String::new(),
+        dropped => format!(", and {dropped} dropped"),
+    };
+    format!("Review of {name}: {findings}{dropped}.{unfinished}")
 }
 
 fn remarks(reviewed: &Reviewed) -> [(&str, &[String]); 2] {

@@ -1,0 +1,90 @@
+//! Approving, which only a whole review may, and only while none of our findings is open.
+
+use review_github::GitHubError;
+use review_model::{Resolution, Review, Thread};
+use review_triage::{Finding, marker};
+
+use super::{Blocker, Run};
+use crate::extent::names;
+
+impl Run<'_> {
+    pub(super) async fn approve(&mut self) -> Result<(), Blocker> {
+        self.published.not_approved = self.objection().await?;
+        if self.published.not_approved.is_some() {
+            return Ok(());
+        }
+        let (client, what) = (&self.job.source.client, format!("approval {}", self.published.head));
+        for review in client.reviews(&self.pull.id).await? {
+            // One that a person has dismissed is not given again.
+            if marker::is_in(review.said.body(), &what)
+                && client.is_viewer(review.said.author()).await
+            {
+                self.published.approval = Some(review.said.url().to_owned());
+                return Ok(());
+            }
+        }
+        self.published.would_approve = !self.job.post;
+        if self.job.post { self.send_approval(&what).await } else { Ok(()) }
+    }
+
+    async fn send_approval(&mut self, what: &str) -> Result<(), Blocker> {
+        let by = match &self.job.file.extent.tools[..] {
+            [] => "an automated review".to_owned(),
+            tools => format!("a run of {}", names(tools)),
+        };
+        let body = format!(
+            "Approved by {by}, not by a person.\n\n{}\n{}",
+            Review::BY_MODEL,
+            marker::line(what)
+        );
+        self.check_head().await?;
+        match self.job.source.client.approve(&self.pull.id, &self.pull.head_commit, &body).await {
+            Ok(url) => self.published.approval = Some(url),
+            Err(GitHubError::Invalid { message, .. }) if message.contains("own pull request") => {
+                self.warnings.add("GitHub lets nobody approve their own pull request, so only the comment was posted");
+            }
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    }
+
+    async fn objection(&mut self) -> Result<Option<String>, Blocker> {
+        if let Some(limits) = self.limits() {
+            return Ok(Some(format!("the review {limits}: review the whole pull request")));
+        }
+        if let Some(comment) = self.in_general_comment(&self.general_marker()).await? {
+            return Ok(Some(format!(
+                "earlier findings at this head stand in {}: push a fix, or delete that comment",
+                comment.url()
+            )));
+        }
+        Ok(self.open_finding().await?.map(|thread| {
+            let url = thread.first.url();
+            format!("an earlier finding at this head is unresolved: mend or resolve {url}")
+        }))
+    }
+
+    async fn open_finding(&mut self) -> Result<Option<Thread>, Blocker> {
+        let (client, mut ours) = (&self.job.source.client, Vec::new());
+        for thread in client.threads_by_rest(&self.pull).await? {
+            if thread.anchor.commit.as_ref().is_none_or(|commit| *commit == self.pull.head_commit)
+                && marker::has_kind(thread.first.body(), Finding::MARKER_KIND)
+                && self.believes(&thread.first).await?
+            {
+                ours.push(thread);
+            }
+        }
+        if ours.is_empty() {
+            return Ok(None);
+        }
+        // Only GraphQL tells what is resolved. A thread that it leaves out counts as open.
+        let known = client.threads(&self.pull.id).await?.found;
+        let is_resolved = |own: &Thread| {
+            known.iter().any(|thread| {
+                thread.first.id() == own.first.id()
+                    && matches!(thread.resolution, Resolution::Resolved(_))
+            })
+        };
+        Ok(ours.into_iter().find(|thread| !is_resolved(thread)))
+    }
+}
