@@ -38,7 +38,7 @@ pub struct ReviewOptions {
     pub fast: bool,
     /// The lanes, where they are not to be chosen by rule.
     pub lanes: Vec<Lane>,
-    /// How many bytes of the diff one call gets, if not [`Self::PART_SIZE`].
+    /// How many bytes of the diff one call gets, if not 120,000.
     pub part_size: Option<usize>,
     /// Where requirements come from.
     pub grounding: Grounding,
@@ -50,7 +50,7 @@ pub struct ReviewOptions {
 
 impl ReviewOptions {
     /// About 30,000 tokens.
-    pub const PART_SIZE: usize = 120_000;
+    const PART_SIZE: usize = 120_000;
 
     /// A fast review of the diff alone, which no missing requirement stops.
     pub fn fast() -> Self {

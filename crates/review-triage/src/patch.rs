@@ -21,7 +21,7 @@ impl Row {
     }
 
     /// Whether it is added or removed.
-    pub fn is_changed(&self) -> bool {
+    pub(crate) fn is_changed(&self) -> bool {
         self.old.is_some() != self.new.is_some()
     }
 }
