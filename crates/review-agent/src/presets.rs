@@ -48,7 +48,7 @@ impl Agent {
         // Codex would obey the AGENTS.md of the very change that it is to judge.
         let guidance = if call.may_edit { "" } else { " -c project_doc_max_bytes=0" };
         let fixed = format!(
-            "codex exec --sandbox {sandbox}{guidance} --ephemeral --color never --ignore-rules"
+            "codex exec --sandbox {sandbox}{guidance} --ephemeral --color never --ignore-rules -c web_search=disabled"
         );
         let named = [("-C", call.directory), ("--output-schema", &schema), ("-o", &answer)];
         let named =
