@@ -66,7 +66,7 @@ async fn sync_writes_the_page_links_to_it_and_publishes_only_when_asked() {
             .sync()
             .words("--site page/review.html")
             .env("GITHUB_RUN_ID", id)
-            .env("REVPIN_PUBLISH_BRANCH", "");
+            .env("REVPIN_PAGE_BRANCH", "");
         run.env("GITHUB_SERVER_URL", "https://github.com").env("GITHUB_REPOSITORY", "acme/guide")
     };
     in_run("1").ok();
@@ -80,13 +80,13 @@ async fn sync_writes_the_page_links_to_it_and_publishes_only_when_asked() {
     let publish = || {
         world
             .sync()
-            .words("--publish gh-pages --publish-url https://example.org/guide/ --site site")
+            .words("--page-branch gh-pages --page-url https://example.org/guide/ --site site")
     };
     publish().ok().says(&["page published at gh-pages:review/pr-7/index.html"]);
     assert!(world.summaries()[0].contains("(https://example.org/guide/review/pr-7/)"));
     assert_eq!(world.json("../elsewhere/site/status.json")["covered"], true);
     publish().ok().says(&["nothing is new"]);
-    world.sync().words("--publish main").exits(1).says(&["a branch of its own"]);
+    world.sync().words("--page-branch main").exits(1).says(&["a branch of its own"]);
 }
 
 /// A review with something of every kind, some of it hostile.

@@ -48,7 +48,7 @@ fn files() -> anyhow::Result<Vec<(String, String)>> {
         schema::<review_lanes::Published>("publish")?,
         schema::<review_respond::Fixed>("fix")?,
         schema::<review_page::ChangesetText>("changeset-text")?,
-        schema::<review_report::disposition::Disposition>("report")?,
+        schema::<review_report::disposition::DispositionReport>("report")?,
         (
             ".github/workflows/revpin-folio.yml".to_owned(),
             review_flow::folio_workflow(&Default::default(), "folio"),

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use review_files::Staged;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::{Agent, Backend, Question, Schema};
 
@@ -33,8 +32,7 @@ impl Slot {
             question.prompt.as_str(),
             schema.as_json()
         ]);
-        let name =
-            review_model::Hash::from_digest(Sha256::digest(key.to_string()).into()).to_string();
+        let name = review_model::Hash::of(key.to_string()).to_string();
         Self(agent.cache.as_ref().map(|cache| cache.join(name + ".json")))
     }
 

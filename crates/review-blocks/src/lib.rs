@@ -56,7 +56,7 @@ impl fmt::Display for Remark {
 }
 
 fn sha256(bytes: impl AsRef<[u8]>) -> Hash {
-    Hash::from_digest(Sha256::digest(bytes).into())
+    Hash::of(bytes)
 }
 
 /// A hash of several things, none of which can pass for part of another.

@@ -24,7 +24,32 @@
 //! ```
 //!
 //! Under any policy but [`Policy::folio`], a verdict counts only if [`People`] gives its author
-//! write permission or the policy gives them a role. Ingest with [`People::authority`] to match.
+//! write permission or the policy gives them a role. Ingest with [`People::authority`] to match:
+//!
+//! ```
+//! use review_coverage::{Evidence, People, Permission, Policy};
+//! use review_model::{Association, Blocks, Changeset, Comment, Conversation, Ingest, PullRequest, Snapshot, json};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let changeset: Changeset = json::from_str(r#"{"changes": [{"change": "added", "label": "prose:dose"}]}"#)?;
+//! # let blocks: Blocks = json::from_str(r#"{"prose:dose": {"hash": "9f2c"}}"#)?;
+//! let (policy, mut people) = (Policy::default(), People::new(Some("cho".parse()?)));
+//! people.set(&"ana".parse()?, Permission::Write);
+//!
+//! let url = "https://github.com/acme/handbook/pull/7#issuecomment-1";
+//! let said = Comment::new(1.try_into()?, url, "2026-03-01T08:00:00Z".parse()?, "block: prose:dose\nverdict: ok");
+//! let conversation = Conversation::from_iter([said.by("ana".parse()?, Association::Member)]);
+//!
+//! let pull = PullRequest::new("acme/handbook".parse()?, "7".parse()?);
+//! let head = Snapshot::new("3f2a1c9".parse()?, blocks.clone());
+//! let ingest = Ingest::new(pull, &head, "2026-03-02T09:00:00.000Z".parse()?);
+//! let ledger = ingest.authority(&people.authority(&policy)).run(&conversation).ledger;
+//!
+//! let evidence = Evidence::new(&changeset, &blocks, ledger).people(people).conversation(&conversation);
+//! assert!(evidence.judge(&policy).is_covered());
+//! # Ok(())
+//! # }
+//! ```
 
 mod blocks;
 mod evidence;

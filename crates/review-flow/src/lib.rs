@@ -41,7 +41,7 @@ pub use review_github::{
 };
 pub use scope::Scope;
 pub use status::{Settings, StatusJob};
-pub use sync::{Action, SyncJob, Synced, Wording, Writes};
+pub use sync::{Action, SyncJob, Synced, Wording, Writes, page_directory};
 pub use texts::{ChangedText, Excerpt};
 pub use workspace::{WORKTREE, Workspace, to_commit};
 

@@ -7,6 +7,7 @@ use std::{fs, io};
 use git2::build::TreeUpdateBuilder;
 use git2::{FileMode, ObjectType, Oid};
 
+use crate::entries::is_executable;
 use crate::{GitError, ObjectId, Repository, Snapshot, path};
 
 /// A file's new state.
@@ -126,16 +127,6 @@ impl Snapshot {
     fn unreadable(&self, cause: io::Error) -> GitError {
         GitError::Unreadable { path: self.directory().display().to_string(), cause }
     }
-}
-
-#[cfg(unix)]
-fn is_executable(file: &fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::mode(file) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &fs::Metadata) -> bool {
-    false
 }
 
 impl Repository {

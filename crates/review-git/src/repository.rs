@@ -117,6 +117,12 @@ impl Repository {
         Some(String::from_utf8_lossy(name).into_owned())
     }
 
+    /// The revision `name`; or `origin`'s branch of that name, which is all that a fresh clone has.
+    pub fn here_or_on_origin(&self, name: &str) -> String {
+        let names = [name.to_owned(), format!("origin/{name}")];
+        names.into_iter().find(|name| self.resolve(name).is_ok()).unwrap_or(name.to_owned())
+    }
+
     /// Whether `commit` is `tip` or one of its ancestors.
     pub fn reaches(&self, tip: ObjectId, commit: ObjectId) -> bool {
         tip == commit || self.lock().graph_descendant_of(tip.0, commit.0).unwrap_or(false)

@@ -95,6 +95,13 @@ pub struct PullAddress {
 }
 
 impl PullAddress {
+    /// Whether `url` goes on to name one comment or review.
+    pub fn names_comment(url: &str) -> bool {
+        ["#discussion_r", "#r", "#issuecomment-", "#pullrequestreview-"]
+            .iter()
+            .any(|mark| url.contains(mark))
+    }
+
     /// Nothing if `text` is some other address, or none.
     pub fn parse(text: &str) -> Option<Self> {
         let url = Url::parse(text).ok()?;

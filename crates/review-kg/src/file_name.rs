@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use review_model::{Hash, VerdictId};
-use sha2::{Digest, Sha256};
 
 /// What common file systems allow.
 const LONGEST: usize = 255;
@@ -30,7 +29,7 @@ impl FileNames {
         if plain.len() <= LONGEST && self.0.insert(plain.to_lowercase()) {
             return plain;
         }
-        let digest = Hash::from_digest(Sha256::digest(id.as_str()).into());
+        let digest = Hash::of(id.as_str());
         let ending = format!("-{}.json", &digest.as_str()[..DIGEST_DIGITS]);
         format!("{}{ending}", &stem[..stem.len().min(LONGEST - ending.len())])
     }

@@ -2,7 +2,7 @@
 
 use review_flow::{OnGitHub, Said, to_commit};
 use review_github::{Check, Pull};
-use review_model::{Comment, Resolution, ReviewState};
+use review_model::{Comment, ReviewState};
 use review_triage::{Finding, cut, marker, summary_of};
 
 use crate::target::Pinned;
@@ -132,8 +132,7 @@ fn is_disputed(said: &Said, pull: &Pull) -> bool {
     };
     let mut last_words = sides()
         .filter_map(|review| sides().rfind(|later| later.said.author() == review.said.author()));
-    let open =
-        said.threads.iter().filter(|thread| !matches!(thread.resolution, Resolution::Resolved(_)));
+    let open = said.threads.iter().filter(|thread| !thread.is_resolved());
     let mut remarks = open.map(|thread| &thread.first).chain(said.conversation.comments());
     last_words
         .any(|review| review.state == ReviewState::ChangesRequested && is_reviewers(&review.said))

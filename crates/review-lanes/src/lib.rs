@@ -30,7 +30,7 @@ pub use extent::Extent;
 pub use findings_file::FindingsFile;
 pub use graph::{Gap, GraphPacket, GraphSources, Hint, Section};
 pub use pack::PromptPack;
-pub use publish::{Fate, Handled, Outcome, PublishJob, Published};
+pub use publish::{Fate, PublishJob, PublishOutcome, Published, PublishedFinding};
 pub use requirements::{Grounding, Plan, Requirement, Requirements};
 pub use review::{ReviewJob, ReviewOptions};
 pub use reviewed::{Coverage, LaneReport, LaneState, Reviewed};

@@ -191,7 +191,7 @@ fn conclude(
                 .chain(requirements.unread()),
             paths,
         ),
-        residual_risk: tidy(heard.risks.into_iter().chain(evidence.validation_gaps()), paths),
+        residual_risks: tidy(heard.risks.into_iter().chain(evidence.validation_gaps()), paths),
         failed_lanes: failed.map(|report| report.lane.to_string()).collect(),
         publication: None,
         coverage: Coverage {

@@ -20,7 +20,7 @@ pub struct Reviewed {
     /// What only a person can settle.
     pub open_questions: Vec<String>,
     /// What could still be wrong, and the gaps in the checks.
-    pub residual_risk: Vec<String>,
+    pub residual_risks: Vec<String>,
     /// The lanes that did not review all of the target. With any, no findings does not mean no problems.
     pub failed_lanes: Vec<String>,
     /// How far it went, which a publication does not overstate.
@@ -105,5 +105,16 @@ impl From<&Reviewed> for FindingsFile {
             failed_lanes: reviewed.failed_lanes.clone(),
             extent: reviewed.extent.clone(),
         }
+    }
+}
+
+impl Reviewed {
+    /// Whether a lane failed, or publishing was blocked.
+    pub fn falls_short(&self) -> bool {
+        !self.failed_lanes.is_empty()
+            || self
+                .publication
+                .as_ref()
+                .is_some_and(|it| it.outcome == crate::PublishOutcome::Blocked)
     }
 }

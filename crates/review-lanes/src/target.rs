@@ -9,7 +9,6 @@ use review_model::Hash;
 use review_triage::Patch;
 use schemars::JsonSchema;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use crate::diff::FileChange;
 use crate::{Extent, LanesError, ReviewJob};
@@ -53,7 +52,7 @@ pub struct TargetPacket {
     /// What it is, in a few words.
     pub name: String,
     /// The pull request's number.
-    pub pull: Option<u64>,
+    pub pr: Option<u64>,
     /// The name of the base.
     pub base_ref: String,
     /// The merge base. A list of files is compared with nothing.
@@ -142,7 +141,7 @@ impl ReviewJob<'_> {
         let packet = TargetPacket {
             kind,
             name,
-            pull: self.pull().map(|(_, pull)| pull.id.number().get()),
+            pr: self.pull().map(|(_, pull)| pull.id.number().get()),
             base_ref,
             base_sha: base.map(|base| base.to_string()),
             head_ref,
@@ -229,7 +228,7 @@ impl ReviewJob<'_> {
         head: &str,
         with_uncommitted: bool,
     ) -> Result<Frozen, LanesError> {
-        let base = &here_or_on_origin(clone, base);
+        let base = &clone.here_or_on_origin(base);
         let (tip, commit) = (clone.resolve(base)?, clone.resolve(head)?);
         let head = clone.branch().filter(|_| head == "HEAD").unwrap_or(head.to_owned());
         let (snapshot, commit, more, on_disk) = if !with_uncommitted {
@@ -315,12 +314,6 @@ impl ReviewJob<'_> {
     }
 }
 
-/// A clone made for one branch has the others only as `origin`'s.
-fn here_or_on_origin(clone: &Repository, name: &str) -> String {
-    let names = [name.to_owned(), format!("origin/{name}")];
-    names.into_iter().find(|name| clone.resolve(name).is_ok()).unwrap_or(name.to_owned())
-}
-
 /// Where `typed` is in the checkout. A link is itself the file.
 fn locate(clone: &Repository, typed: &Path) -> Option<String> {
     if typed.symlink_metadata().ok()?.is_dir() {
@@ -340,5 +333,5 @@ fn snapshot_name(clone: &Repository, target: &str) -> String {
 }
 
 pub(crate) fn checksum(bytes: impl AsRef<[u8]>) -> String {
-    Hash::from_digest(Sha256::digest(bytes).into()).to_string()
+    Hash::of(bytes).to_string()
 }

@@ -2,8 +2,7 @@
 
 use review_flow::Warnings;
 use review_model::PullNumber;
-use review_respond::{Assessed, Resolve};
-use review_triage::Finding;
+use review_triage::{Assessed, Finding, Resolve};
 use rmcp::model::{Tool, ToolAnnotations};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;

@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 
 use review_flow::{OnGitHub, Warnings};
-use review_lanes::{Dropped, FindingsFile, Handled, PublishJob, Rounds, Synthesis};
-use review_respond::{
-    Disposition, Given, Judge, Judged, Judging, Progress, Reply, ReplyJob, TriageJob,
-};
-use review_triage::Finding;
+use review_lanes::{Dropped, FindingsFile, PublishJob, PublishedFinding, Rounds, Synthesis};
+use review_respond::{Given, Judge, Judged, Judging, Progress, Reply, ReplyJob, TriageJob};
+use review_triage::{Disposition, Finding};
 use serde_json::{Value, json};
 
 use crate::catalogue::{Answering, Assessments, Findings, Publishing};
@@ -112,9 +110,8 @@ impl Session<'_> {
             now: (self.server.now)(),
         };
         let replies = job.run(&self.server.workspace, warnings).await?;
-        let is_news = |it: &&Reply| it.status != Progress::DoneBefore || it.resolution.is_some();
         let item = |it: &Reply| json!({ "id": it.spot.id, "status": it.status, "resolution": it.resolution, "reason": it.reason });
-        let threads = Vec::from_iter(replies.threads.iter().filter(is_news).map(item));
+        let threads = Vec::from_iter(replies.threads.iter().filter(|it| it.is_news()).map(item));
         Ok(
             json!({ "threads": threads, "postedBefore": replies.count(Progress::DoneBefore), "unresolved": replies.unresolved }),
         )
@@ -140,8 +137,7 @@ impl Session<'_> {
             approve: false,
         };
         let published = job.run(workspace, warnings).await;
-        let item =
-            |it: &Handled| json!({ "place": it.finding.place(), "fate": it.fate, "url": it.url });
+        let item = |it: &PublishedFinding| json!({ "place": it.finding.place(), "fate": it.fate, "url": it.url });
         Ok(json!({
             "outcome": published.outcome,
             "blocker": published.blocker,

@@ -7,7 +7,7 @@ use crate::{Commit, Hash, Label};
 format_name!(ChangesetFormat, "folio-changeset/v1");
 
 words! {
-    /// What happened to a block.
+    /// What happened to a block. There will be no fourth case: finer points are [`Aspect`]s.
     pub ChangeKind, "a kind of change", {
         /// Only the head has it.
         Added = "added",

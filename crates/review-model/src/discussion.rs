@@ -119,6 +119,11 @@ impl Thread {
         Self { id, path, anchor, resolution, first, replies: Vec::new() }
     }
 
+    /// Whether it is known to be resolved.
+    pub fn is_resolved(&self) -> bool {
+        matches!(self.resolution, Resolution::Resolved(_))
+    }
+
     /// All its comments, oldest first.
     pub fn comments(&self) -> impl Iterator<Item = &Comment> {
         [&self.first].into_iter().chain(&self.replies)

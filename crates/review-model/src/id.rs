@@ -91,6 +91,11 @@ checked_text! {
 }
 
 impl Hash {
+    /// The SHA-256 of `bytes`.
+    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+        Self::from_digest(<sha2::Sha256 as sha2::Digest>::digest(bytes).into())
+    }
+
     /// A digest's bytes, as lower-case hexadecimal digits.
     pub fn from_digest(digest: [u8; 32]) -> Self {
         const DIGITS: &[u8; 16] = b"0123456789abcdef";

@@ -109,7 +109,5 @@ fn bullet(item: &Item<'_>) -> String {
 }
 
 fn clip(text: &str, longest: usize) -> String {
-    text.char_indices()
-        .nth(longest)
-        .map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+    review_triage::cut(text, longest, "…")
 }

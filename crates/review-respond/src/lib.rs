@@ -16,13 +16,12 @@ mod triage;
 pub use board::Heading;
 pub use error::RespondError;
 pub use fix::{
-    Choosing, FixJob, Fixed, Handled, Origin, Outcome, TestRun, Tests, Upstream, Verdict,
+    Choosing, Conclusion, FixJob, FixOutcome, Fixed, FixedThread, Origin, TestRun, Tests, Upstream,
 };
-pub use listing::{Listed, Listing, ThreadsJob};
+pub use listing::{Counts, Listed, ListedComment, Listing, ThreadsJob};
 pub use reply::{Progress, Replies, Reply, ReplyJob};
-pub use review_triage::{Assessed, Disposition, Resolve, Severity, Stance};
-pub use topic::{Kind, Spot};
-pub use triage::{Given, Judge, Judged, JudgedBy, Judging, Triage, TriageJob};
+pub use topic::{Spot, SpotKind};
+pub use triage::{Addressed, Bundle, Given, Judge, Judged, JudgedBy, Judging, Triage, TriageJob};
 
 /// Someone at a terminal. If they break off, there is no answer.
 #[derive(Clone, Copy)]
@@ -37,6 +36,5 @@ type Choice = (String, bool);
 
 /// The SHA-256 of `bytes`, in hexadecimal.
 fn digest(bytes: &[u8]) -> String {
-    use sha2::Digest;
-    review_model::Hash::from_digest(sha2::Sha256::digest(bytes).into()).to_string()
+    review_model::Hash::of(bytes).to_string()
 }

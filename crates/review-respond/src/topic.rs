@@ -4,7 +4,7 @@ use std::fmt;
 
 use review_flow::{Code, Said};
 use review_model::tag::{self, Reading};
-use review_model::{Comment, CommentId, Label, Login, Resolution, ReviewState, Thread};
+use review_model::{Comment, CommentId, Label, Login, ReviewState, Thread};
 use review_triage::{Finding, Stance, asks_for_something, marker};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ pub(crate) const OBSERVATION: &str = "observation ";
 /// Where a remark was made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum SpotKind {
     /// In a thread on a line.
     #[default]
     Line,
@@ -34,7 +34,7 @@ pub struct Spot {
     /// GitHub's node id.
     pub id: String,
     /// Where it was made.
-    pub kind: Kind,
+    pub kind: SpotKind,
     /// Its file, if it is a thread.
     pub path: Option<String>,
     /// Its line today. A thread on a whole file has none, and neither has an outdated one.
@@ -54,10 +54,10 @@ pub struct Spot {
 impl fmt::Display for Spot {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.kind, &self.path, self.line, self.original_line) {
-            (Kind::Review, ..) => write!(formatter, "(review)"),
-            (Kind::Conversation, ..) => write!(formatter, "(conversation)"),
+            (SpotKind::Review, ..) => write!(formatter, "(review)"),
+            (SpotKind::Conversation, ..) => write!(formatter, "(conversation)"),
             (_, None, ..) => write!(formatter, "{}", self.id),
-            (Kind::File, Some(path), ..) => write!(formatter, "{path} (whole file)"),
+            (SpotKind::File, Some(path), ..) => write!(formatter, "{path} (whole file)"),
             (_, Some(path), Some(line), _) => write!(formatter, "{path}:{line}"),
             (_, Some(path), None, Some(line)) => {
                 write!(formatter, "{path} (outdated, was line {line})")
@@ -72,7 +72,7 @@ pub(crate) enum Topic {
     Thread(Thread),
     /// Its replies are the conversation's comments that name it in a marker, and its author's next words.
     Remark {
-        kind: Kind,
+        kind: SpotKind,
         first: Comment,
         replies: Vec<Comment>,
     },
@@ -113,8 +113,8 @@ impl Topic {
         };
         let reviewed = reviewed
             .filter(|review| is_talk(&review.said))
-            .map(|review| remark(Kind::Review, &review.said));
-        let commented = asking.iter().map(|first| remark(Kind::Conversation, first));
+            .map(|review| remark(SpotKind::Review, &review.said));
+        let commented = asking.iter().map(|first| remark(SpotKind::Conversation, first));
         threads.into_iter().map(Self::Thread).chain(reviewed).chain(commented).collect()
     }
 
@@ -155,7 +155,7 @@ impl Topic {
     }
 
     pub(crate) fn is_resolved(&self) -> bool {
-        self.thread().is_some_and(|thread| matches!(thread.resolution, Resolution::Resolved(_)))
+        self.thread().is_some_and(Thread::is_resolved)
     }
 
     /// Whether `name` is its id, or the id or the address of one of its comments.
@@ -200,7 +200,7 @@ impl Topic {
         match self {
             Self::Remark { kind, .. } => Spot { kind: *kind, ..spot },
             Self::Thread(thread @ Thread { anchor, .. }) => Spot {
-                kind: if anchor.is_on_file { Kind::File } else { Kind::Line },
+                kind: if anchor.is_on_file { SpotKind::File } else { SpotKind::Line },
                 path: Some(thread.path.clone()),
                 line: anchor.line,
                 original_line: anchor.original_line,

@@ -140,7 +140,11 @@ pub fn command_words(command: &str) -> anyhow::Result<Vec<String>> {
 pub(crate) fn words_of(command: &str) -> anyhow::Result<Vec<String>> {
     let words = command_words(command)?;
     let anchored = |(index, word): (usize, String)| {
-        let is_path = if index == 0 { word.contains('/') } else { Path::new(&word).is_file() };
+        let is_path = if index == 0 {
+            word.contains(std::path::is_separator)
+        } else {
+            Path::new(&word).is_file()
+        };
         let absolute = std::path::absolute(&word).ok().filter(|_| is_path);
         absolute.map_or(word, |path| path.display().to_string())
     };

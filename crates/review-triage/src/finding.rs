@@ -3,7 +3,6 @@
 use review_model::Hash;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::{Severity, loosely};
 
@@ -148,8 +147,8 @@ impl Finding {
     /// What its marker says. It stays the same however the finding is worded or anchored on GitHub.
     pub fn marker(&self) -> String {
         let words: Vec<&str> = self.body.split_whitespace().collect();
-        let digest = Sha256::digest(format!("{}\0{}", self.place(), words.join(" ")));
-        format!("{}{}", Self::MARKER_KIND, &Hash::from_digest(digest.into()).as_str()[..16])
+        let digest = Hash::of(format!("{}\0{}", self.place(), words.join(" ")));
+        format!("{}{}", Self::MARKER_KIND, &digest.as_str()[..16])
     }
 
     /// How every finding's marker starts.

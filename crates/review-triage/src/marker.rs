@@ -50,7 +50,8 @@ pub fn review_flag(severity: &str, dimension: &str) -> String {
 /// Whether `body` only keeps a record, as a summary or a reply does. Published findings do more.
 pub fn is_bookkeeping(body: &str) -> bool {
     let is_marker = |line: &str| line.starts_with(MARKER) || line.contains("autoskillit:resolved");
-    (body.starts_with(MARKER) || hidden_lines(body).any(is_marker)) && !has_kind(body, "finding")
+    (body.starts_with(MARKER) || hidden_lines(body).any(is_marker))
+        && !has_kind(body, crate::Finding::MARKER_KIND)
 }
 
 fn hidden_lines(body: &str) -> impl Iterator<Item = &str> {

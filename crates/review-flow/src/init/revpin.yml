@@ -46,8 +46,8 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           # Unset, nothing is published. A published page may be public even where the repository is not.
-          REVPIN_PUBLISH_BRANCH: ${{ vars.REVPIN_PUBLISH_BRANCH }}
-          REVPIN_PUBLISH_URL: ${{ vars.REVPIN_PUBLISH_URL }}
+          REVPIN_PAGE_BRANCH: ${{ vars.REVPIN_PAGE_BRANCH }}
+          REVPIN_PAGE_URL: ${{ vars.REVPIN_PAGE_URL }}
         run: revpin sync --site page/review.html
       - name: Keep the review page
         if: ${{ !cancelled() && github.event_name != 'push' }}

@@ -8,7 +8,6 @@ use review_github::LONGEST_COMMENT;
 use review_model::tag::{MARKER, Tag};
 use review_model::{Comment, Hash, Kind, Label, Login, Move, Outcome, ReviewCommentId, Role};
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use crate::pull::Loaded;
 use crate::status::Versions;
@@ -170,7 +169,7 @@ impl PostJob {
 }
 
 fn with_marker(tag: &Tag) -> Result<String, FlowError> {
-    let digest = Hash::from_digest(Sha256::digest(tag.to_string()).into());
+    let digest = Hash::of(tag.to_string());
     let body = format!("{tag}\n\n{MARKER}tag {} -->", &digest.as_str()[..16]);
     if body.chars().count() > LONGEST_COMMENT {
         Err(FlowError::TooLong(LONGEST_COMMENT))

@@ -56,9 +56,12 @@ impl OnGitHub {
 
     /// Whether a marker from `author` that says "done" is believed: it is ours, or from someone who counts.
     pub async fn believes(&self, author: &Login, policy: &Policy) -> Result<bool, GitHubError> {
-        Ok(self.client.is_viewer(author).await
-            || policy.has_role(author)
-            || self.may_write(author).await?)
+        Ok(policy.has_role(author) || self.is_us_or_writer(author).await?)
+    }
+
+    /// Whether `login` is the token's own, or that of a person with write permission.
+    pub async fn is_us_or_writer(&self, login: &Login) -> Result<bool, GitHubError> {
+        Ok(self.client.is_viewer(login).await || self.may_write(login).await?)
     }
 
     /// Whether `login` is a person with write permission. A caller who may not ask takes nobody for one.

@@ -10,6 +10,7 @@ mod summary;
 
 use std::collections::HashMap;
 
+pub use page::page_directory;
 use review_coverage::Report;
 use review_github::{CommitStatus, Event, Pull};
 use review_model::{Commit, Login, PullNumber};

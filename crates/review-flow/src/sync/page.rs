@@ -37,7 +37,7 @@ impl Run<'_> {
     ) -> Result<(), FlowError> {
         check_apart(branch, pull)?;
         branch_ref(branch)?;
-        let path = format!("review/pr-{}/index.html", pull.id.number());
+        let path = format!("{}index.html", page_directory(pull.id.number()));
         let (store, page) =
             (loaded.store.as_ref().ok_or(FlowError::Unsure)?, self.job.wording.page(dossier));
         if self.job.dry_run || store.publish(branch, &path, &page)? {
@@ -45,4 +45,9 @@ impl Run<'_> {
         }
         Ok(())
     }
+}
+
+/// Where a pull request's page is, on the branch of pages and so on their site.
+pub fn page_directory(pull: review_model::PullNumber) -> String {
+    format!("review/pr-{pull}/")
 }

@@ -1,7 +1,7 @@
 //! Approving, which only a whole review may, and only while none of our findings is open.
 
 use review_github::GitHubError;
-use review_model::{Resolution, Review, Thread};
+use review_model::{Review, Thread};
 use review_triage::{Finding, marker};
 
 use super::{Blocker, Run};
@@ -80,10 +80,7 @@ impl Run<'_> {
         // Only GraphQL tells what is resolved. A thread that it leaves out counts as open.
         let known = client.threads(&self.pull.id).await?.found;
         let is_resolved = |own: &Thread| {
-            known.iter().any(|thread| {
-                thread.first.id() == own.first.id()
-                    && matches!(thread.resolution, Resolution::Resolved(_))
-            })
+            known.iter().any(|thread| thread.first.id() == own.first.id() && thread.is_resolved())
         };
         Ok(ours.into_iter().find(|thread| !is_resolved(thread)))
     }

@@ -5,7 +5,7 @@ use review_triage::{marker, quiet};
 
 use super::duplicates::Cover;
 use super::wording::{FRAME, place_of};
-use super::{Blocker, Fate, Handled, Outcome, Run};
+use super::{Blocker, Fate, PublishOutcome, PublishedFinding, Run};
 use crate::extent::names;
 use crate::target::checksum;
 
@@ -15,24 +15,24 @@ const LEAST_ROOM: usize = 400;
 const AROUND_ENTRY: usize = 250;
 
 impl Run<'_> {
-    pub(super) async fn close(&mut self) -> Result<Outcome, Blocker> {
+    pub(super) async fn close(&mut self) -> Result<PublishOutcome, Blocker> {
         self.post_deferred().await?;
         let failed = self.job.file.failed_lanes.join(", ");
-        if self.published.findings.iter().any(Handled::is_new) {
+        if self.published.findings.iter().any(PublishedFinding::is_new) {
             if !failed.is_empty() {
                 self.warnings
                     .add(format!("{failed} did not finish, so there may be more findings"));
                 self.post_incomplete().await?;
             }
-            Ok(Outcome::Findings)
+            Ok(PublishOutcome::Findings)
         } else if !failed.is_empty() {
             Err(Blocker::Incomplete(failed))
         } else if self.published.findings.is_empty() && self.job.file.extent.dropped > 0 {
             Err(Blocker::AllDropped)
         } else if self.published.findings.is_empty() {
-            self.post_clean_bill().await.map(|()| Outcome::Approval)
+            self.post_clean_bill().await.map(|()| PublishOutcome::Approval)
         } else {
-            self.post_notice().await.map(|()| Outcome::DuplicateComment)
+            self.post_notice().await.map(|()| PublishOutcome::DuplicateComment)
         }
     }
 
@@ -44,7 +44,8 @@ impl Run<'_> {
         let deferred = std::mem::take(&mut self.deferred);
         if !self.job.post {
             deferred.iter().for_each(|&index| self.published.findings[index].fate = Fate::General);
-            self.published.would_comment |= self.published.findings.iter().any(Handled::is_new);
+            self.published.would_comment |=
+                self.published.findings.iter().any(PublishedFinding::is_new);
             return Ok(());
         }
         let whole = LONGEST_COMMENT - FRAME;

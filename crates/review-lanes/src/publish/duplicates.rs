@@ -198,8 +198,7 @@ impl Run<'_> {
     /// Anyone can copy a marker. Only members of a role need the policy, and so the commits.
     pub(super) async fn believes(&mut self, comment: &Comment) -> Result<bool, Blocker> {
         let (source, author) = (self.job.source, comment.author());
-        Ok(source.client.is_viewer(author).await
-            || source.may_write(author).await?
+        Ok(source.is_us_or_writer(author).await?
             || self.code().await.is_some_and(|code| code.policy().has_role(author)))
     }
 

@@ -11,7 +11,7 @@ mod wording;
 
 use duplicates::{Cover, Existing};
 use places::Places;
-pub use result::{Fate, Handled, Outcome, Published};
+pub use result::{Fate, PublishOutcome, Published, PublishedFinding};
 use review_agent::Agent;
 use review_flow::{OnGitHub, Warnings, Workspace};
 use review_github::{GitHubError, InlineDraft, Pull};
@@ -113,13 +113,13 @@ impl PublishJob<'_> {
 }
 
 impl Run<'_> {
-    async fn publish(&mut self) -> Result<Outcome, Blocker> {
+    async fn publish(&mut self) -> Result<PublishOutcome, Blocker> {
         self.pin_head()?;
         self.warnings
             .add_all(self.pull.ended.as_ref().map(|ended| format!("{} is {ended}", self.pull.id)));
         let places = Places::list(&self.job.source.client, &self.pull, self.warnings).await?;
         self.find_origin(&places);
-        for Handled { finding, .. } in &mut self.published.findings {
+        for PublishedFinding { finding, .. } in &mut self.published.findings {
             places.locate(finding, &self.paths, self.warnings);
             scrub(finding, &self.paths);
             // Escaped, a local path would not have been recognised.

@@ -11,15 +11,15 @@ use super::PublishJob;
 #[serde(rename_all = "camelCase")]
 pub struct Published {
     /// How it ended, or without `--post` would.
-    pub outcome: Outcome,
+    pub outcome: PublishOutcome,
     /// How many findings there were, duplicates included.
     pub total_findings: usize,
     /// How many of them this run posted.
     pub commented_findings: usize,
     /// Whether it was a dry run, which sends nothing.
     pub dry_run: bool,
-    /// The pull request.
-    pub pull: String,
+    /// The pull request's number.
+    pub pr: u64,
     /// The commit that the findings are about.
     pub head: String,
     /// The pull request's head when it was last checked.
@@ -37,13 +37,13 @@ pub struct Published {
     /// Whether this dry run would approve.
     pub would_approve: bool,
     /// Every finding, the most severe first.
-    pub findings: Vec<Handled>,
+    pub findings: Vec<PublishedFinding>,
 }
 
 /// How a publication ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum PublishOutcome {
     /// At least one finding was new.
     Findings,
     /// There were findings, and each had been said already.
@@ -57,7 +57,7 @@ pub enum Outcome {
 /// A finding, and what became of it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Handled {
+pub struct PublishedFinding {
     /// The finding.
     #[serde(flatten)]
     pub finding: Finding,
@@ -90,21 +90,21 @@ pub enum Fate {
 impl Published {
     /// One that has done nothing yet.
     pub(super) fn new(job: &PublishJob<'_>) -> Self {
-        let unposted = |finding: &Finding| Handled {
+        let unposted = |finding: &Finding| PublishedFinding {
             finding: finding.clone(),
             fate: Fate::Unposted,
             posted_line: None,
             url: None,
             reason: None,
         };
-        let mut findings: Vec<Handled> = job.file.findings.iter().map(unposted).collect();
+        let mut findings: Vec<PublishedFinding> = job.file.findings.iter().map(unposted).collect();
         findings.sort_by_key(|handled| handled.finding.severity);
         Self {
-            outcome: Outcome::Blocked,
+            outcome: PublishOutcome::Blocked,
             total_findings: findings.len(),
             commented_findings: 0,
             dry_run: !job.post,
-            pull: job.pull.id.to_string(),
+            pr: job.pull.id.number().get(),
             head: job.file.head.clone(),
             current_head: job.pull.head_commit.to_string(),
             blocker: None,
@@ -118,7 +118,7 @@ impl Published {
     }
 }
 
-impl Handled {
+impl PublishedFinding {
     pub(super) fn place_at(&mut self, anchor: Anchor, url: Option<String>) {
         (self.fate, self.posted_line, self.url) = (Fate::Inline, Some(anchor.line), url);
     }

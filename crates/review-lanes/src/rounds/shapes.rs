@@ -118,7 +118,7 @@ impl LocalFindings {
                 reviewed.findings.len()
             ),
             verdict: verdict.to_owned(),
-            pr_number: reviewed.coverage.target.pull,
+            pr_number: reviewed.coverage.target.pr,
             iteration,
             head: Some(reviewed.head.clone()),
         }
@@ -136,7 +136,7 @@ impl DiffContext {
             code_region: region.clone(),
         };
         Self {
-            pr_number: reviewed.coverage.target.pull,
+            pr_number: reviewed.coverage.target.pr,
             schema_version: 1,
             written_at: reviewed.coverage.target.snapshot_time.clone(),
             context_entries: reviewed.findings.iter().zip(&reviewed.regions).map(entry).collect(),

@@ -31,7 +31,7 @@ pub use error::{TagError, TagWarning};
 use header::{Header, Key};
 pub use verdict::VerdictTag;
 
-/// What a conversation comment means.
+/// What a conversation comment means. There will be no fourth case: a new kind of tag goes into [`Tag`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reading {
     /// Nothing to revpin: people talking.

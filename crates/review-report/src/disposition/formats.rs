@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
-use super::{Disposition, Row};
+use super::{DispositionReport, Row};
 use crate::markdown;
 
 /// A file that could not be put together.
@@ -52,7 +52,7 @@ const SIGN_OFFS: &[Column] = &[
     LINK,
 ];
 
-impl Disposition {
+impl DispositionReport {
     /// Three tables.
     pub fn markdown(&self) -> String {
         let mut parts =

@@ -32,7 +32,7 @@ pub struct Sources<'a> {
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-pub struct Disposition {
+pub struct DispositionReport {
     /// The pull request, and its title.
     title: String,
     /// The versions, and the gate's answer.
@@ -70,7 +70,7 @@ struct Row {
     version: String,
 }
 
-impl Disposition {
+impl DispositionReport {
     /// Draws it up.
     pub fn of(sources: Sources<'_>) -> Self {
         let report = sources.report;

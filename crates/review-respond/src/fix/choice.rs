@@ -2,7 +2,7 @@
 
 use review_triage::{Disposition, Likeness, suggestion_in};
 
-use super::Outcome;
+use super::FixOutcome;
 use super::round::{Item, Round, Setback};
 use crate::{Judged, RespondError, Triage};
 
@@ -33,7 +33,7 @@ impl Round<'_> {
                 "{} asks for something else on the same lines: name one of them with `--threads`",
                 other.lead().judged.spot.id
             );
-            Some(Setback(Outcome::LeftForPerson, why))
+            Some(Setback(FixOutcome::LeftForPerson, why))
         };
         let setbacks: Vec<_> = chosen.iter().enumerate().map(rival).collect();
         Ok(chosen.into_iter().zip(setbacks).collect())

@@ -6,7 +6,7 @@ use review_triage::{Patch, cut, weakens_test, with_endings_of};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Outcome;
+use super::FixOutcome;
 use super::round::{Round, Setback};
 use crate::RespondError;
 
@@ -44,7 +44,7 @@ pub(super) struct Purpose<'a> {
 }
 
 fn failed<T>(why: impl ToString) -> Result<Result<T, Setback>, RespondError> {
-    Ok(Err(Setback(Outcome::Failed, why.to_string())))
+    Ok(Err(Setback(FixOutcome::Failed, why.to_string())))
 }
 
 impl Round<'_> {
@@ -82,7 +82,10 @@ impl Round<'_> {
         };
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
         if let Some(why) = given(said.declined) {
-            return Ok(Err(Setback(Outcome::LeftForPerson, format!("the agent declined: {why}"))));
+            return Ok(Err(Setback(
+                FixOutcome::LeftForPerson,
+                format!("the agent declined: {why}"),
+            )));
         }
         for edit in &mut edits {
             let old = self.read(&edit.path)?.unwrap_or_default();
@@ -123,7 +126,7 @@ impl Round<'_> {
                 let why = format!(
                     "the fix weakens or deletes a test in {old_path}, which the remark is not about"
                 );
-                return Ok(Err(Setback(Outcome::LeftForPerson, why)));
+                return Ok(Err(Setback(FixOutcome::LeftForPerson, why)));
             }
         }
         match self.branch.land(prepared, &self.job.launcher.withheld)? {

@@ -10,7 +10,7 @@ use review_model::Login;
 use review_triage::Resolve;
 
 use super::round::{Item, Round};
-use super::{FixJob, Fixed, Handled};
+use super::{FixJob, Fixed, FixedThread};
 use crate::board::Board;
 use crate::fixes::{History, is_ours};
 use crate::kept::Kept;
@@ -95,7 +95,7 @@ impl FixJob {
             fixed.shortfalls.push(error.to_string());
         }
         round.close(
-            Fixed { pr: Some(pull.id.number()), base: pull.base_branch.clone(), ..fixed },
+            Fixed { pr: Some(pull.id.number()), base_branch: pull.base_branch.clone(), ..fixed },
             &items,
         )
     }
@@ -116,7 +116,7 @@ impl FixJob {
         for login in
             authors.into_iter().filter(|login| self.choosing.person.is_none() && !is_named(login))
         {
-            if !source.client.is_viewer(login).await && !source.may_write(login).await? {
+            if !source.is_us_or_writer(login).await? {
                 distrusted.insert(login.clone());
             }
         }
@@ -162,7 +162,7 @@ impl Round<'_> {
         board: &Board,
         saved: Option<&Triage>,
         fix_of: impl Fn(&Topic) -> Option<ObjectId>,
-    ) -> Result<(Vec<&'a Topic>, Vec<Handled>), RespondError> {
+    ) -> Result<(Vec<&'a Topic>, Vec<FixedThread>), RespondError> {
         let planner = saved.map(|triage| Planner::new(board, triage)).transpose()?;
         let objection = |topic: &Topic| {
             let (author, fix) = (topic.first().author(), fix_of(topic));
@@ -180,9 +180,9 @@ impl Round<'_> {
         let (mut topics, mut left_out) = (Vec::new(), Vec::new());
         for topic in open {
             match objection(topic) {
-                Some(why) => left_out.push(Handled {
-                    outcome: super::Outcome::LeftForPerson,
-                    ..Handled::not_chosen(&Judged::unjudged(self.code, &Facts::of(topic)), why)
+                Some(why) => left_out.push(FixedThread {
+                    outcome: super::FixOutcome::LeftForPerson,
+                    ..FixedThread::not_chosen(&Judged::unjudged(self.code, &Facts::of(topic)), why)
                 }),
                 None => topics.push(topic),
             }

@@ -12,7 +12,7 @@ use review_triage::{Disposition, Severity};
 
 use super::deferred::{Observation, defer};
 use super::round::{Item, Round};
-use super::{FixJob, Fixed, Outcome};
+use super::{FixJob, FixOutcome, Fixed};
 use crate::RespondError;
 use crate::topic::Topic;
 use crate::triage::{Case, Facts};
@@ -38,9 +38,7 @@ impl FixJob {
         if let Some(wanted) = wanted.filter(|wanted| *wanted != branch.name()) {
             return Err(RespondError::OtherBranch(wanted.to_owned()));
         }
-        let tip = repository.resolve(&base).or_else(|unknown| {
-            repository.resolve(&format!("origin/{base}")).map_err(|_| unknown)
-        })?;
+        let tip = repository.resolve(&repository.here_or_on_origin(&base))?;
         let code = &Code::between(&repository, tip, branch.head()?)?;
         let (rounds, file) = self.latest_round(&branch, number, workspace)?;
         let suite = self.tests.suite(code, branch.workdir())?;
@@ -80,7 +78,7 @@ impl FixJob {
             observation(item, local, &fixed, &file, triage.head.as_ref())
         });
         fixed.deferred_observations_path = Some(defer(&rounds, left.collect())?);
-        round.close(Fixed { pr: number, base, ..fixed }, &items)
+        round.close(Fixed { pr: number, base_branch: base, ..fixed }, &items)
     }
 
     fn latest_round(
@@ -214,10 +212,10 @@ fn observation(
 ) -> Option<Observation> {
     let (judged, handled) = (item.judged, fixed.of(item)?);
     let is_open = match handled.outcome {
-        Outcome::NotChosen => {
+        FixOutcome::NotChosen => {
             !matches!(judged.disposition, Disposition::Fix | Disposition::Dismiss)
         }
-        outcome => outcome == Outcome::LeftForPerson,
+        outcome => outcome == FixOutcome::LeftForPerson,
     };
     (is_open && judged.severity != Severity::P3).then(|| Observation {
         round: file.iteration,

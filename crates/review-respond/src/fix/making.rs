@@ -5,7 +5,7 @@ use review_git::{Edit, ObjectId};
 use review_model::Thread;
 use review_triage::{Patch, has_prose, replace_lines};
 
-use super::Outcome;
+use super::FixOutcome;
 use super::choice::Work;
 use super::editor::{Proposal, Purpose};
 use super::round::{Round, Setback};
@@ -49,7 +49,7 @@ impl Round<'_> {
         work: &Work<'_>,
     ) -> Result<Option<Result<Proposal, Setback>>, RespondError> {
         let (lead, skip) =
-            (work.lead(), |why: &str| Ok(Some(Err(Setback(Outcome::Skipped, why.to_owned())))));
+            (work.lead(), |why: &str| Ok(Some(Err(Setback(FixOutcome::Skipped, why.to_owned())))));
         let Some(thread) = lead.topic.thread().filter(|_| work.feature.is_none()) else {
             return Ok(None);
         };

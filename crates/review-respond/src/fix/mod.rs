@@ -13,7 +13,7 @@ mod summary;
 mod testing;
 
 pub use github::Upstream;
-pub use result::{Fixed, Handled, Outcome, TestRun, Verdict};
+pub use result::{Conclusion, FixOutcome, Fixed, FixedThread, TestRun};
 use review_agent::Launcher;
 use review_flow::{Warnings, Workspace};
 use review_model::PullNumber;

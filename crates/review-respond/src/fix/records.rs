@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::round::{Item, Round};
-use super::{Fixed, Origin, Outcome, summary};
+use super::{FixOutcome, Fixed, Origin, summary};
 use crate::{RespondError, Triage};
 
 impl Round<'_> {
@@ -53,12 +53,12 @@ impl Round<'_> {
             evidence: judged.grounds(),
             category: judged.mistake.unwrap_or_default().to_string(),
             pr_number: fixed.pr.map(|number| number.get()),
-            feature_branch: fixed.head.clone(),
+            feature_branch: fixed.head_branch.clone(),
             ..Rejection::default()
         };
         let is_rejected = |item: &&Item<'_>| {
             item.judged.disposition == Disposition::Dismiss
-                && fixed.of(item).is_some_and(|it| it.outcome == Outcome::NotChosen)
+                && fixed.of(item).is_some_and(|it| it.outcome == FixOutcome::NotChosen)
         };
         let rejections = items.iter().filter(is_rejected).map(rejection).collect();
 
@@ -77,7 +77,7 @@ impl Round<'_> {
 }
 
 impl Fixed {
-    pub(super) fn of(&self, item: &Item<'_>) -> Option<&super::Handled> {
+    pub(super) fn of(&self, item: &Item<'_>) -> Option<&super::FixedThread> {
         self.findings.iter().find(|handled| handled.spot.id == item.judged.spot.id)
     }
 }

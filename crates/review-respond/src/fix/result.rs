@@ -17,17 +17,17 @@ pub struct Fixed {
     /// The pull request, if there is one.
     pub pr: Option<PullNumber>,
     /// The branch.
-    pub head: String,
+    pub head_branch: String,
     /// The branch that it is to land on.
-    pub base: String,
+    pub base_branch: String,
     /// The round in a word.
-    pub verdict: Verdict,
+    pub verdict: Conclusion,
     /// How many findings have a new commit.
     pub fixes_applied: usize,
     /// How many were to be fixed, and could not be.
     pub fix_failures: usize,
     /// Every open thread or finding.
-    pub findings: Vec<Handled>,
+    pub findings: Vec<FixedThread>,
     /// The tests, if they were run.
     pub tests: Option<TestRun>,
     /// The review of the new commits, with `--review`.
@@ -55,7 +55,7 @@ pub struct Fixed {
 /// A round in a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum Conclusion {
     /// Something was fixed.
     RealFix,
     /// Nothing needed fixing.
@@ -72,7 +72,7 @@ pub enum Verdict {
 /// What became of one thread or finding.
 #[derive(Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Handled {
+pub struct FixedThread {
     /// Which, and where.
     #[serde(flatten)]
     pub spot: Spot,
@@ -81,7 +81,7 @@ pub struct Handled {
     /// What its triage came to.
     pub disposition: Disposition,
     /// What was done.
-    pub outcome: Outcome,
+    pub outcome: FixOutcome,
     /// The commit that fixes it.
     pub commit: Option<Commit>,
     /// Why there is none.
@@ -91,7 +91,7 @@ pub struct Handled {
 /// What was done about a thread or finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum FixOutcome {
     /// It has a new commit.
     Fixed,
     /// An earlier round fixed it.
@@ -115,14 +115,14 @@ pub struct TestRun {
     pub failure: Option<String>,
 }
 
-impl Handled {
+impl FixedThread {
     pub(super) fn not_chosen(judged: &Judged, reason: String) -> Self {
         let Judged { severity, disposition, .. } = *judged;
         Self {
             spot: judged.spot.clone(),
             severity,
             disposition,
-            outcome: Outcome::NotChosen,
+            outcome: FixOutcome::NotChosen,
             commit: None,
             reason: Some(reason),
         }
@@ -138,23 +138,24 @@ impl Fixed {
             || self.replies.as_ref().is_some_and(Replies::falls_short)
     }
 
-    pub(super) fn tests_fail(&self) -> bool {
+    /// Whether the tests were run, and fail.
+    pub fn tests_fail(&self) -> bool {
         self.tests.as_ref().is_some_and(|run| run.failure.is_some())
     }
 
-    pub(super) fn count(&self, outcome: Outcome) -> usize {
+    pub(super) fn count(&self, outcome: FixOutcome) -> usize {
         self.findings.iter().filter(|handled| handled.outcome == outcome).count()
     }
 
     pub(super) fn conclude(&mut self) {
         (self.fixes_applied, self.fix_failures) =
-            (self.count(Outcome::Fixed), self.count(Outcome::Failed));
+            (self.count(FixOutcome::Fixed), self.count(FixOutcome::Failed));
         self.verdict = match () {
-            () if self.tests_fail() => Verdict::TestsFailed,
-            () if self.fixes_applied > 0 => Verdict::RealFix,
-            () if self.fix_failures > 0 => Verdict::FixFailed,
-            () if self.count(Outcome::LeftForPerson) > 0 => Verdict::NeedsHuman,
-            () => Verdict::AlreadyGreen,
+            () if self.tests_fail() => Conclusion::TestsFailed,
+            () if self.fixes_applied > 0 => Conclusion::RealFix,
+            () if self.fix_failures > 0 => Conclusion::FixFailed,
+            () if self.count(FixOutcome::LeftForPerson) > 0 => Conclusion::NeedsHuman,
+            () => Conclusion::AlreadyGreen,
         };
     }
 }

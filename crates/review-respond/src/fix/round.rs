@@ -11,7 +11,7 @@ use review_triage::{Disposition, suggestion_in};
 
 use super::choice::Work;
 use super::testing::Suite;
-use super::{FixJob, Fixed, Handled, Outcome};
+use super::{FixJob, FixOutcome, Fixed, FixedThread};
 use crate::fixes::History;
 use crate::topic::Topic;
 use crate::{Judge, Judged, JudgedBy, RespondError, Triage};
@@ -49,7 +49,7 @@ impl<'a> Item<'a> {
 }
 
 /// Why there is no commit.
-pub(super) struct Setback(pub(super) Outcome, pub(super) String);
+pub(super) struct Setback(pub(super) FixOutcome, pub(super) String);
 
 impl FixJob {
     /// The checked-out branch, once what an interrupted run had prepared is committed and nothing else is changed.
@@ -114,7 +114,7 @@ impl Round<'_> {
     ) -> Result<Fixed, RespondError> {
         let (repository, start) = (self.branch.repository(), self.code.span()?[1]);
         let analysis_path = self.write_analysis(triage)?;
-        let mut findings: Vec<Handled> = items
+        let mut findings: Vec<FixedThread> = items
             .iter()
             .map(|item| unchosen(item, |fix| !repository.reaches(start, fix)))
             .collect();
@@ -130,7 +130,7 @@ impl Round<'_> {
         let tests = if needs_tests { self.test(warnings).await? } else { None };
         strike_undone(&mut findings, &self.history()?);
         let mut fixed = Fixed {
-            head: self.branch.name().to_owned(),
+            head_branch: self.branch.name().to_owned(),
             findings,
             tests,
             analysis_path,
@@ -171,14 +171,14 @@ pub(super) fn check_clean(branch: &FeatureBranch) -> Result<(), RespondError> {
 }
 
 /// A repair, or a later fix, can take a fix back.
-fn strike_undone(findings: &mut [Handled], history: &History) {
+fn strike_undone(findings: &mut [FixedThread], history: &History) {
     for handled in findings {
         if let Some(commit) = handled
             .commit
             .take_if(|it| history.find(it.as_str()).is_none_or(|id| !history.stands(id)))
         {
             (handled.outcome, handled.reason) = (
-                Outcome::LeftForPerson,
+                FixOutcome::LeftForPerson,
                 Some(format!("a later commit took its fix, {}, back", commit.short())),
             );
         }
@@ -186,7 +186,7 @@ fn strike_undone(findings: &mut [Handled], history: &History) {
 }
 
 /// How an item stands before anything is chosen. An earlier run's fix still counts as new until it is pushed.
-fn unchosen(item: &Item<'_>, is_new: impl Fn(ObjectId) -> bool) -> Handled {
+fn unchosen(item: &Item<'_>, is_new: impl Fn(ObjectId) -> bool) -> FixedThread {
     let Judged { disposition, reason, judged_by, .. } = item.judged;
     let why = match (disposition, reason) {
         (Disposition::Fix, _) => "it was not picked".to_owned(),
@@ -196,26 +196,26 @@ fn unchosen(item: &Item<'_>, is_new: impl Fn(ObjectId) -> bool) -> Handled {
         (_, Some(reason)) => format!("{disposition}: {reason}"),
         (_, None) => format!("{disposition}: {}", item.judged.explanation),
     };
-    let handled = Handled::not_chosen(item.judged, why);
+    let handled = FixedThread::not_chosen(item.judged, why);
     match item.fix {
         Some(fix) => {
-            let outcome = if is_new(fix) { Outcome::Fixed } else { Outcome::FixedBefore };
-            Handled { outcome, commit: Some(to_commit(fix)), reason: None, ..handled }
+            let outcome = if is_new(fix) { FixOutcome::Fixed } else { FixOutcome::FixedBefore };
+            FixedThread { outcome, commit: Some(to_commit(fix)), reason: None, ..handled }
         }
         None if *judged_by == JudgedBy::Failure => {
-            Handled { outcome: Outcome::LeftForPerson, ..handled }
+            FixedThread { outcome: FixOutcome::LeftForPerson, ..handled }
         }
         None => handled,
     }
 }
 
-fn note(findings: &mut [Handled], work: &Work<'_>, made: &Result<ObjectId, Setback>) {
+fn note(findings: &mut [FixedThread], work: &Work<'_>, made: &Result<ObjectId, Setback>) {
     for handled in findings
         .iter_mut()
         .filter(|it| work.items.iter().any(|item| item.judged.spot.id == it.spot.id))
     {
         (handled.outcome, handled.commit, handled.reason) = match made {
-            Ok(commit) => (Outcome::Fixed, Some(to_commit(*commit)), None),
+            Ok(commit) => (FixOutcome::Fixed, Some(to_commit(*commit)), None),
             Err(Setback(outcome, why)) => (*outcome, None, Some(why.clone())),
         };
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use review_triage::Disposition;
 use serde::Serialize;
 
-use super::{Fixed, Handled, Outcome};
+use super::{FixOutcome, Fixed, FixedThread};
 use crate::{Judged, Progress, Triage};
 
 const WORDS: [&str; 3] = ["ACCEPT", "REJECT", "DISCUSS"];
@@ -62,7 +62,7 @@ impl Fixed {
         let pull = self.pr.map_or("none".to_owned(), |number| format!("#{number}"));
         let mut lines = vec![
             "resolve-review complete".to_owned(),
-            format!("PR: {pull} ({} → {})", self.head, self.base),
+            format!("PR: {pull} ({} → {})", self.head_branch, self.base_branch),
         ];
         lines.extend(self.counts().into_iter().chain(self.fixes()).chain(self.writes()));
         lines.push(format!("Reject patterns saved: {}", self.reject_patterns_path.display()));
@@ -80,7 +80,7 @@ impl Fixed {
         lines.into_iter().chain(self.tokens()).map(|line| one_line(&line)).collect()
     }
 
-    fn with(&self, wanted: impl Fn(&Handled) -> bool) -> usize {
+    fn with(&self, wanted: impl Fn(&FixedThread) -> bool) -> usize {
         self.findings.iter().filter(|handled| wanted(handled)).count()
     }
 
@@ -100,22 +100,28 @@ impl Fixed {
     }
 
     fn fixes(&self) -> Vec<String> {
-        let sections: [(&str, &[Outcome]); 4] = [
-            ("Fixes applied", &[Outcome::Fixed]),
-            ("Fixed before", &[Outcome::FixedBefore]),
-            ("Fixes failed", &[Outcome::Failed]),
-            ("Fixes skipped", &[Outcome::NotChosen, Outcome::Skipped, Outcome::LeftForPerson]),
+        let sections: [(&str, &[FixOutcome]); 4] = [
+            ("Fixes applied", &[FixOutcome::Fixed]),
+            ("Fixed before", &[FixOutcome::FixedBefore]),
+            ("Fixes failed", &[FixOutcome::Failed]),
+            (
+                "Fixes skipped",
+                &[FixOutcome::NotChosen, FixOutcome::Skipped, FixOutcome::LeftForPerson],
+            ),
         ];
         let mut lines = Vec::new();
         for (title, outcomes) in sections {
-            let entry = |it: &Handled| {
+            let entry = |it: &FixedThread| {
                 let said = it
                     .commit
                     .as_ref()
                     .map(|commit| commit.short().to_owned())
                     .or(it.reason.clone());
-                let whose =
-                    if it.outcome == Outcome::LeftForPerson { "left for a person: " } else { "" };
+                let whose = if it.outcome == FixOutcome::LeftForPerson {
+                    "left for a person: "
+                } else {
+                    ""
+                };
                 format!("  - {} — {whose}{} ({})", it.spot, said.unwrap_or_default(), it.spot.id)
             };
             let entries: Vec<String> = self
@@ -124,7 +130,9 @@ impl Fixed {
                 .filter(|it| outcomes.contains(&it.outcome))
                 .map(entry)
                 .collect();
-            if !entries.is_empty() || matches!(outcomes[0], Outcome::Fixed | Outcome::NotChosen) {
+            if !entries.is_empty()
+                || matches!(outcomes[0], FixOutcome::Fixed | FixOutcome::NotChosen)
+            {
                 lines.extend([format!("{title}: {}", entries.len())].into_iter().chain(entries));
             }
         }
@@ -143,7 +151,7 @@ impl Fixed {
             format!("Threads resolved: {resolved}/{}", resolved + unresolved),
             format!("Inline replies: {posted} posted / {unposted} failed"),
         ];
-        lines.extend(self.pushed.then(|| format!("Pushed to {}", self.head)));
+        lines.extend(self.pushed.then(|| format!("Pushed to {}", self.head_branch)));
         let fell_short = self
             .replies
             .iter()

@@ -5,7 +5,7 @@ use review_triage::{Disposition, Stance, marker};
 
 use super::Progress;
 use super::plan::Plan;
-use crate::{Fixed, Judged, JudgedBy, Outcome};
+use crate::{FixOutcome, Fixed, Judged, JudgedBy};
 
 impl Plan<'_> {
     /// A fix that failed or is not pushed, and a thread that nobody judged, wait for the next run.
@@ -29,15 +29,17 @@ impl Plan<'_> {
                     (Progress::Skipped, Some("later commits are not pushed".to_owned()));
             }
             let is_for_person = match handled.outcome {
-                Outcome::Skipped | Outcome::LeftForPerson => judged.judged_by != JudgedBy::Failure,
-                Outcome::NotChosen => {
+                FixOutcome::Skipped | FixOutcome::LeftForPerson => {
+                    judged.judged_by != JudgedBy::Failure
+                }
+                FixOutcome::NotChosen => {
                     judged.disposition == Disposition::NeedsHuman
                         && judged.judged_by == JudgedBy::Agent
                 }
-                Outcome::Fixed | Outcome::FixedBefore | Outcome::Failed => false,
+                FixOutcome::Fixed | FixOutcome::FixedBefore | FixOutcome::Failed => false,
             };
             if is_for_person && step.reply.status == Progress::Skipped && !topic.is_resolved() {
-                let reason = if handled.outcome == Outcome::NotChosen {
+                let reason = if handled.outcome == FixOutcome::NotChosen {
                     &judged.reason
                 } else {
                     &handled.reason

@@ -7,7 +7,7 @@ use review_git::ObjectId;
 use review_model::{Commit, Label};
 
 use crate::fixes::{History, is_ours};
-use crate::{Kind, RespondError, Spot};
+use crate::{RespondError, Spot, SpotKind};
 
 /// The blocks that are no longer what the judge read.
 pub(crate) enum Pushes {
@@ -56,7 +56,7 @@ impl Pushes {
             Self::Changed { blocks, .. } if blocks.contains(block) => {
                 format!("{block} has changed since the triage")
             }
-            Self::Changed { files, .. } if spot.kind == Kind::File && files.contains(path) => {
+            Self::Changed { files, .. } if spot.kind == SpotKind::File && files.contains(path) => {
                 format!("{path} has changed since the triage")
             }
             Self::Changed { .. } => return None,

@@ -86,6 +86,11 @@ impl Replies {
 }
 
 impl Reply {
+    /// Whether this run had anything to do with it.
+    pub fn is_news(&self) -> bool {
+        self.status != Progress::DoneBefore || self.resolution.is_some()
+    }
+
     pub(crate) fn falls_short(&self) -> bool {
         [Some(self.status), self.resolution]
             .iter()

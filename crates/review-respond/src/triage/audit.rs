@@ -28,7 +28,7 @@ impl<'a> Audit<'a> {
             Disposition::DismissCandidate | Disposition::NeedsHuman | Disposition::Remove
         );
         let authorization = if needs_person { "human-required" } else { "automated" };
-        self.lines.push(line(judged, judged.verdict(), authorization, self.now));
+        self.lines.push(line(judged, judged.audit_word(), authorization, self.now));
         self.judged += 1;
         self.dismissed += usize::from(judged.disposition == Disposition::Dismiss);
         if let Some(streak) = gate.heightened_by().filter(|_| !self.has_warned) {
@@ -51,7 +51,7 @@ impl<'a> Audit<'a> {
 
 impl Judged {
     /// The audit trail's word for its disposition.
-    pub fn verdict(&self) -> &'static str {
+    pub fn audit_word(&self) -> &'static str {
         match self.disposition {
             Disposition::Fix | Disposition::Remove => "FIX_REQUIRED",
             Disposition::Dismiss => "DISMISS_VERIFIED",

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 pub(crate) use audit::confirmation;
 pub(crate) use brief::{lines_around, transcript};
 pub(crate) use facts::{Case, Facts};
-pub use result::{Judged, JudgedBy, Triage};
+pub use result::{Addressed, Bundle, Judged, JudgedBy, Triage};
 use review_agent::{Agent, AgentError, Prompt, Question};
 use review_flow::{OnGitHub, Warnings, Workspace, to_commit};
 use review_git::Snapshot;

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use review_flow::Code;
-use review_git::{Snapshot, path};
 use review_model::Timestamp;
-use review_triage::{Assessed, Assessment, Citation, Disposition, Gate, summary_of};
+use review_triage::{Assessed, Assessment, Citation, Disposition, Gate, LocalPaths, summary_of};
 
 use super::audit::Audit;
 use super::result::Bundle;
@@ -168,8 +167,7 @@ fn checked(cited: Vec<Citation>, code: &Code) -> (Vec<Citation>, Vec<Citation>) 
 
 /// An agent may cite a file by where it is in the snapshot, or from `./`.
 pub(super) fn path_in_tree(cited: &str) -> Option<String> {
-    let inside = cited.split_once(&format!("/{}/", Snapshot::NAME)).map_or(cited, |(_, rest)| rest);
-    path::resolve("", inside).filter(|_| !inside.starts_with('/'))
+    LocalPaths::default().relative(cited)
 }
 
 /// Judges do not see each other's answers, so a feature's name is compared by its letters and digits alone.

@@ -46,11 +46,11 @@ pub(crate) struct Sync {
     #[arg(long, value_name = "PATH")]
     pub(crate) site: Option<PathBuf>,
     /// Also push the page to this branch, as review/pr-NUMBER/index.html. Whoever can see that site can read the change
-    #[arg(long, value_name = "BRANCH", env = "REVPIN_PUBLISH_BRANCH")]
-    pub(crate) publish: Option<String>,
+    #[arg(long, value_name = "BRANCH", env = "REVPIN_PAGE_BRANCH")]
+    pub(crate) page_branch: Option<String>,
     /// The address at which that branch is served, for the summary to link to
-    #[arg(long, value_name = "URL", env = "REVPIN_PUBLISH_URL")]
-    pub(crate) publish_url: Option<String>,
+    #[arg(long, value_name = "URL", env = "REVPIN_PAGE_URL")]
+    pub(crate) page_url: Option<String>,
     /// Print the summary comment and say what would be written, and write nothing
     #[arg(long)]
     pub(crate) dry_run: bool,

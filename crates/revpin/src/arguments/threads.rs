@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use review_flow::RepoAddress;
-use review_respond::Resolve;
+use review_triage::Resolve;
 
 use super::AgentFlags;
 

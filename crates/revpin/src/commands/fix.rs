@@ -104,7 +104,7 @@ fn job(flags: Fix, origin: Origin) -> anyhow::Result<FixJob> {
 }
 
 fn next_step(fixed: &Fixed) -> Option<String> {
-    if fixed.tests.as_ref().is_some_and(|run| run.failure.is_some()) {
+    if fixed.tests_fail() {
         return Some("the commits are kept, and nothing was pushed or posted: commit a repair, and run this again".to_owned());
     }
     match &fixed.replies {

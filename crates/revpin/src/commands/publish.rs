@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use review_flow::{Pull, Warnings, Workspace};
-use review_lanes::{FindingsFile, Outcome, PromptPack, PublishJob, Published, Rejection, Rounds};
+use review_lanes::{
+    FindingsFile, PromptPack, PublishJob, PublishOutcome, Published, Rejection, Rounds,
+};
 use review_terminal::{
     Note, block_on, block_on_interruptibly, file_or_standard_input, rounds_root, variable,
 };
@@ -41,7 +43,7 @@ pub(super) fn publish(
     };
     let published = run(job, workspace, warnings)?;
     deliver(&published, flags.json, |out| show::published(out, &published))?;
-    Ok(if published.outcome == Outcome::Blocked { Answer::No } else { Answer::Yes })
+    Ok(if published.outcome == PublishOutcome::Blocked { Answer::No } else { Answer::Yes })
 }
 
 /// Runs `job`, and says what stopped it.

@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use review_flow::{Staged, Warnings, Workspace};
-use review_report::disposition::{Disposition, Sources};
+use review_report::disposition::{DispositionReport, Sources};
 use review_report::words::count;
 use review_terminal::{Note, block_on, print};
 
@@ -30,7 +30,7 @@ pub(super) fn report(
     );
 
     let dossier = block_on(job(flags.subject, workspace)?.dossier(workspace, warnings))?;
-    let disposition = Disposition::of(Sources {
+    let disposition = DispositionReport::of(Sources {
         report: &dossier.report,
         title: dossier.title.as_deref(),
         order: &dossier.order,

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use review_agent::Agent;
 use review_flow::{OnGitHub, Pull, RepoAddress, Staged, Warnings, Which, Workspace};
 use review_lanes::{
-    GraphSources, Grounding, Outcome, PublishJob, ReviewJob, ReviewOptions, Reviewed, Target,
+    GraphSources, Grounding, PublishJob, ReviewJob, ReviewOptions, Reviewed, Target,
 };
 use review_terminal::{
     HOW_TO_SET_AN_AGENT_UP, Note, ServerSettings, block_on, block_on_interruptibly,
@@ -87,9 +87,7 @@ pub(super) fn review(
         reviewed.publication = Some(super::publish::run(job, workspace, warnings)?);
     }
     output.print(&reviewed)?;
-    let is_blocked =
-        reviewed.publication.is_some_and(|published| published.outcome == Outcome::Blocked);
-    Ok(if is_blocked || !reviewed.failed_lanes.is_empty() { Answer::No } else { Answer::Yes })
+    Ok(if reviewed.falls_short() { Answer::No } else { Answer::Yes })
 }
 
 fn options(

@@ -33,10 +33,9 @@ impl Wording for Summary {
     }
 
     fn footer(&self, pull: PullNumber) -> Option<String> {
-        let published = self
-            .site
-            .as_ref()
-            .map(|site| format!("{}/review/pr-{pull}/", site.trim_end_matches('/')));
+        let published = self.site.as_ref().map(|site| {
+            format!("{}/{}", site.trim_end_matches('/'), review_flow::page_directory(pull))
+        });
         published
             .map(|url| summary::page_link(&url))
             .or(self.run.as_deref().map(summary::artifact_link))
@@ -61,7 +60,7 @@ pub(super) fn sync(
     );
     // A workflow passes a variable that is not set as an empty one.
     let [publish_on, site] =
-        [flags.publish, flags.publish_url].map(|value| value.filter(|value| !value.is_empty()));
+        [flags.page_branch, flags.page_url].map(|value| value.filter(|value| !value.is_empty()));
     let wording = Summary {
         site: site.filter(|_| publish_on.is_some()),
         run: flags.site.as_ref().and(actions::run_url()),

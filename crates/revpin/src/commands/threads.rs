@@ -110,8 +110,7 @@ pub(super) fn source(
 
 /// A comment's URL names both the pull request and one thread.
 pub(super) fn selection(remote: &Remote, only: arguments::Only) -> Vec<String> {
-    const COMMENTS: [&str; 4] = ["#discussion_r", "#r", "#issuecomment-", "#pullrequestreview-"];
-    let comment = remote.pull.clone().filter(|url| COMMENTS.iter().any(|mark| url.contains(mark)));
+    let comment = remote.pull.clone().filter(|url| review_flow::PullAddress::names_comment(url));
     only.threads.iter().map(|id| id.trim().to_owned()).chain(comment).collect()
 }
 

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
-use review_lanes::{Fate, Handled, Outcome, Published};
+use review_lanes::{Fate, PublishOutcome, Published, PublishedFinding};
 use review_report::words::count;
 use review_terminal::plain;
 
 use super::columns;
 
 pub(crate) fn published(out: &mut dyn Write, published: &Published) -> io::Result<()> {
-    let row = |handled: &Handled| {
+    let row = |handled: &PublishedFinding| {
         (format!("{} {}", handled.finding.severity, handled.finding.place()), fate(handled))
     };
     columns(out, &Vec::from_iter(published.findings.iter().map(row)))?;
@@ -26,10 +26,10 @@ pub(crate) fn published(out: &mut dyn Write, published: &Published) -> io::Resul
 
 pub(crate) fn outcome(published: &Published) -> String {
     let (word, meaning) = match published.outcome {
-        Outcome::Findings => ("findings", "there is something new"),
-        Outcome::DuplicateComment => ("duplicate_comment", "all had been said already"),
-        Outcome::Approval => ("approval", "there is nothing to change"),
-        Outcome::Blocked => ("blocked", "it could not be completed"),
+        PublishOutcome::Findings => ("findings", "there is something new"),
+        PublishOutcome::DuplicateComment => ("duplicate_comment", "all had been said already"),
+        PublishOutcome::Approval => ("approval", "there is nothing to change"),
+        PublishOutcome::Blocked => ("blocked", "it could not be completed"),
     };
     let (posted, all) = (published.commented_findings, count(published.total_findings, "finding"));
     let Published { would_comment, would_approve, .. } = *published;
@@ -40,13 +40,13 @@ pub(crate) fn outcome(published: &Published) -> String {
         (true, None) if would_comment => format!("{all}. Nothing was sent: pass `--post`"),
         (true, None) => format!("{all}. There is nothing to send"),
         (true, Some(_)) => format!("{all}. Nothing was sent"),
-        (false, _) => format!("Posted {posted} of {all} on {}", published.pull),
+        (false, _) => format!("Posted {posted} of {all} on #{}", published.pr),
     };
     let refusal = published.not_approved.as_ref().map(|why| format!(" No approval, since {why}"));
     format!("Outcome: {word} ({meaning}). {sent}.{}", refusal.unwrap_or_default())
 }
 
-fn fate(handled: &Handled) -> String {
+fn fate(handled: &PublishedFinding) -> String {
     let moved = handled.posted_line.filter(|&line| Some(line) != handled.finding.line);
     let fate = match (handled.fate, moved) {
         (Fate::Inline, Some(line)) => format!("inline, on line {line}"),

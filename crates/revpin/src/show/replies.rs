@@ -10,11 +10,10 @@ use review_terminal::plain;
 use super::{BOLD, DIM, columns};
 
 pub(crate) fn replies(out: &mut dyn Write, replies: &Replies) -> io::Result<()> {
-    let is_quiet = |it: &&Reply| it.status == Progress::DoneBefore && it.resolution.is_none();
     let (skipped, others): (Vec<&Reply>, Vec<&Reply>) = replies
         .threads
         .iter()
-        .filter(|it| !is_quiet(it))
+        .filter(|it| it.is_news())
         .partition(|it| it.status == Progress::Skipped);
     others.into_iter().try_for_each(|it| reply(out, it))?;
     let mut by_reason: BTreeMap<&str, Vec<(String, String)>> = BTreeMap::new();

@@ -89,7 +89,7 @@ fn headline(reviewed: &Reviewed) -> String {
 }
 
 fn remarks(reviewed: &Reviewed) -> [(&str, &[String]); 2] {
-    [("Open Questions", &reviewed.open_questions), ("Residual Risk", &reviewed.residual_risk)]
+    [("Open Questions", &reviewed.open_questions), ("Residual Risk", &reviewed.residual_risks)]
 }
 
 fn lanes(finding: &Finding) -> String {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use review_report::markdown::{escaped, table};
-use review_respond::{Kind, Listed, Listing};
+use review_respond::{Listed, Listing, SpotKind};
 use review_terminal::plain;
 use review_triage::cut;
 
@@ -56,8 +56,8 @@ pub(crate) fn threads_in_markdown(out: &mut dyn Write, listing: &Listing) -> io:
         let Listed { spot, comments, .. } = thread;
         let line = match (spot.kind, spot.line, spot.original_line) {
             (_, Some(line), _) => line.to_string(),
-            (Kind::Line, None, Some(then)) => format!("- (outdated, was {then})"),
-            (Kind::File, ..) => "- (whole file)".to_owned(),
+            (SpotKind::Line, None, Some(then)) => format!("- (outdated, was {then})"),
+            (SpotKind::File, ..) => "- (whole file)".to_owned(),
             _ => "-".to_owned(),
         };
         let state = state(thread).map(|state| format!("({state}) ")).unwrap_or_default();

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 
 use review_report::markdown::{escaped, fenced, table};
 use review_report::words::count;
-use review_respond::{Disposition, Judged, Stance, Triage};
+use review_respond::{Judged, Triage};
 use review_terminal::plain;
+use review_triage::{Disposition, Stance};
 
 use super::{BOLD, DIM};
 
@@ -99,7 +100,7 @@ pub(crate) fn triage_in_markdown(
             [
                 it.spot.to_string(),
                 it.spot.id.clone(),
-                it.verdict().to_owned(),
+                it.audit_word().to_owned(),
                 or_dash(it.confidence),
             ]
         };
