@@ -207,7 +207,7 @@ async fn with_nobody_watching_only_trusted_words_reach_the_editor() {
         .run(&format!("fix --threads {strangers}"))
         .ok()
         .prints(&["stranger is not known to have write permission", "fixes_applied = 0"]);
-    court.fix("").ok().prints(&["--trust linter", "fixes_applied = 1"]);
+    court.fix("").ok().prints(&["--trust 'linter[bot]'", "fixes_applied = 1"]);
     court.fix("--trust linter").ok().prints(&["fixes_applied = 2"]);
     assert!(court.agent.calls().iter().all(|call| !call.prompt.contains("miner")));
     assert!(!court.read("guide.md").contains("Buy now"));

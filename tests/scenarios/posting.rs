@@ -79,6 +79,9 @@ async fn resolving_an_open_comment_takes_two_tags_and_running_again_none() {
 
     assert_fits("posted", &post(&world, &decide).ok().json());
     post(&world, &decide).ok().says(&["is resolved already"]);
+    let url = world.github.state().comments[0]["html_url"].as_str().unwrap().to_owned();
+    post(&world, &format!("decide {url} resolved --outcome rejected"))
+        .fails(1, &["no other outcome", "final"]);
 
     assert_eq!(posted(&world), 3);
     let history = &world.status()["comments"][0]["review"]["history"];

@@ -49,7 +49,7 @@ async fn every_remark_has_a_row_in_reading_order_with_what_became_of_it() {
     );
     assert_eq!(
         column("comments", "status"),
-        json!(["open", "unresolved", "resolved", "open; its block is gone"])
+        json!(["open", "unresolved", "resolved", "open; there is no such block"])
     );
     assert_eq!(column("comments", "outcome"), json!(["", "rejected", "modified", ""]));
     assert_eq!(

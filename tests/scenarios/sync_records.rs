@@ -259,3 +259,17 @@ async fn an_ended_pull_request_keeps_the_policy_that_it_ended_under() {
     world.on_branch(STATE, || world.write("todos/journals/journal-pr7.json", "?"));
     world.sync().exits(2).says(&["journal-pr7.json", "restore it"]);
 }
+
+#[tokio::test]
+async fn a_mistyped_label_stays_in_view_and_mending_it_by_an_edit_is_reported() {
+    let world = World::new().await;
+    let ids = ["#doze", "#dose"].map(|label| {
+        world.github.comment("ana", &format!("block: {label}\nkind: defect\n\nToo much."))
+    });
+    world.sync().ok();
+    assert!(world.summaries()[0].contains("no block has this label"));
+    for id in ids {
+        world.github.state().edit_comment(id, "ana", "block: #dose\nkind: defect\n\nToo much.\n");
+    }
+    assert_eq!(each(&world.status()["malformed"], "/commentId"), json!([ids[0]]));
+}

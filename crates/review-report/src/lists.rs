@@ -96,16 +96,7 @@ pub fn of(report: &Report) -> Vec<List<'_>> {
     let others = [
         ("Open comments that do not hold the gate", each(other_comments, of_comment)),
         ("Threads that do not hold the gate", each(other_threads, of_thread)),
-        (
-            "Not counted",
-            each(report.discounted(), |said| {
-                Item::at(
-                    &said.url,
-                    format!("{}'s {}", said.by, said.what),
-                    Some(said.reason.clone()),
-                )
-            }),
-        ),
+        ("Not counted", discounted(report)),
         (
             "Tags that could not be read or applied",
             each(report.malformed(), |entry| Item::at(entry.url(), entry.error().to_owned(), None)),
@@ -203,8 +194,21 @@ fn about_verdict(verdict: &VerdictOnBlock) -> String {
     format!("{} {said}{}{since}", verdict.reviewer, at.unwrap_or_default())
 }
 
+/// Each reason stands once, with the first thing that it holds for.
+fn discounted(report: &Report) -> Items<'_> {
+    let mut given = std::collections::HashSet::new();
+    let items = report.discounted().iter().map(|said| {
+        let reason = given.insert(&said.reason).then(|| said.reason.clone());
+        Item::at(&said.url, format!("{}'s {}", said.by, said.what), reason)
+    });
+    Items::Others(items.collect())
+}
+
 fn of_comment(comment: &ReviewComment) -> Item<'_> {
     let place = match comment.anchored_from().first() {
+        None if comment.is_orphaned() && comment.block_hash().is_none() => {
+            " (no block has this label: check its spelling)".to_owned()
+        }
         _ if comment.is_orphaned() => " (no such block now)".to_owned(),
         Some(first) => format!(" (was {first})"),
         None => String::new(),

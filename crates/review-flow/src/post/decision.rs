@@ -2,8 +2,8 @@
 
 use review_model::tag::{DecisionTag, Tag};
 use review_model::{
-    Association, Authority, Move, MoveError, Outcome, ReviewComment, ReviewCommentId, Ruling,
-    Status,
+    Association, Authority, HistoryEntry, Move, MoveError, Outcome, ReviewComment, ReviewCommentId,
+    Ruling, Status,
 };
 
 use super::Check;
@@ -30,6 +30,17 @@ impl Check<'_> {
             let comment = self.report.records().comment(id).ok_or_else(unknown)?;
             let from = comment.status();
             if from == action.transition().to {
+                let recorded = comment.history().iter().rev().find_map(HistoryEntry::outcome);
+                if outcome.is_some_and(|outcome| Some(outcome) != recorded) {
+                    let remedy = if from.moves().next().is_some() {
+                        "give it with the comment's next move"
+                    } else {
+                        "that status is final"
+                    };
+                    return Err(FlowError::Refusal(format!(
+                        "{id} is {from} already, so no other outcome is recorded: {remedy}"
+                    )));
+                }
                 warnings.add(format!("{id} is {from} already"));
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::tag::{self, Reading, Tag};
-use crate::{Comment, Edit, Judgement, ReviewCommentId};
+use crate::{Comment, Edit, Judgement, Label, ReviewComment, ReviewCommentId};
 
 impl Run<'_> {
     /// Whether `comment`, which has a record, was edited into a `reading` that the record does not bear out.
@@ -14,7 +14,10 @@ impl Run<'_> {
             Reading::Tagged { tag: Tag::Comment(tag), .. } => self
                 .records
                 .comment(ReviewCommentId::new(self.pull.number(), comment.id()))
-                .is_some_and(|record| (record.kind(), record.text()) != (tag.kind(), tag.text())),
+                .is_some_and(|record| {
+                    (record.kind(), record.text()) != (tag.kind(), tag.text())
+                        || !was_ever_on(record, tag.label())
+                }),
             Reading::Tagged { tag: Tag::Decision(tag), .. } => !tag.ids().iter().all(|&id| {
                 self.records
                     .comment(id)
@@ -66,4 +69,13 @@ impl Run<'_> {
         self.report(comment, doubt);
         kept
     }
+}
+
+/// Whether `typed` is a label that `record` has or had, or the fragment of one.
+fn was_ever_on(record: &ReviewComment, typed: &Label) -> bool {
+    let is_named = |label: &Label| {
+        label == typed
+            || (typed.as_str().starts_with('#') && label.as_str().ends_with(typed.as_str()))
+    };
+    [record.label()].into_iter().chain(record.anchored_from()).any(is_named)
 }

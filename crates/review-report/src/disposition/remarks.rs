@@ -29,7 +29,7 @@ pub(super) fn of_comment(comment: &ReviewComment) -> Row {
         status: format!(
             "{}{}",
             comment.status(),
-            if comment.is_orphaned() { "; its block is gone" } else { "" }
+            if comment.is_orphaned() { "; there is no such block" } else { "" }
         ),
         outcome: standing
             .find_map(HistoryEntry::outcome)

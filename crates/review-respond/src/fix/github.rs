@@ -168,7 +168,7 @@ impl Round<'_> {
             let (author, fix) = (topic.first().author(), fix_of(topic));
             if fix.is_none() && self.distrusted.contains(author) {
                 return Some(format!(
-                    "{author} is not known to have write permission: run this on a terminal, or pass `--trust {author}`"
+                    "{author} is not known to have write permission: run this on a terminal, or pass `--trust '{author}'`"
                 ));
             }
             let (planner, saved) =

@@ -1,7 +1,8 @@
 //! `comment`, `verdict` and `decide`.
 
 use clap::{ArgGroup, Args};
-use review_model::{Kind, Label, Move, Outcome, ReviewCommentId, Role};
+use review_flow::PullAddress;
+use review_model::{InvalidValue, Kind, Label, Move, Outcome, ReviewCommentId, Role};
 
 use super::subject::Reading;
 
@@ -54,8 +55,8 @@ pub(crate) struct Verdict {
 
 #[derive(Args)]
 pub(crate) struct Decide {
-    /// The review comments, such as review-pr7-c123
-    #[arg(value_name = "ID", required = true)]
+    /// The review comments, by ids such as review-pr7-c123 or by their URLs
+    #[arg(value_name = "ID", required = true, value_parser = review_comment)]
     pub(crate) ids: Vec<ReviewCommentId>,
     /// addressed, reopened, resolved, adjudicated or withdrawn
     #[arg(value_name = "WORD")]
@@ -93,4 +94,12 @@ pub(crate) struct Posting {
     /// Print JSON
     #[arg(long)]
     pub(crate) json: bool,
+}
+
+fn review_comment(text: &str) -> Result<ReviewCommentId, InvalidValue> {
+    let linked = PullAddress::parse(text).zip(text.rsplit_once("#issuecomment-"));
+    linked.map_or_else(
+        || text.parse(),
+        |(address, (_, id))| Ok(ReviewCommentId::new(address.pull.number(), id.parse()?)),
+    )
 }

@@ -21,7 +21,7 @@ pub(crate) fn threads(out: &mut dyn Write, listing: &Listing) -> io::Result<()> 
     }
     writeln!(
         out,
-        "{} unresolved of {}, {} outdated",
+        "{} unresolved of {} threads and remarks, {} outdated",
         summary.unresolved, summary.total, summary.outdated
     )?;
     for thread in threads {
