@@ -1,19 +1,41 @@
 //! From bytes on disk to typed values.
 
 use std::borrow::Cow;
-use std::io::ErrorKind;
+use std::fs::File;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
 use crate::{FileError, Problem};
 
+/// In bytes. Ten thousand comments, as GitHub's API gives them, take a fifth of it.
+pub(crate) const LARGEST: u64 = 128 << 20;
+
 /// The bytes of the file at `path`.
 pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
-    std::fs::read(path).map_err(|error| match error.kind() {
+    let file = File::open(path).map_err(|error| match error.kind() {
         ErrorKind::NotFound => FileError::new(path.display(), Problem::Missing),
         _ => FileError::new(path.display(), Problem::Unreadable(error)),
-    })
+    })?;
+    match file.metadata().map_or(0, |metadata| metadata.len()) {
+        size if size > LARGEST => Err(FileError::new(path.display(), Problem::TooLarge)),
+        size => read_into(Vec::with_capacity(size as usize), &path.to_string_lossy(), file),
+    }
+}
+
+/// The bytes of `stream`, which messages call `name`.
+pub fn read_stream(name: &str, stream: impl Read) -> Result<Vec<u8>, FileError> {
+    read_into(Vec::new(), name, stream)
+}
+
+/// A pipe or a device tells no size, and need never end.
+fn read_into(mut bytes: Vec<u8>, name: &str, stream: impl Read) -> Result<Vec<u8>, FileError> {
+    match stream.take(LARGEST + 1).read_to_end(&mut bytes) {
+        Ok(size) if size as u64 > LARGEST => Err(FileError::new(name, Problem::TooLarge)),
+        Ok(_) => Ok(bytes),
+        Err(error) => Err(FileError::new(name, Problem::Unreadable(error))),
+    }
 }
 
 /// The text of `file`: UTF-8, or the UTF-16 that a byte-order mark announces.

@@ -56,7 +56,7 @@ pub(crate) fn find(
 pub(crate) fn parse(written: Option<&Written>) -> Result<Policy, FlowError> {
     let Some(Written { name, text }) = written else { return Ok(Policy::default()) };
     Ok(text.parse().map_err(|error: PolicyError| {
-        FileError::at(name, error.line(), error.column(), error.message())
+        FileError::typed(name, text, error.line(), error.column(), error.message())
     })?)
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use git2::{ObjectType, Oid};
 
 use crate::entries::{below, in_commit, is_tree};
-use crate::tree::Backing;
+use crate::tree::{Backing, Content};
 use crate::{File, GitError, ObjectId, Tree, program};
 
 /// A path at which two trees may differ. At least one has a file there.
@@ -94,9 +94,7 @@ impl Tree {
         for (side, tree) in [self, head].into_iter().enumerate() {
             let files = tree.entries()?;
             let unknown: Vec<&File> = files.iter().filter(|file| file.object().is_none()).collect();
-            let hashed = tree.read_each(&unknown, |_, bytes| {
-                Ok(ObjectId(Oid::hash_object(ObjectType::Blob, bytes?)?))
-            })?;
+            let hashed = tree.read_each(&unknown, object_id)?;
             let mut hashed = hashed.into_iter().collect::<Result<Vec<_>, GitError>>()?.into_iter();
             for file in files {
                 let (path, id) =
@@ -111,6 +109,16 @@ impl Tree {
             .filter_map(|[old, new]| Difference::of(old.map(|old| old.0), new.map(|new| new.0)))
             .collect())
     }
+}
+
+/// A file that is too large to read is hashed piece by piece: unchanged or ignored, it is in nobody's way.
+fn object_id(file: &File, bytes: Result<&[u8], GitError>) -> Result<ObjectId, GitError> {
+    Ok(ObjectId(match (bytes, &file.content) {
+        (Err(GitError::TooLarge(_)), Content::Disk(path)) => {
+            Oid::hash_file(ObjectType::Blob, path)?
+        }
+        (bytes, _) => Oid::hash_object(ObjectType::Blob, bytes?)?,
+    }))
 }
 
 /// A mode and an object, in the base and in the head.

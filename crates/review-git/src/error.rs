@@ -33,6 +33,8 @@ pub enum GitError {
         "this clone lacks the content of {0}: if it is a partial clone, run `git fetch --refetch --no-filter`; otherwise `git fsck`"
     )]
     MissingObject(String),
+    #[error("{0} is larger than {largest} MiB, the most that is read: list it under `ignore` in the base's revpin.toml, or keep it in Git LFS", largest = crate::tree::LARGEST_FILE >> 20)]
+    TooLarge(String),
     #[error("{0} is a symbolic link that leads in a loop: remove it, or point it elsewhere")]
     LinkLoop(String),
     #[error(
@@ -41,6 +43,8 @@ pub enum GitError {
     TooManyLinks(String, usize),
     #[error("{path} cannot be read: {cause}; check the path and its permissions")]
     Unreadable { path: String, cause: io::Error },
+    #[error("the repository at {} cannot be written ({}): check its permissions and the free space", .0.display(), .1)]
+    Unwritable(PathBuf, String),
     #[error("no copy of the repository can be kept at {} ({}): set XDG_CACHE_HOME to a directory that can be written", .0.display(), .1)]
     NoCopy(PathBuf, String),
     #[error(

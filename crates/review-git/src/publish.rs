@@ -1,7 +1,7 @@
 //! Committing to a branch of another repository, with no checkout, index or local ref.
 
 use git2::build::TreeUpdateBuilder;
-use git2::{FileMode, Reference, Signature};
+use git2::{ErrorClass, FileMode, Reference, Signature};
 
 use crate::{GitError, ObjectId, Remote, Repository};
 
@@ -31,6 +31,20 @@ impl Repository {
         files: &[(String, Vec<u8>)],
         message: &str,
     ) -> Result<ObjectId, GitError> {
+        self.write_commit(parent, files, message).map_err(|error| match error.class() {
+            ErrorClass::Os => {
+                GitError::Unwritable(self.git_dir.clone(), error.message().to_owned())
+            }
+            _ => error.into(),
+        })
+    }
+
+    fn write_commit(
+        &self,
+        parent: Option<ObjectId>,
+        files: &[(String, Vec<u8>)],
+        message: &str,
+    ) -> Result<ObjectId, git2::Error> {
         let repository = self.lock();
         let parent = parent.map(|parent| repository.find_commit(parent.0)).transpose()?;
         let before = match &parent {

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use git2::{ErrorCode, Oid};
+use git2::{ErrorCode, Odb, OdbObject, Oid};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
@@ -12,6 +12,8 @@ use crate::{GitError, ObjectId, Repository, path};
 
 /// Up to this many are read on the caller's thread, which is quicker than starting others.
 const FEW_FILES: usize = 4;
+/// In bytes. GitHub refuses a push with a file of more than 100 MiB.
+pub(crate) const LARGEST_FILE: usize = 128 << 20;
 
 /// One version of a set of files.
 #[derive(Clone)]
@@ -173,13 +175,11 @@ impl Tree {
         let mut buffer = Vec::new();
         let objects = own.map(git2::Repository::odb).transpose()?;
         let read = |file: &&File| match (&file.content, &objects) {
-            (Content::Disk(path), _) => {
-                digest(file, read_into(path, &mut buffer).map_err(unreadable(path)))
-            }
+            (Content::Disk(path), _) => digest(file, read_into(path, &mut buffer)),
             (Content::Given(bytes), _) => digest(file, Ok(bytes)),
-            (Content::Blob(id), Some(objects)) => match objects.read(*id) {
+            (Content::Blob(id), Some(objects)) => match self.blob(objects, &file.path, *id) {
                 Ok(object) => digest(file, Ok(object.data())),
-                Err(error) => digest(file, Err(self.object_error(&file.path, error))),
+                Err(error) => digest(file, Err(error)),
             },
             (Content::Blob(id), None) => match self.copy_blob(&file.path, *id) {
                 Ok(bytes) => digest(file, Ok(&bytes)),
@@ -193,10 +193,21 @@ impl Tree {
     fn copy_blob(&self, path: &str, id: Oid) -> Result<Vec<u8>, GitError> {
         let repository =
             self.repository().ok_or_else(|| GitError::MissingObject(path.to_owned()))?.lock();
-        repository
-            .find_blob(id)
-            .map(|blob| blob.content().to_vec())
-            .map_err(|error| self.object_error(path, error))
+        Ok(self.blob(&repository.odb()?, path, id)?.data().to_vec())
+    }
+
+    /// Its size is asked for first, since a few kilobytes of a pack can unfold to gigabytes.
+    fn blob<'a>(
+        &self,
+        objects: &'a Odb<'_>,
+        path: &str,
+        id: Oid,
+    ) -> Result<OdbObject<'a>, GitError> {
+        let failed = |error| self.object_error(path, error);
+        if objects.read_header(id).map_err(failed)?.0 > LARGEST_FILE {
+            return Err(GitError::TooLarge(self.describe(path)));
+        }
+        objects.read(id).map_err(failed)
     }
 
     pub(crate) fn object_error(&self, path: &str, error: git2::Error) -> GitError {
@@ -208,10 +219,14 @@ impl Tree {
     }
 }
 
-fn read_into<'a>(path: &Path, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+fn read_into<'a>(path: &Path, buffer: &'a mut Vec<u8>) -> Result<&'a [u8], GitError> {
     buffer.clear();
-    // Through `take`, which spares the two system calls that ask for the file's size.
-    std::fs::File::open(path)?.take(u64::MAX).read_to_end(buffer)?;
+    // `take` also spares the two system calls that ask for the file's size.
+    let mut file =
+        std::fs::File::open(path).map_err(unreadable(path))?.take(LARGEST_FILE as u64 + 1);
+    if file.read_to_end(buffer).map_err(unreadable(path))? > LARGEST_FILE {
+        return Err(GitError::TooLarge(path.display().to_string()));
+    }
     Ok(buffer)
 }
 

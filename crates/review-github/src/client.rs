@@ -16,6 +16,8 @@ use crate::{Access, GitHubError, Host, Patience, Wait, link, wire};
 const MOST_REDIRECTS: usize = 5;
 /// A quarter of a million items, at a hundred a page.
 pub(crate) const MOST_PAGES: usize = 2_500;
+/// In bytes, unpacked. A page of a hundred of the longest comments takes a fifth of it.
+pub(crate) const LARGEST_ANSWER: usize = 128 << 20;
 
 /// A connection to one GitHub site.
 pub struct Client {
@@ -249,6 +251,7 @@ impl Client {
                     GitHubError::Unreachable { url: self.access.show(&url), tries: tried, cause };
                 Setback { error, wait: Some(self.patience.after_failure(tried)) }
             })?;
+            let answer = answer.ok_or_else(|| GitHubError::TooLarge(self.access.show(&url)))?;
             match answer.headers.get(header::LOCATION).filter(|_| answer.status.is_redirection()) {
                 Some(location) => {
                     url = self.own_url(&url, &String::from_utf8_lossy(location.as_bytes()))?
@@ -259,14 +262,22 @@ impl Client {
         Err(GitHubError::Endless(self.access.show(&url)).into())
     }
 
-    async fn send(&self, url: &Url, request: &Request) -> reqwest::Result<Answer> {
+    /// Nothing if the answer is too large.
+    async fn send(&self, url: &Url, request: &Request) -> reqwest::Result<Option<Answer>> {
         let mut sending = self.http.request(request.method.clone(), url.clone());
         if let Some(body) = &request.body {
             sending = sending.header(header::CONTENT_TYPE, "application/json").body(body.clone());
         }
-        let response = sending.send().await?;
-        let (status, headers) = (response.status(), response.headers().clone());
-        Ok(Answer { url: url.clone(), status, headers, body: response.bytes().await?.into() })
+        let mut response = sending.send().await?;
+        let (status, headers, mut body) =
+            (response.status(), response.headers().clone(), Vec::new());
+        while let Some(chunk) = response.chunk().await? {
+            if body.len() + chunk.len() > LARGEST_ANSWER {
+                return Ok(None);
+            }
+            body.extend_from_slice(&chunk);
+        }
+        Ok(Some(Answer { url: url.clone(), status, headers, body }))
     }
 
     /// `target`, as the answer from `from` gave it, provided that it is on the API's origin.

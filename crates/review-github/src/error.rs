@@ -54,6 +54,8 @@ pub enum GitHubError {
     OtherOrigin(String),
     #[error("the answers from {0} lead on without end: check GITHUB_API_URL and any proxy")]
     Endless(String),
+    #[error("the answer from {0} is larger than {largest} MiB, the most that is read: check GITHUB_API_URL and any proxy", largest = crate::client::LARGEST_ANSWER >> 20)]
+    TooLarge(String),
     #[error("GitHub listed {listed} of the {expected} {what}: try again once they stop changing")]
     Partial { what: String, listed: usize, expected: usize },
 }

@@ -9,6 +9,9 @@ use serde::{Deserialize, Deserializer};
 
 use crate::{PullAddress, wire};
 
+/// Far more than any pull request has.
+const MOST_COMMENTS: usize = 100_000;
+
 /// A conversation read from a file.
 #[derive(Debug, Default)]
 pub struct Saved {
@@ -41,10 +44,12 @@ impl Saved {
         let text = review_model::json::mend(text);
         let mut found = Found::default();
         for value in serde_json::Deserializer::from_str(&text).into_iter::<Found>() {
-            found.append(value.map_err(|error| match serde_json::from_str::<Named>(&text) {
-                Ok(named) => Error::custom(wire::not_a_conversation(&named.format)),
-                Err(_) => error,
-            })?);
+            found.append::<serde_json::Error>(value.map_err(
+                |error| match serde_json::from_str::<Named>(&text) {
+                    Ok(named) => Error::custom(wire::not_a_conversation(&named.format)),
+                    Err(_) => error,
+                },
+            )?)?;
         }
         let Found { comments, pull: about } = found;
         let about = about.map(|pull| (pull.url, pull.number, pull.title, pull.user, pull.reviews));
@@ -76,9 +81,15 @@ struct Found {
 }
 
 impl Found {
-    fn append(&mut self, other: Self) {
+    fn append<E: Error>(&mut self, other: Self) -> Result<(), E> {
+        if self.comments.len() + other.comments.len() > MOST_COMMENTS {
+            return Err(E::custom(format!(
+                "more than {MOST_COMMENTS} comments, the most that are read: save those of one pull request"
+            )));
+        }
         self.comments.extend(other.comments);
         self.pull = self.pull.take().or(other.pull);
+        Ok(())
     }
 }
 
@@ -97,7 +108,7 @@ impl<'de> Visitor<'de> for Found {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
         while let Some(found) = list.next_element()? {
-            self.append(found);
+            self.append::<A::Error>(found)?;
         }
         Ok(self)
     }

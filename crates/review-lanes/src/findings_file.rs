@@ -10,6 +10,9 @@ use crate::{Extent, LanesError, sarif};
 /// Fewer digits may name another commit.
 const SHORTEST_HEAD: usize = 7;
 
+/// Posting this many takes three hours.
+const MOST_FINDINGS: usize = 10_000;
+
 /// Findings, and the commit that they are about.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an object with `head` and `findings`")]
@@ -48,6 +51,11 @@ impl FindingsFile {
         } else {
             review_files::parse_json(file, bytes)?
         };
+        if read.findings.len() > MOST_FINDINGS {
+            return Err(refuse(format!(
+                "it has more than {MOST_FINDINGS} findings, the most that are published: run the tool on the changed files only"
+            )));
+        }
         match head {
             Some(head) if read.head.is_empty() => head.clone_into(&mut read.head),
             Some(head) if !read.head.starts_with(head) && !head.starts_with(&read.head) => {

@@ -1,5 +1,6 @@
 //! What this machine keeps of a pull request between runs: its latest triage, and a lock.
 
+use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
 
@@ -35,12 +36,10 @@ impl Kept {
         let earlier = self.triage().ok().filter(|earlier| earlier.head == triage.head);
         let is_blank =
             |judged: &Judged| matches!(judged.judged_by, JudgedBy::Nobody | JudgedBy::Failure);
+        let ids = triage.threads.iter().map(|judged| judged.spot.reply_target_id);
+        let positions: HashMap<_, usize> = ids.zip(0..).collect();
         for known in earlier.into_iter().flat_map(|earlier| earlier.threads) {
-            match merged
-                .threads
-                .iter_mut()
-                .find(|it| it.spot.reply_target_id == known.spot.reply_target_id)
-            {
+            match positions.get(&known.spot.reply_target_id).map(|&at| &mut merged.threads[at]) {
                 Some(new) if is_blank(new) && !is_blank(&known) => *new = known,
                 Some(_) => {}
                 None => merged.threads.push(known),

@@ -1,11 +1,15 @@
 //! The user's own settings. A repository has no say in them.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::anyhow;
+use review_files::FileError;
 use serde::de::DeserializeOwned;
+use toml::de::{DeTable, ValueDeserializer};
 
 use crate::variable;
+
+const SECTIONS: [&str; 2] = ["agent", "servers"];
 
 /// The table `[section]` of `revpin/config.toml` in the user's config directory, or else the default.
 pub(crate) fn user_config<T: DeserializeOwned + Default>(section: &str) -> anyhow::Result<T> {
@@ -15,19 +19,26 @@ pub(crate) fn user_config<T: DeserializeOwned + Default>(section: &str) -> anyho
         return Ok(T::default());
     };
     let text = review_files::read_text_if_present(&path)?.unwrap_or_default();
-    let invalid = |place: String, error: toml::de::Error| {
-        anyhow!("{}, {place}: {}: correct that", path.display(), error.message().trim())
+    let invalid = |span: Option<Range<usize>>, message: &str| {
+        let before = text.get(..span.unwrap_or_default().start).unwrap_or_default();
+        let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+        FileError::typed(
+            &path.to_string_lossy(),
+            &text,
+            before.split('\n').count(),
+            column,
+            message,
+        )
     };
-    let mut all: toml::Table = text.parse().map_err(|error: toml::de::Error| {
-        let before = &text[..error.span().map_or(0, |span| span.start)];
-        invalid(format!("line {}", before.matches('\n').count() + 1), error)
-    })?;
-    if let Some((key, _)) = all.iter().find(|(_, value)| !value.is_table()) {
-        return Err(anyhow!(
-            "{}: `{key}` belongs under a heading such as `[{section}]`",
-            path.display()
-        ));
+    let refuse = |error: toml::de::Error| invalid(error.span(), error.message().trim());
+    let mut all = DeTable::parse(&text).map_err(refuse)?.into_inner();
+    if let Some(key) = all.keys().find(|key| !SECTIONS.contains(&&**key.get_ref())) {
+        let message = format!(
+            "`{key}` is not known here: settings belong under `[{}]`",
+            SECTIONS.join("]` or `[")
+        );
+        return Err(invalid(Some(key.span()), &message).into());
     }
-    let table = all.remove(section).map(toml::Value::try_into).transpose();
-    Ok(table.map_err(|error| invalid(format!("under `[{section}]`"), error))?.unwrap_or_default())
+    let table = all.remove(section).map(|table| T::deserialize(ValueDeserializer::from(table)));
+    Ok(table.transpose().map_err(refuse)?.unwrap_or_default())
 }

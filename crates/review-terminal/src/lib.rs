@@ -18,5 +18,5 @@ pub use progress::progress;
 pub use servers::ServerSettings;
 pub use world::{
     Interrupted, block_on, block_on_interruptibly, cache, conversation_file,
-    file_or_standard_input, github, now, rounds_root, snapshots, standard_input, variable,
+    file_or_standard_input, github, now, rounds_root, snapshots, standard_input_text, variable,
 };

@@ -2,7 +2,6 @@
 
 #![expect(clippy::disallowed_methods, reason = "this is where the programs read them")]
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -25,13 +24,18 @@ pub fn now() -> Timestamp {
 /// A client for `host`, with the address and the token that the environment gives.
 pub fn github(host: Option<Host>) -> anyhow::Result<Client> {
     let access = Access::new(host, variable)?.or_stored_login();
-    let mut patience = Patience::default();
-    if let Some(pause) = variable("REVPIN_WRITE_PAUSE_MS") {
-        patience.between_writes = Duration::from_millis(
-            pause.parse().context("REVPIN_WRITE_PAUSE_MS is not a whole number")?,
-        );
-    }
+    let usual = Patience::default();
+    let patience = Patience {
+        between_writes: milliseconds("REVPIN_WRITE_PAUSE_MS")?.unwrap_or(usual.between_writes),
+        backoff: milliseconds("REVPIN_RETRY_PAUSE_MS")?.unwrap_or(usual.backoff),
+        ..usual
+    };
     Ok(Client::new(access, patience, |wait| Note::Detail.say(wait))?)
+}
+
+fn milliseconds(name: &str) -> anyhow::Result<Option<Duration>> {
+    let parsed = variable(name).map(|value| value.parse().map(Duration::from_millis)).transpose();
+    parsed.with_context(|| format!("{name} is not a whole number"))
 }
 
 /// Where bare copies of repositories are kept.
@@ -40,11 +44,13 @@ pub fn cache() -> Option<PathBuf> {
     Some(named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("revpin"))
 }
 
-/// Everything on standard input.
-pub fn standard_input() -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::io::stdin().read_to_end(&mut bytes).context("standard input cannot be read")?;
-    Ok(bytes)
+/// The text on standard input.
+pub fn standard_input_text() -> anyhow::Result<String> {
+    Ok(review_files::decode("standard input", &standard_input()?)?.into_owned())
+}
+
+fn standard_input() -> anyhow::Result<Vec<u8>> {
+    Ok(review_files::read_stream("standard input", std::io::stdin())?)
 }
 
 /// A file's name and bytes, where `-` is standard input.

@@ -170,11 +170,27 @@ impl Run {
     pub fn on_terminal(self, keys: &str) -> Self {
         let words = [self.command.get_program()].into_iter().chain(self.command.get_args());
         let line = Vec::from_iter(words.map(|word| format!("'{}'", word.display()))).join(" ");
-        let mut command = Command::new("script");
-        command.args(["--quiet", "--return", "--command", &line, "/dev/null"]).env_clear();
-        command.envs(self.command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        command.current_dir(self.command.get_current_dir().unwrap()).env("TERM", "xterm");
+        let mut command = self.in_its_place("script");
+        command.args(["--quiet", "--return", "--command", &line, "/dev/null"]).env("TERM", "xterm");
         Self { command, input: keys.into() }
+    }
+
+    /// Runs it from the shell `script`, in which `"$@"` stands for it.
+    pub fn through(self, script: &str) -> Self {
+        let mut command = self.in_its_place("sh");
+        command
+            .args(["-c", script, "sh"])
+            .arg(self.command.get_program())
+            .args(self.command.get_args());
+        Self { command, ..self }
+    }
+
+    /// Another `program`, with the same environment and directory.
+    fn in_its_place(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().current_dir(self.command.get_current_dir().unwrap());
+        command.envs(self.command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command
     }
 
     /// Runs it to its end.

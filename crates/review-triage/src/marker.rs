@@ -10,7 +10,12 @@ pub fn line(what: &str) -> String {
 
 /// Whether `body` ends with that line, among any other hidden ones. A quoted one does not count.
 pub fn is_in(body: &str, what: &str) -> bool {
-    hidden_lines(body).any(|hidden| hidden == line(what))
+    all_in(body).any(|said| said == what)
+}
+
+/// What each of those lines says is done.
+pub fn all_in(body: &str) -> impl Iterator<Item = &str> {
+    hidden_lines(body).filter_map(|hidden| hidden.strip_prefix(MARKER)?.strip_suffix(" -->"))
 }
 
 /// Whether it ends with any such line whose subject is of this `kind`.

@@ -123,7 +123,9 @@ fn header(row: &str) -> Option<[Pending; 2]> {
     let range = |text: &str| {
         let (start, length) = text.split_once(',').unwrap_or((text, "1"));
         let start: u32 = start.parse().ok()?;
-        Some(start..start.checked_add(length.parse().ok()?)?)
+        let lines = start..start.checked_add(length.parse().ok()?)?;
+        // Lines count from 1. Only an empty side starts at 0.
+        (!lines.contains(&0)).then_some(lines)
     };
     Some([range(old)?, range(new)?])
 }
@@ -169,6 +171,13 @@ mod tests {
             [(Right, None, 41), (Right, None, 40), (Right, None, 3)]
         );
         assert_eq!(anchors(patch, Left, 39, 40), [(Left, None, 40), (Right, None, 40)]);
+    }
+
+    #[test]
+    fn there_is_no_line_zero() {
+        assert_eq!(anchors("@@ -9 +0,2 @@\n a\n+b", Left, 9, 9), []);
+        assert_eq!(anchors("@@ -0,1 +0,0 @@\n-a", Left, 0, 0), []);
+        assert_eq!(anchors("@@ -0,0 +1 @@\n+a", Right, 1, 1), [(Right, None, 1)]);
     }
 
     #[test]

@@ -121,19 +121,18 @@ impl IngestJob {
             stored.comments().iter().map(|comment| (comment.id(), comment.clone())).collect();
         let ledger =
             self.ingest(&head, history, existing, stored, &saved.conversation, warnings)?;
-        self.write(&ledger, head.blocks())?;
+        let outputs = self.stage(&ledger, head.blocks())?;
 
-        let Some(store) = locked else { return Ok(Ingested { ledger, decided: None }) };
-        let decided = ledger
-            .records()
-            .comments()
-            .iter()
-            .filter(|comment| comment.has_news_for(as_stored.get(&comment.id())));
-        let decided: Vec<_> = decided.cloned().collect();
-        Ok(Ingested {
-            decided: Some((decided.len(), store.write_comments(decided, &self.now)?)),
-            ledger,
-        })
+        let write_decided = |store: &review_kg::Store| {
+            let comments = ledger.records().comments().iter();
+            let decided =
+                comments.filter(|comment| comment.has_news_for(as_stored.get(&comment.id())));
+            let decided: Vec<_> = decided.cloned().collect();
+            Ok::<_, FlowError>((decided.len(), store.write_comments(decided, &self.now)?))
+        };
+        let decided = locked.as_ref().map(write_decided).transpose()?;
+        outputs.into_iter().try_for_each(Staged::put_in_place)?;
+        Ok(Ingested { ledger, decided })
     }
 
     fn read_blocks(
@@ -230,7 +229,7 @@ impl IngestJob {
         Ok(ingested.ledger)
     }
 
-    fn write(&self, ledger: &Ledger, blocks: &Blocks) -> Result<(), FlowError> {
+    fn stage(&self, ledger: &Ledger, blocks: &Blocks) -> Result<Vec<Staged>, FlowError> {
         let blocks_out = match &self.blocks {
             BlockSource::Folio { out, .. } => out.as_deref(),
             BlockSource::File(_) => None,
@@ -240,7 +239,7 @@ impl IngestJob {
             || blocks_out.map(|out| Staged::output(out, blocks)).transpose(),
         );
         let (ledger, blocks) = (ledger?, blocks?);
-        Ok(blocks.into_iter().chain([ledger]).try_for_each(Staged::put_in_place)?)
+        Ok(blocks.into_iter().chain([ledger]).collect())
     }
 }
 

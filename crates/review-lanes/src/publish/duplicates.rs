@@ -1,6 +1,7 @@
 //! Whether a finding has been said already: by our marker, by its words, or as an agent judges.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use review_agent::{Prompt, Question};
 use review_flow::Code;
@@ -17,10 +18,17 @@ const NEAR: u32 = 10;
 /// What is on the pull request, as far as it was asked for.
 #[derive(Default)]
 pub(super) struct Existing {
-    threads: Vec<Thread>,
+    /// By path.
+    threads: BTreeMap<String, Vec<Thread>>,
     /// Whether nothing that takes time has happened since they were listed.
     is_fresh: bool,
     conversation: Option<Conversation>,
+    /// The comments of the conversation that end with each marker.
+    marked: HashMap<String, Vec<CommentId>>,
+    /// The markers of the findings in hand.
+    markers: OnceCell<HashSet<String>>,
+    /// The positions of the findings that were looked for, by path and line.
+    earlier: HashMap<(String, Option<u32>), Vec<usize>>,
     /// Fetched when first needed, which for most runs is never. It may not be had.
     code: Option<Option<Code>>,
     /// What the agent said of a finding, by its position, and a comment.
@@ -50,7 +58,7 @@ impl Existing {
     }
 
     pub(super) fn last_id(&self) -> Option<CommentId> {
-        self.threads.iter().flat_map(Thread::comments).map(Comment::id).max()
+        self.threads.values().flatten().flat_map(Thread::comments).map(Comment::id).max()
     }
 
     pub(super) fn in_conversation(&self, id: CommentId) -> bool {
@@ -66,7 +74,11 @@ impl Run<'_> {
             (other.line, other.side, &other.path) == (own.line, own.side, &own.path)
                 && Likeness::to_finding(&other.text(), own) == Likeness::Same
         };
-        if let Some(first) = self.published.findings[..index].iter().find(|it| repeats(&it.finding))
+        let here = self.existing.earlier.entry((own.path.clone(), own.line)).or_default();
+        here.push(index);
+        let earlier = here.iter().take_while(|&&at| at < index);
+        if let Some(first) =
+            earlier.map(|&at| &self.published.findings[at]).find(|it| repeats(&it.finding))
         {
             let (url, reason) = (first.url.clone(), "another of these findings says it".to_owned());
             self.published.findings[index].leave_out(Fate::Duplicate, url, reason);
@@ -105,8 +117,11 @@ impl Run<'_> {
         if !self.existing.is_fresh {
             let client = &self.job.source.client;
             client.wait_for_turn().await;
-            (self.existing.threads, self.existing.is_fresh) =
-                (client.threads_by_rest(&self.pull).await?, true);
+            let listed = client.threads_by_rest(&self.pull).await?;
+            (self.existing.threads, self.existing.is_fresh) = (BTreeMap::new(), true);
+            for thread in listed {
+                self.existing.threads.entry(thread.path.clone()).or_default().push(thread);
+            }
         }
         if let Some(comment) = self.in_general_comment(&finding.marker()).await? {
             let is_now = marker::is_in(comment.body(), &self.general_marker());
@@ -148,23 +163,15 @@ impl Run<'_> {
     ///
     /// One that was posted for another of these findings stands for that one alone.
     fn candidates(&self, finding: &Finding) -> Vec<(Likeness, Thread, Comment)> {
-        if self.existing.threads.iter().all(|thread| thread.path != finding.path) {
-            return Vec::new();
-        }
-        let own = finding.marker();
-        let siblings = self
-            .published
-            .findings
-            .iter()
-            .map(|handled| &handled.finding)
-            .filter(|other| other.path == finding.path);
-        let siblings: Vec<String> =
-            siblings.map(Finding::marker).filter(|other| *other != own).collect();
+        let (own, all) = (finding.marker(), self.published.findings.iter());
+        let markers =
+            self.existing.markers.get_or_init(|| all.map(|it| it.finding.marker()).collect());
+        let is_anothers = |said: &str| said != own && markers.contains(said);
         let mut candidates = Vec::new();
-        for thread in self.existing.threads.iter().filter(|thread| thread.path == finding.path) {
-            for comment in thread.comments().filter(|comment| {
-                !siblings.iter().any(|other| marker::is_in(comment.body(), other))
-            }) {
+        for thread in self.existing.threads.get(&finding.path).into_iter().flatten() {
+            for comment in
+                thread.comments().filter(|it| !marker::all_in(it.body()).any(is_anothers))
+            {
                 let likeness = Likeness::to_finding(comment.body(), finding);
                 if likeness != Likeness::Different || marker::is_in(comment.body(), &own) {
                     candidates.push((likeness, thread.clone(), comment.clone()));
@@ -181,13 +188,18 @@ impl Run<'_> {
         what: &str,
     ) -> Result<Option<Comment>, Blocker> {
         if self.existing.conversation.is_none() {
-            self.existing.conversation =
-                Some(self.job.source.client.conversation(&self.pull.id).await?);
+            let listed = self.job.source.client.conversation(&self.pull.id).await?;
+            for comment in listed.comments() {
+                for said in marker::all_in(comment.body()) {
+                    self.existing.marked.entry(said.to_owned()).or_default().push(comment.id());
+                }
+            }
+            self.existing.conversation = Some(listed);
         }
-        let comments = self.existing.conversation.iter().flat_map(Conversation::comments);
-        for comment in
-            Vec::from_iter(comments.filter(|comment| marker::is_in(comment.body(), what)).cloned())
-        {
+        let ids = self.existing.marked.get(what).into_iter().flatten();
+        for comment in Vec::from_iter(
+            ids.filter_map(|&id| self.existing.conversation.as_ref()?.get(id).cloned()),
+        ) {
             if self.believes(&comment).await? {
                 return Ok(Some(comment));
             }
@@ -224,8 +236,12 @@ impl Run<'_> {
 
     pub(super) async fn code(&mut self) -> Option<&Code> {
         if self.existing.code.is_none() {
-            let commits =
-                self.existing.threads.iter().filter_map(|thread| thread.anchor.commit.as_ref());
+            let commits = self
+                .existing
+                .threads
+                .values()
+                .flatten()
+                .filter_map(|thread| thread.anchor.commit.as_ref());
             let code =
                 self.job.source.code(&self.pull, commits, self.workspace, self.warnings).await;
             let note = |error| {

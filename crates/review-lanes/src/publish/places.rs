@@ -6,6 +6,7 @@ use review_triage::{Anchor, Finding, LocalPaths, Patch};
 
 /// The files of a pull request.
 pub(super) struct Places {
+    /// In the order of their paths.
     files: Vec<ChangedFile>,
     /// How many more it has than GitHub lists.
     unlisted: usize,
@@ -17,7 +18,8 @@ impl Places {
         pull: &Pull,
         warnings: &mut Warnings,
     ) -> Result<Self, GitHubError> {
-        let files = client.changed_files(&pull.id).await?;
+        let mut files = client.changed_files(&pull.id).await?;
+        files.sort_by(|left, right| left.path.cmp(&right.path));
         let unlisted = pull.changed_files.saturating_sub(files.len());
         if unlisted > 0 {
             warnings.add(format!(
@@ -78,6 +80,6 @@ impl Places {
     }
 
     fn file(&self, path: &str) -> Option<&ChangedFile> {
-        self.files.iter().find(|file| file.path == path)
+        self.files.get(self.files.binary_search_by_key(&path, |file| &file.path).ok()?)
     }
 }

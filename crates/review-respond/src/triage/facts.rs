@@ -98,7 +98,7 @@ impl Board {
         source: &OnGitHub,
         topics: &[&Topic],
     ) -> Result<HashMap<CommentId, Lean>, RespondError> {
-        let roots: Vec<CommentId> =
+        let roots: HashSet<CommentId> =
             topics.iter().filter_map(|topic| Some(topic.thread()?.first.id())).collect();
         let mut leans = HashMap::new();
         if roots.is_empty() {

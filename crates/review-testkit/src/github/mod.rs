@@ -3,14 +3,16 @@
 mod change;
 mod git;
 mod graphql;
+mod relay;
 mod rest;
 mod state;
 mod threads;
 mod writes;
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 pub use change::Change;
+use relay::Relay;
 pub use state::{Pull, State};
 use wiremock::matchers::any;
 use wiremock::{Mock, MockServer, ResponseTemplate};
@@ -21,6 +23,10 @@ pub enum Fault {
     Answer(ResponseTemplate),
     /// It takes effect, and then gets this answer.
     AfterEffect(ResponseTemplate),
+    /// Its connection is closed, with no effect and no answer. It needs [`FakeGitHub::use_relay`].
+    Dropped,
+    /// It takes effect, and its connection is closed halfway through the answer. It needs the same.
+    CutOff,
     /// The comment with this id is deleted just before it is answered.
     Deletion(u64),
     /// This happens just before it is answered.
@@ -49,6 +55,7 @@ impl Request {
 pub struct FakeGitHub {
     server: MockServer,
     state: Arc<Mutex<State>>,
+    relay: OnceLock<Relay>,
 }
 
 impl FakeGitHub {
@@ -59,7 +66,12 @@ impl FakeGitHub {
         let shared = state.clone();
         let respond = move |request: &wiremock::Request| shared.lock().unwrap().respond(request);
         Mock::given(any()).respond_with(respond).mount(&server).await;
-        Self { server, state }
+        Self { server, state, relay: OnceLock::new() }
+    }
+
+    /// Serves from now on through a relay, which can break connections.
+    pub fn use_relay(&self) {
+        self.state().origin = self.relay.get_or_init(|| Relay::to(*self.server.address())).origin();
     }
 
     /// What it knows, to be read or changed. It answers nothing while this is held.
@@ -69,7 +81,7 @@ impl FakeGitHub {
 
     /// The value for `GITHUB_API_URL`. It has a path, as an Enterprise Server's has.
     pub fn api_url(&self) -> String {
-        format!("{}{}", self.server.uri(), rest::ROOT)
+        self.relay.get().map_or_else(|| self.server.uri(), Relay::origin) + rest::ROOT
     }
 
     /// Posts a conversation comment as a member of the organisation, and returns its id.
@@ -80,6 +92,12 @@ impl FakeGitHub {
     /// Lets `fault` happen to the next request whose line holds `part`.
     pub fn fail_once(&self, part: &str, fault: Fault) {
         self.state().faults.push((part.to_owned(), fault));
+    }
+
+    /// Lets `faults` happen to one request each, once `spared` more have passed. It replaces any that are left.
+    pub fn fail_after(&self, spared: usize, faults: impl IntoIterator<Item = Fault>) {
+        let mut state = self.state();
+        state.numbered_faults = (state.requests.len() + spared..).zip(faults).collect();
     }
 
     /// The requests so far.

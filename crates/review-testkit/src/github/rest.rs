@@ -1,5 +1,6 @@
 //! The fake's REST API.
 
+use std::borrow::Borrow;
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
@@ -51,7 +52,9 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
             found(describe(state, pull))
         }
         ["pulls", "7", "reviews"] => listing(&state.reviews),
-        ["pulls", "7", "comments"] => listing(&state.threads.concat()),
+        ["pulls", "7", "comments"] => {
+            page(state, request, rest, &Vec::from_iter(state.threads.iter().flatten()))
+        }
         ["pulls", "comments", id, "reactions"] => {
             listing(state.reactions.get(&id.parse().unwrap()).map_or(&[], Vec::as_slice))
         }
@@ -136,11 +139,17 @@ fn parameter(request: &Request, name: &str) -> Option<String> {
     request.url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
 }
 
-fn page(state: &State, request: &Request, rest: &str, items: &[Value]) -> ResponseTemplate {
+fn page(
+    state: &State,
+    request: &Request,
+    rest: &str,
+    items: &[impl Borrow<Value>],
+) -> ResponseTemplate {
     let number = |name| parameter(request, name).and_then(|value| value.parse().ok());
     let (size, page): (usize, usize) =
         (number("per_page").unwrap_or(30).min(100), number("page").unwrap_or(1));
-    let answer = found(items.chunks(size).nth(page - 1).unwrap_or_default().into());
+    let shown = items.chunks(size).nth(page - 1).unwrap_or_default();
+    let answer = found(shown.iter().map(|item| item.borrow().clone()).collect());
     let link = |page, relation| {
         format!(
             r#"<{}{ROOT}{BY_ID}{rest}?per_page={size}&page={page}>; rel="{relation}""#,

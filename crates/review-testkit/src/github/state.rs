@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
-use super::{Fault, Request, git, graphql, rest};
+use super::{Fault, Request, git, graphql, relay, rest};
 
 /// Past 32 bits, as real ids are.
 const FIRST_ID: u64 = 5_747_985_989;
@@ -81,6 +81,8 @@ pub struct State {
     pub(super) versions: HashMap<u64, Vec<Value>>,
     pub(super) reactions: HashMap<u64, Vec<Value>>,
     pub(super) faults: Vec<(String, Fault)>,
+    /// By how many requests come before.
+    pub(super) numbered_faults: HashMap<usize, Fault>,
     pub(super) invalid_documents: Vec<String>,
     /// Seconds since the pull request was opened. Everything that happens takes one.
     clock: u64,
@@ -117,7 +119,8 @@ impl State {
             .faults
             .iter()
             .position(|(part, _)| line.contains(part))
-            .map(|at| self.faults.remove(at).1);
+            .map(|at| self.faults.remove(at).1)
+            .or_else(|| self.numbered_faults.remove(&self.requests.len()));
         let is_forbidden = self.forbidden.iter().any(|part| line.contains(part));
         self.requests.push(Request { line, authorization: authorization.clone() });
         if is_forbidden {
@@ -132,6 +135,8 @@ impl State {
                 self.answer(request, authorization);
                 return answer;
             }
+            Some(Fault::Dropped) => return relay::dropped(),
+            Some(Fault::CutOff) => return relay::cut_off(self.answer(request, authorization)),
             Some(Fault::Deletion(id)) => self.delete_comment(id),
             Some(Fault::Meanwhile(happen)) => happen(self),
             None => {}

@@ -1,8 +1,7 @@
 //! `comment`, `verdict` and `decide`.
 
-use anyhow::Context;
 use review_flow::{Opinion, PostJob, Remark, RenderedFiles, Warnings, Which, Workspace};
-use review_terminal::{Note, block_on, standard_input};
+use review_terminal::{Note, block_on, standard_input_text};
 
 use super::deliver;
 use super::pull::Named;
@@ -15,8 +14,7 @@ pub(super) fn comment(
     warnings: &mut Warnings,
 ) -> anyhow::Result<Answer> {
     let text = match flags.text.or(flags.message).unwrap_or_default() {
-        dash if dash == "-" => String::from_utf8(standard_input()?)
-            .context("the text on standard input is not UTF-8")?,
+        dash if dash == "-" => standard_input_text()?,
         text => text,
     };
     post(
