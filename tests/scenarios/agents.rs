@@ -110,7 +110,7 @@ async fn settings_come_from_the_users_file_and_mistakes_are_named() {
         .fails(2, &["`oracle`", "claude, codex"]);
     for (text, part) in [
         ("[agent]\nmodle = 'x'", "`modle`"),
-        ("\n[agent", "line 2"),
+        ("\n[agent", "config.toml:2:"),
         ("name = 'claude'", "`[agent]`"),
     ] {
         configure(text);

@@ -6,6 +6,8 @@ mod agents;
 mod any_repository;
 mod bad_input;
 mod comment_files;
+#[cfg(target_os = "linux")]
+mod disk_faults;
 #[cfg(unix)]
 mod fix_care;
 #[cfg(unix)]
@@ -19,11 +21,16 @@ mod folio_ingest;
 mod folio_move;
 mod folio_reading;
 mod folio_status;
+#[cfg(unix)]
+mod formats;
 mod github;
 mod init;
 mod judging;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod mcp;
+mod network_faults;
 mod page;
 mod posting;
 mod publish_claims;
@@ -39,6 +46,7 @@ mod report;
 mod review_lanes;
 mod review_sources;
 mod review_targets;
+mod saved_files;
 mod shared_data;
 mod shop;
 mod support;

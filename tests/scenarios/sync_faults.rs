@@ -5,7 +5,7 @@ use review_testkit::Fault;
 use crate::world::{STATE, World, assert_lists};
 
 /// A review under way in a private repository, which git too reaches over HTTP.
-async fn under_review() -> World {
+pub(crate) async fn under_review() -> World {
     let world = World::new().await;
     world.github.state().serves_git = true;
     world.github.state().token = Some("secret".into());
@@ -17,7 +17,7 @@ async fn under_review() -> World {
 }
 
 /// What every run must arrive at. Afterwards it is as if none had run.
-fn take_result(world: &World) -> (String, Vec<String>, serde_json::Value) {
+pub(crate) fn take_result(world: &World) -> (String, Vec<String>, serde_json::Value) {
     let result = (world.stored(STATE), world.summaries(), world.commit_state("revpin"));
     world.on_remote(&format!("branch --delete --force {STATE}"));
     let mut state = world.github.state();

@@ -4,6 +4,7 @@
 
 mod bench;
 mod dist;
+mod fuzz;
 mod generated;
 #[cfg(test)]
 mod layers;
@@ -26,6 +27,15 @@ enum Task {
     Generate,
     /// Build the archive for this machine: the programs, their man pages and completions
     Dist,
+    /// Feed mutated input to the parsers that are our own
+    Fuzz {
+        /// How long, for all of them together
+        #[arg(default_value_t = 60)]
+        seconds: u64,
+        /// The same seed gives the same inputs
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
     /// Measure the release build against baselines, as ratios in one run
     Bench {
         /// Run only one suite: folio, repository, page, agents, loading or scale
@@ -39,6 +49,7 @@ fn main() -> anyhow::Result<()> {
         Task::Browser => browser(),
         Task::Generate => generated::write(),
         Task::Dist => dist::run(),
+        Task::Fuzz { seconds, seed } => fuzz::run(seconds, seed),
         Task::Bench { filter } => bench::run(filter.as_deref().unwrap_or_default()),
     }
 }

@@ -6,6 +6,7 @@ mod loading;
 mod page;
 mod pull;
 mod repository;
+mod scale;
 
 use std::ffi::OsString;
 use std::fs;
@@ -45,6 +46,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "page", run: page::run },
     Suite { name: "agents", run: |_| agents::run() },
     Suite { name: "loading", run: |_| loading::run() },
+    Suite { name: "scale", run: |_| scale::run() },
 ];
 
 pub(crate) fn run(filter: &str) -> anyhow::Result<()> {

@@ -12,15 +12,21 @@ pub(super) struct Pull {
 impl Pull {
     /// It edits line 3 of each of `0.md`, `1.md` and so on.
     pub(super) fn with_files(files: u32) -> anyhow::Result<Self> {
+        Self::with_texts(files, |file, word| format!("# Rule\n\n{word} rule_{file}\n"))
+    }
+
+    /// The same files, each with its `text` around a word that the pull request changes.
+    pub(super) fn with_texts(
+        files: u32,
+        text: impl Fn(u32, &str) -> String,
+    ) -> anyhow::Result<Self> {
         let github = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?
             .block_on(FakeGitHub::start());
         let clone = Scratch::repository();
         let write = |word: &str| {
-            (0..files).for_each(|file| {
-                clone.write(&format!("{file}.md"), format!("# Rule\n\n{word} rule_{file}\n"))
-            })
+            (0..files).for_each(|file| clone.write(&format!("{file}.md"), text(file, word)))
         };
         write("Keep");
         clone.commit("base");
