@@ -204,10 +204,21 @@ impl Tree {
         id: Oid,
     ) -> Result<OdbObject<'a>, GitError> {
         let failed = |error| self.object_error(path, error);
-        if objects.read_header(id).map_err(failed)?.0 > LARGEST_FILE {
+        if !self.is_surely_small(id) && objects.read_header(id).map_err(failed)?.0 > LARGEST_FILE {
             return Err(GitError::TooLarge(self.describe(path)));
         }
         objects.read(id).map_err(failed)
+    }
+
+    /// Asking for a loose object's size costs as much as reading it, but its file's size bounds that.
+    fn is_surely_small(&self, id: Oid) -> bool {
+        const BEST_COMPRESSION: usize = 1_032;
+        let name = id.to_string();
+        let file = self
+            .repository()
+            .map(|it| it.git_dir.join(format!("objects/{}/{}", &name[..2], &name[2..])));
+        file.and_then(|file| file.metadata().ok())
+            .is_some_and(|it| it.len() < (LARGEST_FILE / BEST_COMPRESSION) as u64)
     }
 
     pub(crate) fn object_error(&self, path: &str, error: git2::Error) -> GitError {

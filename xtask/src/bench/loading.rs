@@ -32,10 +32,11 @@ pub(super) fn run() -> anyhow::Result<()> {
     let query = |name| {
         fs::read_to_string(root().join(format!("crates/review-github/src/graphql/{name}.graphql")))
     };
+    // `gh` follows the first cursor that it meets, so it is not told those of the replies.
     let query = format!(
         "query={}{}",
         query("threads")?.replace("$after", "$endCursor"),
-        query("comments")?
+        query("comments")?.replace("pageInfo { hasNextPage endCursor }", "")
     );
 
     // `gh` speaks plain HTTP only to this name, so the fake stands in as its proxy.

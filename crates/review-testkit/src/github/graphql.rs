@@ -40,9 +40,12 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
         _ if variables["number"].as_u64().is_some_and(|number| number != state.pulls[0].number) => {
             of_pull(json!({ "reviewThreads": nothing, "timelineItems": nothing, "stack": null }))
         }
-        "Threads" => of_pull(
-            json!({ "reviewThreads": connection(&state.threads, after, |comments| thread(comments)) }),
-        ),
+        "Threads" => {
+            let pages_comments = body["query"].as_str().unwrap().matches("pageInfo").count() > 1;
+            of_pull(
+                json!({ "reviewThreads": connection(&state.threads, after, |comments| thread(comments, pages_comments)) }),
+            )
+        }
         "Replies" => {
             let comments = state
                 .threads
@@ -94,8 +97,8 @@ fn actor(user: &Value) -> Value {
         .into()
 }
 
-fn thread(comments: &[Value]) -> Value {
-    let first = &comments[0];
+fn thread(comments: &[Value], with_page_info: bool) -> Value {
+    let (first, page) = (&comments[0], connection(comments, 0, inline_comment));
     json!({
         "id": thread_id(comments),
         "path": first["path"],
@@ -108,7 +111,7 @@ fn thread(comments: &[Value]) -> Value {
         "isOutdated": first["line"].is_null(),
         "isResolved": !first["resolved_by"].is_null(),
         "resolvedBy": actor(&json!({ "login": first["resolved_by"], "type": "User" })),
-        "comments": connection(comments, 0, inline_comment),
+        "comments": if with_page_info { page } else { json!({ "nodes": page["nodes"] }) },
     })
 }
 
