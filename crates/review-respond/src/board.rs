@@ -97,8 +97,6 @@ impl Board {
                 pull: self.pull.id.clone(),
             });
         }
-        let is_meant =
-            |topic: &&Topic| names.is_empty() || names.iter().any(|name| topic.is_named(name));
-        Ok(self.topics.iter().filter(is_meant).collect())
+        Ok(self.topics.iter().filter(|topic| topic.is_selected_by(names)).collect())
     }
 }

@@ -168,6 +168,17 @@ impl Topic {
             || self.comments().any(|it| Some(it.id()) == number || it.node_id() == Some(name))
     }
 
+    /// Whether one of `names` is its name, or there are none.
+    pub(crate) fn is_selected_by(&self, names: &[String]) -> bool {
+        names.is_empty() || names.iter().any(|name| self.is_named(name))
+    }
+
+    /// How its first comment starts.
+    pub(crate) fn summary(&self) -> String {
+        const LONGEST: usize = 120;
+        review_triage::summary_of(self.first().body(), LONGEST)
+    }
+
     /// Whether `reply` claims to answer it.
     pub(crate) fn is_marked_by(&self, reply: &Comment) -> bool {
         marker::answers(reply.body(), self.first().id())

@@ -134,8 +134,7 @@ impl Round<'_> {
         {
             return Err(RespondError::UnknownFinding { name: name.clone(), round: file.iteration });
         }
-        locals
-            .retain(|local| only.is_empty() || only.iter().any(|name| local.topic.is_named(name)));
+        locals.retain(|local| local.topic.is_selected_by(only));
         Ok(locals)
     }
 

@@ -23,7 +23,7 @@ pub(super) struct Round<'a> {
     pub(super) code: &'a Code,
     pub(super) rounds: &'a Rounds,
     pub(super) suite: Suite,
-    /// Whose words an editing agent does not get.
+    /// Whose words no agent gets.
     pub(super) distrusted: HashSet<Login>,
 }
 

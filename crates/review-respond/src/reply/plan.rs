@@ -54,13 +54,11 @@ impl<'a> Planner<'a> {
 
     /// The same as [`Self::plan`], where names that the triage lacks were reported already.
     pub(crate) fn plan_triaged(self, only: &[String]) -> Plan<'a> {
-        let is_meant =
-            |topic: &&Topic| only.is_empty() || only.iter().any(|name| topic.is_named(name));
         let steps = self
             .board
             .topics
             .iter()
-            .filter(is_meant)
+            .filter(|topic| topic.is_selected_by(only))
             .filter_map(|topic| self.step_if_any(topic))
             .collect();
         Plan { planner: self, steps, audit: Vec::new() }
@@ -169,7 +167,7 @@ impl<'a> Planner<'a> {
     ) -> Step<'a> {
         let reply = Reply {
             spot: topic.spot(&self.board.code),
-            summary: review_triage::summary_of(topic.first().body(), 120),
+            summary: topic.summary(),
             status,
             stance,
             reason,

@@ -4,14 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use review_flow::Code;
 use review_model::Timestamp;
-use review_triage::{Assessed, Assessment, Citation, Disposition, Gate, LocalPaths, summary_of};
+use review_triage::{Assessed, Assessment, Citation, Disposition, Gate, LocalPaths};
 
 use super::audit::Audit;
 use super::result::Bundle;
 use super::{Facts, Judged, JudgedBy, Triage};
 use crate::listing::author_of;
-
-const LONGEST_SUMMARY: usize = 120;
 
 /// What came of asking about one thread.
 pub(super) enum Opinion {
@@ -51,7 +49,7 @@ impl Judged {
             spot: facts.topic.spot(code),
             severity: facts.severity,
             reviewer: author_of(facts.topic.first()),
-            summary: summary_of(facts.topic.first().body(), LONGEST_SUMMARY),
+            summary: facts.topic.summary(),
             last_comment_id: Some(facts.topic.last().id()),
             digest: Some(facts.topic.digest()),
             lean: facts.lean.clone(),
