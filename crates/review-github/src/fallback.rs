@@ -1,4 +1,4 @@
-//! What the REST API tells of threads and events, for when GraphQL is not to be had.
+//! What the REST API tells of threads, for when GraphQL is not to be had.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use review_model::{
 use serde::Deserialize;
 
 use crate::wire::{Author, Word, lines_before};
-use crate::{Client, Events, GitHubError, Pull, Push};
+use crate::{Client, GitHubError, Pull};
 
 #[derive(Deserialize)]
 pub(crate) struct InlineComment {
@@ -63,33 +63,6 @@ impl Client {
     ) -> Result<Vec<InlineComment>, GitHubError> {
         let path = format!("/repos/{}/pulls/{}/comments?per_page=100", pull.repo(), pull.number());
         self.list(&path, &format!("inline comments of {pull}")).await
-    }
-
-    /// The events. A force-push says here only where it led.
-    pub async fn events_by_rest(&self, pull: &PullRequest) -> Result<Events, GitHubError> {
-        #[derive(Deserialize)]
-        struct Event {
-            event: String,
-            created_at: Timestamp,
-            commit_id: Option<Commit>,
-        }
-
-        let path = format!("/repos/{}/issues/{}/events?per_page=100", pull.repo(), pull.number());
-        let mut events = Events::default();
-        for Event { event, created_at: at, commit_id } in
-            self.list(&path, &format!("events of {pull}")).await?
-        {
-            match &*event {
-                "head_ref_force_pushed" => {
-                    events.force_pushes.push(Push { before: None, after: commit_id, at })
-                }
-                "base_ref_changed" | "automatic_base_change_succeeded" => {
-                    events.retargetings.push(at)
-                }
-                _ => {}
-            }
-        }
-        Ok(events)
     }
 }
 

@@ -11,6 +11,7 @@ mod commit_status;
 mod conversation;
 mod error;
 mod event;
+mod events;
 mod fallback;
 mod graphql;
 mod inline;

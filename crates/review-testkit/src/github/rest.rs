@@ -120,7 +120,7 @@ fn describe(state: &State, pull: &Pull) -> Value {
         "changed_files": state.change.files.as_ref().map_or(0, Vec::len),
         "body": state.description,
         "comments": if is_first { state.comments.len() } else { state.other_comments.get(&pull.number).map_or(0, Vec::len) },
-        "review_comments": if is_first { state.threads.iter().map(Vec::len).sum::<usize>() } else { 0 },
+        "review_comments": if is_first { state.threads.iter().map(Vec::len).sum::<usize>() + state.miscounted_inline } else { 0 },
         // GitHub's `sha` of the base lags behind the branch, so nothing may rest on it.
         "base": { "ref": pull.base, "sha": "1".repeat(40), "repo": { "full_name": state.repo, "default_branch": "main", "clone_url": clone_url } },
         "head": { "ref": pull.branch, "sha": pull.head, "repo": pull.head_repo.as_ref().map(|name| json!({ "full_name": name, "clone_url": clone_url })) },

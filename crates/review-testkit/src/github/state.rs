@@ -61,6 +61,10 @@ pub struct State {
     pub remote: PathBuf,
     /// Whether git gets at that over HTTP, and not by its path.
     pub serves_git: bool,
+    /// Whether git may list the refs without a token, and fetch only with one.
+    pub limits_anonymous_fetches: bool,
+    /// By how many the pull request's count of its inline comments is too high.
+    pub miscounted_inline: usize,
     /// Whether the pull request moves when its branch does there.
     pub follows_branch: bool,
     /// How long each answer takes, if it is not at once.
