@@ -1,6 +1,6 @@
 //! From paired parts to changes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use review_model::{Aspect, Change, Label, Place};
 
@@ -9,8 +9,11 @@ use crate::follow::{Pairing, Side};
 use crate::part::Split;
 use crate::places::Order;
 
+/// The new paths of files, by their old ones.
+pub(crate) type Renames = HashMap<String, String>;
+
 /// How the files `new` differ from the files `old`, in reading order.
-pub(crate) fn between(old: &[Split], new: &[Split]) -> Comparison {
+pub(crate) fn between(old: &[Split], new: &[Split], renames: &Renames) -> Comparison {
     let pairing = Pairing::of(old, new);
     let order = Order::of(&pairing);
     let mut comparison = Comparison::default();
@@ -37,7 +40,7 @@ pub(crate) fn between(old: &[Split], new: &[Split]) -> Comparison {
     }
     changes.sort_by_key(|(key, _)| *key);
     comparison.changes = changes.into_iter().map(|(_, change)| change).collect();
-    comparison.unsettled = unsettled(&pairing, &order);
+    comparison.unsettled = unsettled(&pairing, &order, renames);
     comparison.blocks = head_blocks(&pairing);
     comparison
 }
@@ -97,15 +100,18 @@ fn at(side: &Side<'_>, number: usize) -> (Label, Place) {
     let mut place = Place::new(&file.path, part.kind.as_str());
     (place.section, place.lines, place.pin) =
         (Some(file.section(part)), Some(part.lines), Some(file.pin(part)));
+    place.former_pin = file.former_pin(part);
     (part.label.clone(), place)
 }
 
-/// Prose means the same wherever it stands. Anything else is read anew in a new place.
-fn unsettled(pairing: &Pairing<'_>, order: &Order) -> HashSet<Label> {
+/// Prose means the same wherever it stands. Anything else is read anew in a new place, unless
+/// it got there by one of `renames`.
+fn unsettled(pairing: &Pairing<'_>, order: &Order, renames: &Renames) -> HashSet<Label> {
     let Pairing { old: base, new: head, .. } = pairing;
     let is_unsettled = |old: usize, new: usize| {
-        let has_new_path = base.parts[base.own(base.file_of[old])].label
-            != head.parts[head.own(head.file_of[new])].label;
+        let (from, to) = (base.file_of[old], head.file_of[new]);
+        let has_new_path = base.parts[base.own(from)].label != head.parts[head.own(to)].label
+            && renames.get(&base.files[from].path) != Some(&head.files[to].path);
         is_respaced(pairing, old, new)
             || (!head.parts[new].kind.is_prose() && (has_new_path || order.displaced[old]))
     };

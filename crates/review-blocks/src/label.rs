@@ -3,38 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use review_model::Label;
-use review_model::tag::is_whitespace;
-
-/// `text` with what a tag or a terminal would not keep percent-encoded. Other scripts stay readable.
-pub(crate) fn encode(text: &[u8]) -> String {
-    let is_unsafe = |character: char| {
-        is_whitespace(character)
-            || character.is_control()
-            || matches!(character, ',' | '%' | '#' | '*' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    let mut encoded = String::with_capacity(text.len());
-    for chunk in text.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            if is_unsafe(character) {
-                encoded.extend(
-                    character
-                        .encode_utf8(&mut [0; 4])
-                        .bytes()
-                        .map(percent_encoding::percent_encode_byte),
-                );
-            } else {
-                encoded.push(character);
-            }
-        }
-        encoded.extend(chunk.invalid().iter().copied().map(percent_encoding::percent_encode_byte));
-    }
-    encoded
-}
 
 /// The label of the file at `path`.
 pub fn label_of(path: impl AsRef<[u8]>) -> Label {
     let path = if path.as_ref().is_empty() { b"." } else { path.as_ref() };
-    encode(path).parse().expect("it is not empty")
+    Label::spell(path).parse().expect("it is not empty")
 }
 
 /// The path of the file that would hold the block `label`, unless that is a folio's.

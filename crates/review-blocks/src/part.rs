@@ -3,7 +3,7 @@
 use review_git::{File, Mode};
 use review_model::{Block, Hash, Label, Location};
 
-use crate::label::{Fragments, encode, label_of};
+use crate::label::{Fragments, label_of};
 use crate::{Remark, Text, line_count, markdown, sha256, sha256_of_all};
 
 /// A larger file is one block.
@@ -62,6 +62,8 @@ pub(crate) struct Piece {
     pub(crate) lines: [u32; 2],
     /// What is hashed. It leaves out the pieces inside this one.
     pub(crate) text: String,
+    /// The hash of its content with every line break read as a space, where that is other text.
+    pub(crate) former: Option<Hash>,
     /// Where in `text` the heading ends.
     pub(crate) body: usize,
     /// The blank lines that part it from its neighbour. They are not hashed, so that a new
@@ -73,8 +75,20 @@ pub(crate) struct Piece {
 
 impl Piece {
     pub(crate) fn new(kind: Kind, lines: [u32; 2], text: String) -> Self {
-        let (name, title, gap) = Default::default();
-        Self { kind, name, has_id: false, title, parent: 0, lines, text, body: 0, gap, offset: 0 }
+        let (name, title, former, gap) = Default::default();
+        Self {
+            kind,
+            name,
+            has_id: false,
+            title,
+            parent: 0,
+            lines,
+            text,
+            former,
+            body: 0,
+            gap,
+            offset: 0,
+        }
     }
 }
 
@@ -149,12 +163,13 @@ impl Split {
     }
 
     fn labelled(file: &File, pieces: Vec<Piece>, has_bom: bool) -> Self {
-        let path = encode(file.path_bytes());
+        let path = Label::spell(file.path_bytes());
         let mut fragments = Fragments::reserving(
             pieces.iter().filter(|piece| piece.has_id).map(|piece| &*piece.name),
         );
         let numbered = pieces[1..].iter().map(|piece| fragments.claim(&piece.name, piece.has_id));
-        let labels = numbered.map(|fragment| format!("{path}#{}", encode(fragment.as_bytes())));
+        let labels =
+            numbered.map(|fragment| format!("{path}#{}", Label::spell(fragment.as_bytes())));
         let labels: Vec<Label> = [path.clone()].into_iter().chain(labels).map(to_label).collect();
         let parts = pieces.into_iter().zip(labels).map(|(piece, label)| Part {
             content: sha256(&piece.text),
@@ -179,20 +194,28 @@ impl Split {
         Some((self.mode, self.has_bom)).filter(|attributes| *attributes != (Mode::Plain, false))
     }
 
-    /// The hash of a part's content; for the file's own part, with the file's mode.
-    fn hash(&self, part: &Part) -> Hash {
+    /// The hash of a part with this `content`; for the file's own part, with the file's mode.
+    fn hash(&self, part: &Part, content: &Hash) -> Hash {
         let mode = match self.mode {
-            _ if !part.kind.is_file() => return part.content.clone(),
-            Mode::Plain => return part.content.clone(),
+            _ if !part.kind.is_file() => return content.clone(),
+            Mode::Plain => return content.clone(),
             Mode::Executable => "executable",
             Mode::Link => "link",
             Mode::Submodule => "submodule",
         };
-        sha256_of_all(&[mode.as_bytes(), part.content.as_str().as_bytes()])
+        sha256_of_all(&[mode.as_bytes(), content.as_str().as_bytes()])
     }
 
     pub(crate) fn pin(&self, part: &Part) -> Hash {
-        let hash = self.hash(part);
+        self.pin_with(part, &part.content)
+    }
+
+    pub(crate) fn former_pin(&self, part: &Part) -> Option<Hash> {
+        part.former.as_ref().map(|content| self.pin_with(part, content))
+    }
+
+    fn pin_with(&self, part: &Part, content: &Hash) -> Hash {
+        let hash = self.hash(part, content);
         if self.has_bom && part.kind.is_file() {
             sha256_of_all(&[b"bom", hash.as_str().as_bytes()])
         } else {
@@ -206,8 +229,9 @@ impl Split {
     }
 
     pub(crate) fn block(&self, part: &Part) -> Block {
-        let block = Block::new(self.hash(part))
+        let block = Block::new(self.hash(part, &part.content))
             .with_pin(self.pin(part))
+            .with_former_pin(self.former_pin(part))
             .with_section(Some(self.section(part)));
         block.with_location(Location::new(&self.path, part.lines))
     }

@@ -15,13 +15,20 @@ pub struct Reader {
     builders: Builders,
     /// The directories that are folios.
     folios: Vec<String>,
+    renames: changes::Renames,
     remarks: Vec<Remark>,
 }
 
 impl Reader {
     /// A reader that takes the directories `folios` for folios, whose manifests are made with `builders`.
     pub fn new(builders: Builders, folios: Vec<String>) -> Self {
-        Self { builders, folios, remarks: Vec::new() }
+        Self { builders, folios, renames: HashMap::new(), remarks: Vec::new() }
+    }
+
+    /// Names files, by old path and new, whose renaming [unsettles](Comparison::unsettled) nothing.
+    #[must_use]
+    pub fn excusing(self, renames: HashMap<String, String>) -> Self {
+        Self { renames, ..self }
     }
 
     /// What was doubtful about the files read so far, apart from those of a comparison's base.
@@ -85,8 +92,10 @@ impl Reader {
         })?;
         let old_splits: Vec<Split> = old_splits.into_iter().collect::<Result<_, GitError>>()?;
 
-        let comparison =
-            join(old_folio.compare(&new_folio), changes::between(&old_splits, &new_splits));
+        let comparison = join(
+            old_folio.compare(&new_folio),
+            changes::between(&old_splits, &new_splits, &self.renames),
+        );
         self.remarks.extend(
             new_splits.into_iter().filter_map(|split| split.remark).chain(new_folio.into_remarks()),
         );

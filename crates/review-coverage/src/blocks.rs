@@ -1,12 +1,14 @@
 //! The state of each changed block.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use review_model::{Change, Commit, Judgement, Label, Login, Role, Timestamp, VerdictId};
+use review_model::{Change, Commit, Judgement, Label, Login, Timestamp, VerdictId};
 use serde::Serialize;
 
+use crate::people::Rights;
 use crate::signoff::Signoff;
-use crate::{Past, Policy, Standing};
+use crate::tally::{Tally, Wants};
+use crate::{Past, Seen, Shortfall, Standing};
 
 /// How far the review of a changed block has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -36,6 +38,9 @@ pub struct VerdictOnBlock {
     pub reviewer: Login,
     /// What they said.
     pub verdict: Judgement,
+    /// Why, for a waiver.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     /// Where.
     pub url: String,
     /// When.
@@ -56,97 +61,126 @@ pub struct VerdictOnBlock {
     pub since: Option<String>,
 }
 
-/// A `[[require]]` that a block does not meet yet.
+/// A changed or reverted block, and its verdicts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Shortfall {
-    /// The role.
-    pub role: Role,
-    /// How many more of its members must read the block.
-    pub missing: usize,
-    /// The members who have not.
-    pub members: Vec<Login>,
-}
-
-/// A changed block and its verdicts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 pub struct BlockReport {
+    /// From the merge base to the head; for a reverted block, from the version that was covered.
     #[serde(flatten)]
     change: Change,
     state: BlockState,
     /// Whether the gate waits for a verdict on it.
     uncovered: bool,
+    /// Whether it is reviewed only thanks to a waiver.
+    #[cfg_attr(feature = "schemars", schemars(default))]
+    waived: bool,
+    /// Whether it has gone back to the base's text since a verdict covered its change.
+    #[cfg_attr(feature = "schemars", schemars(default))]
+    reverted: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     needs: Vec<Shortfall>,
+    /// Whether it is part of the gate's own rules, and waits for a person with write permission.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "schemars", schemars(default))]
+    needs_writer: bool,
     /// Oldest first.
     verdicts: Vec<VerdictOnBlock>,
+    /// How it has changed since the last review of those who gave it no verdict, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) seen: Vec<Seen>,
 }
 
-impl BlockReport {
-    /// `given` is oldest first.
-    pub(crate) fn new(
-        change: &Change,
-        given: &[(&Signoff<'_>, Standing)],
-        policy: &Policy,
-        past: Option<&dyn Past>,
-    ) -> Self {
-        let tally = Tally::of(given, policy);
-        let needs = shortfalls(change, &tally.covering, policy);
-        let is_missed = |signoff: &Signoff<'_>| {
-            needs.is_empty()
-                || needs.iter().any(|need| {
-                    need.members.iter().any(|member| member.is_same_person(signoff.reviewer))
-                })
-        };
-        let state = match () {
-            () if !tally.holding.is_empty() => BlockState::ChangesRequested,
-            () if needs.is_empty() && !tally.covering.is_empty() => BlockState::Reviewed,
-            () if given.iter().any(|(signoff, standing)| {
-                signoff.counts && !standing.stands() && is_missed(signoff)
-            }) =>
-            {
-                BlockState::Stale
-            }
-            () => BlockState::Unreviewed,
-        };
-        let uncovered = matches!(state, BlockState::Unreviewed | BlockState::Stale)
-            && (policy.gate.verdicts || !needs.is_empty());
+/// A block that is to be judged.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub(crate) change: &'a Change,
+    pub(crate) is_reverted: bool,
+    /// Oldest first.
+    pub(crate) given: &'a [(&'a Signoff<'a>, Standing)],
+}
 
+impl Subject<'_> {
+    /// Taking a change to the gate's own rules out again leaves them as they are, so that needs no writer.
+    fn wants(&self, covering: &[&Signoff<'_>], rights: Rights<'_>) -> Wants {
+        let wants = Wants::of(self.change, covering, rights);
+        Wants { writer: wants.writer && !self.is_reverted, ..wants }
+    }
+
+    fn state(&self, tally: &Tally<'_>, wants: &Wants) -> BlockState {
+        let is_missed = |reviewer: &Login| {
+            let mut wanted = wants.roles.iter().flat_map(|need| &need.members);
+            wants.roles.is_empty() || wanted.any(|member| member.is_same_person(reviewer))
+        };
+        let has_lapsed = |(signoff, standing): &(&Signoff<'_>, Standing)| {
+            signoff.counts && !standing.stands() && is_missed(signoff.reviewer)
+        };
+        match () {
+            () if !tally.holding.is_empty() => BlockState::ChangesRequested,
+            () if wants.are_met() => BlockState::Reviewed,
+            () if self.is_reverted || self.given.iter().any(has_lapsed) => BlockState::Stale,
+            () => BlockState::Unreviewed,
+        }
+    }
+
+    pub(crate) fn is_reviewed(&self, rights: Rights<'_>) -> bool {
+        let tally = Tally::of(self.given, rights.policy);
+        self.state(&tally, &self.wants(&tally.covering, rights)) == BlockState::Reviewed
+    }
+
+    /// With `past`, each reviewer's last word says what has changed since.
+    fn verdicts(&self, past: Option<&dyn Past>) -> Vec<VerdictOnBlock> {
+        let given = self.given;
         let last_words: HashMap<&Login, usize> =
             given.iter().map(|(signoff, _)| signoff.reviewer).zip(0..).collect();
         let on_block = |(index, &(signoff, standing)): (usize, &(&Signoff<'_>, Standing))| {
             let commit = signoff.pin.as_ref().map(|pin| pin.commit().clone());
-            let is_worth_diff = state == BlockState::Stale
-                && standing == Standing::Earlier
-                && last_words[signoff.reviewer] == index;
+            let is_worth_diff =
+                standing == Standing::Earlier && last_words[signoff.reviewer] == index;
             VerdictOnBlock {
                 id: signoff.id.cloned(),
                 reviewer: signoff.reviewer.clone(),
                 verdict: signoff.judgement,
+                reason: signoff.reason.map(str::to_owned),
                 url: signoff.url.to_owned(),
-                at: signoff.when.0.clone(),
+                at: signoff.at.clone(),
                 label: signoff.label.clone(),
                 since: past
                     .zip(commit.as_ref())
                     .filter(|_| is_worth_diff)
-                    .and_then(|(past, commit)| past.diff(commit, &signoff.label, change)),
+                    .and_then(|(past, commit)| past.diff(commit, &signoff.label, self.change)),
                 commit,
                 standing,
                 superseded: standing.stands()
                     && given[index + 1..].iter().any(|(later, standing)| {
-                        later.reviewer == signoff.reviewer && standing.stands()
+                        later.reviewer.is_same_person(signoff.reviewer) && standing.stands()
                     }),
                 counts: signoff.counts,
             }
         };
+        given.iter().enumerate().map(on_block).collect()
+    }
+}
+
+impl BlockReport {
+    pub(crate) fn new(subject: Subject<'_>, rights: Rights<'_>, past: Option<&dyn Past>) -> Self {
+        let mut tally = Tally::of(subject.given, rights.policy);
+        let wants = subject.wants(&tally.covering, rights);
+        let state = subject.state(&tally, &wants);
+        let uncovered = matches!(state, BlockState::Unreviewed | BlockState::Stale)
+            && (rights.policy.gate.verdicts || !wants.roles.is_empty());
+        tally.covering.retain(|signoff| signoff.judgement != Judgement::Waived);
         Self {
-            change: change.clone(),
+            change: subject.change.clone(),
             state,
             uncovered,
-            verdicts: given.iter().enumerate().map(on_block).collect(),
-            needs,
+            waived: state == BlockState::Reviewed
+                && !subject.wants(&tally.covering, rights).are_met(),
+            reverted: subject.is_reverted,
+            needs_writer: uncovered && wants.writer,
+            needs: wants.roles,
+            verdicts: subject.verdicts(past.filter(|_| state == BlockState::Stale)),
+            seen: Vec::new(),
         }
     }
 
@@ -155,7 +189,7 @@ impl BlockReport {
         self.change.label()
     }
 
-    /// How it changed.
+    /// How it changed: since the merge base, or if it is reverted, since it was covered.
     pub fn change(&self) -> &Change {
         &self.change
     }
@@ -179,59 +213,24 @@ impl BlockReport {
     pub fn is_uncovered(&self) -> bool {
         self.uncovered
     }
-}
 
-/// What the standing verdicts on one thing add up to.
-pub(crate) struct Tally<'a> {
-    pub(crate) covering: Vec<&'a Login>,
-    /// The `changes` verdicts that stand.
-    pub(crate) holding: Vec<&'a Signoff<'a>>,
-}
-
-impl<'a> Tally<'a> {
-    /// Each reviewer's latest word stands. A waiver also lifts the requests for changes before it.
-    pub(crate) fn of(given: &[(&'a Signoff<'a>, Standing)], policy: &Policy) -> Self {
-        let asks_for_changes = |signoff: &Signoff<'_>| signoff.judgement == Judgement::Changes;
-        let mut latest: Vec<&Signoff<'_>> = Vec::new();
-        for &(signoff, _) in
-            given.iter().filter(|(signoff, standing)| signoff.counts && standing.stands())
-        {
-            let is_lifted =
-                |earlier| signoff.judgement == Judgement::Waived && asks_for_changes(earlier);
-            latest.retain(|earlier| {
-                !earlier.reviewer.is_same_person(signoff.reviewer) && !is_lifted(earlier)
-            });
-            latest.push(signoff);
-        }
-        let covering = latest
-            .iter()
-            .filter(|signoff| policy.is_folio || !asks_for_changes(signoff))
-            .map(|signoff| signoff.reviewer)
-            .collect();
-        latest.retain(|signoff| asks_for_changes(signoff));
-        Self { covering, holding: latest }
+    /// Whether it is reviewed only thanks to a waiver.
+    pub fn is_waived(&self) -> bool {
+        self.waived
     }
-}
 
-/// The rules of both paths apply, so that moving a file does not get round them.
-fn shortfalls(change: &Change, covering: &[&Login], policy: &Policy) -> Vec<Shortfall> {
-    let files = [change.base(), change.head()].into_iter().flatten().map(|place| &place.file);
-    let applying: BTreeSet<usize> = files.flat_map(|file| policy.requirements_on(file)).collect();
-    let shortfall = |index: usize| {
-        let requirement = &policy.requirements[index];
-        let have = covering
-            .iter()
-            .filter(|reviewer| policy.is_member(&requirement.role, reviewer))
-            .count();
-        let members = policy.roles[&requirement.role]
-            .iter()
-            .filter(|member| !covering.iter().any(|done| done.is_same_person(member)));
-        let missing = requirement.count.saturating_sub(have);
-        (missing > 0).then(|| Shortfall {
-            role: requirement.role.clone(),
-            missing,
-            members: members.cloned().collect(),
-        })
-    };
-    applying.into_iter().filter_map(shortfall).collect()
+    /// Whether it has gone back to the base's text since a verdict covered its change.
+    pub fn is_reverted(&self) -> bool {
+        self.reverted
+    }
+
+    /// Whether it is part of the gate's own rules, and waits for a person with write permission.
+    pub fn needs_writer(&self) -> bool {
+        self.needs_writer
+    }
+
+    /// How it has changed since the last review of those who gave it no verdict, oldest first.
+    pub fn seen(&self) -> &[Seen] {
+        &self.seen
+    }
 }

@@ -3,31 +3,25 @@
 use std::collections::{HashMap, HashSet};
 
 use review_model::{
-    Approval, Blocks, Change, ChangeKind, Changeset, Commit, Conversation, History, Kind, Label,
-    Ledger, Pin, Rendered, Review, Target, Thread, VerdictId,
+    Approval, Blocks, ChangeKind, Changeset, Conversation, Kind, Label, Ledger, Rendered, Review,
+    Target, Thread, VerdictId,
 };
 use serde::Serialize;
 
-use crate::blocks::Tally;
+use crate::blocks::Subject;
 use crate::holds::{Holds, misplaced_tags};
 use crate::pages::Pages;
 use crate::people::Rights;
-use crate::placing::Placer;
+use crate::placing::{Placement, Placer};
 use crate::report::AllFacts;
+use crate::reverts::{Finder, Revert};
+use crate::seen::Looks;
 use crate::signoff::{Signoff, Signoffs};
+use crate::tally::{Given, Tally};
 use crate::{
-    BlockReport, BlockState, ChangeRequest, Facts, MoreFacts, People, Policy, Report, Standing,
-    Turn, progress,
+    BlockReport, BlockState, ChangeRequest, Facts, MoreFacts, Past, People, Policy, Report,
+    Standing, Turn, progress,
 };
-
-/// The texts of a pull request's earlier commits. `then` is a block's label at such a commit.
-pub trait Past: History {
-    /// Whether the change that `pin` is on, replayed on today's base by a clean merge, gives exactly `today`.
-    fn carries(&self, pin: &Pin, then: &Label, today: &Change) -> bool;
-
-    /// The hunks of a unified diff from that block to today's, if both are text.
-    fn diff(&self, commit: &Commit, then: &Label, today: &Change) -> Option<String>;
-}
 
 /// Where the evidence falls short.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -63,12 +57,39 @@ pub struct Evidence<'a> {
 /// The sign-offs on each thing, oldest first.
 #[derive(Default)]
 struct Placed<'a> {
-    on_changes: HashMap<usize, Vec<(&'a Signoff<'a>, Standing)>>,
-    on_others: HashMap<(Target, Label), Vec<(&'a Signoff<'a>, Standing)>>,
+    on_changes: HashMap<usize, Given<'a>>,
+    on_others: HashMap<(Target, Label), Given<'a>>,
     stale: HashSet<&'a VerdictId>,
 }
 
-impl Placed<'_> {
+impl<'a> Placed<'a> {
+    fn of(signoffs: &'a [Signoff<'a>], placements: &[Placement]) -> Self {
+        let mut placed = Self::default();
+        for (signoff, Placement { label, change, standing, .. }) in signoffs.iter().zip(placements)
+        {
+            placed.stale.extend(signoff.id.filter(|_| !standing.stands()));
+            let given = match change {
+                Some(change) => placed.on_changes.entry(*change).or_default(),
+                None => placed.on_others.entry((signoff.target, label.clone())).or_default(),
+            };
+            given.push((signoff, *standing));
+        }
+        placed
+    }
+
+    /// Hands the sign-offs on a block that is not in the changeset over to `revert`.
+    fn leave_to(&mut self, revert: &Revert<'_>) {
+        if revert.change.kind() != ChangeKind::Removed {
+            self.on_others.remove(&(Target::Block, revert.change.label().clone()));
+        }
+        let standing = revert.given.iter().filter(|(_, standing)| standing.stands());
+        standing.filter_map(|(signoff, _)| signoff.id).for_each(|id| _ = self.stale.remove(id));
+    }
+
+    fn on_change(&self, position: usize) -> &[(&'a Signoff<'a>, Standing)] {
+        self.on_changes.get(&position).map_or(&[], Vec::as_slice)
+    }
+
     /// A `changes` verdict on a block that the pull request leaves alone says that it should not.
     fn requests_on_unchanged(&self, policy: &Policy) -> Vec<ChangeRequest> {
         let on_blocks = self.on_others.iter().filter(|((target, _), _)| *target == Target::Block);
@@ -150,8 +171,17 @@ impl<'a> Evidence<'a> {
     pub fn judge(self, policy: &Policy) -> Report {
         let (records, rights) = (self.ledger.records(), Rights { policy, people: &self.people });
         let signoffs = Signoffs::gather(&self, policy);
-        let placed = self.place(&signoffs.all, policy);
-        let blocks = self.report_blocks(&placed, policy);
+        let placer = Placer::new(&self, policy);
+        let placements: Vec<_> =
+            signoffs.all.iter().map(|signoff| self.place(signoff, &placer)).collect();
+        let (evidence, placer, signoffs, placements) = (&self, &placer, &signoffs, &placements);
+        let reverts = Finder { evidence, policy, placer, signoffs, placements }.reverts();
+        let mut placed = Placed::of(&signoffs.all, placements);
+        reverts.iter().for_each(|revert| placed.leave_to(revert));
+
+        let mut blocks = self.report_changes(&placed, rights);
+        blocks.extend(self.report_reverts(&reverts, &placed, rights));
+        let last_seen = Looks { evidence, policy, placer, signoffs }.note_on(&mut blocks);
         let pages = self.judge_pages(&placed, &blocks, policy);
         let mut holds = Holds::of(rights, records.comments(), self.reviews, &self.threads);
         holds.requests.extend(placed.requests_on_unchanged(policy));
@@ -193,9 +223,11 @@ impl<'a> Evidence<'a> {
             head: self.changeset.head().clone(),
             facts: AllFacts { folio, more },
             ignored: self.changeset.summary().ignored,
-            turn: Turn::of(rights, &blocks, &holds, &holding),
-            reviewers: progress::of_reviewers(&signoffs.all, &blocks),
+            turn: Turn::of(rights, &blocks, &last_seen, &holds, &holding),
+            reviewers: progress::of_reviewers(signoffs, &blocks),
+            last_seen,
             blocks,
+            reverted: reverts.iter().map(|revert| revert.reverted.clone()).collect(),
             stale: stale.into_iter().map(|verdict| verdict.id().clone()).collect(),
             pages,
             holding: holds.comments,
@@ -210,45 +242,54 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    fn place<'s>(&self, signoffs: &'s [Signoff<'s>], policy: &Policy) -> Placed<'s> {
-        let (placer, mut placed) = (Placer::new(self, policy), Placed::default());
-        for signoff in signoffs {
-            let (change, label, standing) = if signoff.target == Target::Block {
-                let placement = placer.place(signoff);
-                (placement.change, placement.label, placement.standing)
-            } else {
-                let pin =
-                    self.rendered.and_then(|rendered| rendered.pin(signoff.target, &signoff.label));
-                let stands = !signoff.is_deleted && pin == signoff.hash;
-                (
-                    None,
-                    signoff.label.clone(),
-                    if stands { Standing::Current } else { Standing::Earlier },
-                )
-            };
-            placed.stale.extend(signoff.id.filter(|_| !standing.stands()));
-            match change {
-                Some(change) => {
-                    placed.on_changes.entry(change).or_default().push((signoff, standing))
-                }
-                None => placed
-                    .on_others
-                    .entry((signoff.target, label))
-                    .or_default()
-                    .push((signoff, standing)),
-            }
+    fn place(&self, signoff: &Signoff<'_>, placer: &Placer<'_>) -> Placement {
+        if signoff.target == Target::Block {
+            return placer.place(signoff);
         }
-        placed
+        let pin = self.rendered.and_then(|rendered| rendered.pin(signoff.target, &signoff.label));
+        let stands = !signoff.is_deleted && pin == signoff.hash;
+        let standing = if stands { Standing::Current } else { Standing::Earlier };
+        Placement { label: signoff.label.clone(), change: None, standing, is_gone: false }
     }
 
-    fn report_blocks(&self, placed: &Placed<'_>, policy: &Policy) -> Vec<BlockReport> {
+    fn report_changes(&self, placed: &Placed<'_>, rights: Rights<'_>) -> Vec<BlockReport> {
         let changes = self.changeset.changes().iter().enumerate();
-        let to_review =
-            changes.filter(|(_, change)| !policy.is_folio || change.kind() != ChangeKind::Removed);
-        let given = |index| placed.on_changes.get(&index).map_or(&[][..], Vec::as_slice);
-        to_review
-            .map(|(index, change)| BlockReport::new(change, given(index), policy, self.past))
-            .collect()
+        let to_review = changes
+            .filter(|(_, change)| !rights.policy.is_folio || change.kind() != ChangeKind::Removed);
+        let report = |(index, change)| {
+            let subject = Subject { change, is_reverted: false, given: placed.on_change(index) };
+            BlockReport::new(subject, rights, self.past)
+        };
+        to_review.map(report).collect()
+    }
+
+    /// A revert is no news where all that is left of the pull request has been reviewed since.
+    fn report_reverts(
+        &self,
+        reverts: &[Revert<'_>],
+        placed: &Placed<'_>,
+        rights: Rights<'_>,
+    ) -> Vec<BlockReport> {
+        let (changes, mut known) = (self.changeset.changes(), HashMap::new());
+        let mut reports = Vec::new();
+        for Revert { change, given, later, .. } in reverts {
+            let is_reviewed_since = |(index, change)| {
+                let given =
+                    placed.on_change(index).iter().filter(|(it, _)| later.contains(&it.when));
+                Subject { change, is_reverted: false, given: &Vec::from_iter(given.copied()) }
+                    .is_reviewed(rights)
+            };
+            let is_old_news = *known.entry(later).or_insert_with(|| {
+                !changes.is_empty() && changes.iter().enumerate().all(is_reviewed_since)
+            });
+            let given: Given<'_> =
+                given.iter().map(|(signoff, standing)| (signoff, *standing)).collect();
+            if !is_old_news || !Tally::of(&given, rights.policy).holding.is_empty() {
+                let subject = Subject { change, is_reverted: true, given: &given };
+                reports.push(BlockReport::new(subject, rights, self.past));
+            }
+        }
+        reports
     }
 
     fn judge_pages(&self, placed: &Placed<'_>, blocks: &[BlockReport], policy: &Policy) -> Pages {
@@ -264,7 +305,7 @@ impl<'a> Evidence<'a> {
             .map(|((target, label), _)| (*target, label));
         let changed = blocks
             .iter()
-            .filter(|block| !block.is_uncovered())
+            .filter(|block| !block.is_uncovered() && !block.is_reverted())
             .map(|block| (Target::Block, block.label()));
         Pages::judge(rendered, &others.chain(changed).collect())
     }

@@ -3,12 +3,13 @@
 use review_model::tag::{self, Reading};
 use review_model::{
     Comment, Kind, Label, Login, Malformed, Resolution, Review, ReviewComment, ReviewCommentId,
-    ReviewState, Thread,
+    Thread,
 };
 use serde::Serialize;
 
 use crate::people::Rights;
 use crate::policy::{HoldingComments, HoldingThreads};
+use crate::reviews::standing_requests;
 
 /// Something that was said by someone whom the policy does not count.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -28,6 +29,17 @@ pub struct Discounted {
 impl Discounted {
     pub(crate) fn new(what: &'static str, by: &Login, url: &str, reason: String) -> Self {
         Self { what, by: by.clone(), url: url.to_owned(), reason }
+    }
+
+    /// The approval `review`, if GitHub dismissed it because of a push.
+    pub(crate) fn on_push(review: &Review) -> Option<Self> {
+        let reason = "GitHub dismissed it on a push, as \"Dismiss stale pull request approvals when new \
+            commits are pushed\" is on in the branch's ruleset or protection; turn that off, and a push \
+            reopens only the blocks that it edits";
+        let said = &review.said;
+        review
+            .was_dismissed_by_push
+            .then(|| Self::new("approval", said.author(), said.url(), reason.to_owned()))
     }
 }
 
@@ -124,6 +136,7 @@ impl Holds {
         let comments = comments.map(ReviewComment::id).collect();
 
         let requests = standing_requests(reviews)
+            .map(|review| &review.said)
             .filter(|said| counts("request for changes", said.author(), said.url()));
         let requests = requests
             .map(|said| ChangeRequest {
@@ -145,21 +158,6 @@ impl Holds {
         };
         Self { comments, requests, threads: threads.iter().map(report).collect(), discounted }
     }
-}
-
-/// Each reviewer's latest request for changes, unless they approved after it.
-fn standing_requests(reviews: &[Review]) -> impl Iterator<Item = &Comment> {
-    let is_last_word = |index: usize| {
-        let mut later = reviews[index + 1..]
-            .iter()
-            .filter(|later| later.state.takes_a_side() && !later.is_by_model());
-        !later.any(|later| later.said.author().is_same_person(reviews[index].said.author()))
-    };
-    let requests = reviews
-        .iter()
-        .enumerate()
-        .filter(|(_, review)| review.state == ReviewState::ChangesRequested);
-    requests.filter(move |(index, _)| is_last_word(*index)).map(|(_, review)| &review.said)
 }
 
 impl ThreadReport {

@@ -156,4 +156,8 @@ impl Authority for Rights<'_> {
             )),
         }
     }
+
+    fn goes_by_intent(&self) -> bool {
+        !self.policy.is_folio
+    }
 }

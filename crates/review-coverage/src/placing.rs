@@ -1,11 +1,11 @@
 //! Which of today's blocks a sign-off is on, and whether it still stands there.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use review_model::{Change, ChangeKind, Judgement, Label, Pin, Trail};
+use review_model::{Aspect, Change, ChangeKind, Judgement, Label, Pin, Trail};
 
 use crate::signoff::Signoff;
-use crate::{Evidence, Policy, Standing};
+use crate::{Evidence, Past, Policy, Standing};
 
 /// A sign-off's block today.
 pub(crate) struct Placement {
@@ -13,13 +13,16 @@ pub(crate) struct Placement {
     /// Its position in the changeset, unless it is unchanged or gone.
     pub(crate) change: Option<usize>,
     pub(crate) standing: Standing,
+    /// Whether it is known that the head has it no longer. Its label may be another's by now.
+    pub(crate) is_gone: bool,
 }
 
 pub(crate) struct Placer<'a> {
     evidence: &'a Evidence<'a>,
     policy: &'a Policy,
     present: HashMap<&'a Label, usize>,
-    removed: HashMap<&'a Label, usize>,
+    /// The removed and the changed blocks, by their labels in the base.
+    in_base: HashMap<&'a Label, usize>,
     /// From the labels that the head's blocks once had.
     successors: HashMap<&'a Label, &'a Label>,
 }
@@ -27,25 +30,27 @@ pub(crate) struct Placer<'a> {
 impl<'a> Placer<'a> {
     pub(crate) fn new(evidence: &'a Evidence<'a>, policy: &'a Policy) -> Self {
         let changes = || evidence.changeset.changes().iter().zip(0..);
-        let by_label = |is_removed| {
-            let wanted = changes()
-                .filter(|(change, _)| (change.kind() == ChangeKind::Removed) == is_removed);
-            wanted.map(|(change, index)| (change.label(), index)).collect()
-        };
+        let but = |kind| changes().filter(move |(change, _)| change.kind() != kind);
+        let present = but(ChangeKind::Removed).map(|(change, index)| (change.label(), index));
+        let in_base = but(ChangeKind::Added)
+            .map(|(change, index)| (change.renamed_from().unwrap_or(change.label()), index));
         let blocks = evidence.blocks;
         let earlier = blocks
             .iter()
             .flat_map(|(label, block)| block.renamed_from().iter().map(move |old| (old, label)));
         let successors = earlier.filter(|(old, _)| blocks.get(old.as_str()).is_none()).collect();
-        Self { evidence, policy, present: by_label(false), removed: by_label(true), successors }
+        Self {
+            evidence,
+            policy,
+            present: present.collect(),
+            in_base: in_base.collect(),
+            successors,
+        }
     }
 
     pub(crate) fn place(&self, signoff: &Signoff<'_>) -> Placement {
         let mut placement =
             match signoff.pin.as_ref().filter(|pin| pin.has_sides() && !self.policy.is_folio) {
-                Some(pin) if pin.is_removal() => {
-                    self.on_removal(&signoff.label, |change| pin.is_on(change))
-                }
                 Some(pin) => self.by_pin(&signoff.label, pin, signoff.judgement),
                 None => self.by_hash(signoff),
             };
@@ -55,32 +60,18 @@ impl<'a> Placer<'a> {
         placement
     }
 
-    fn by_hash(&self, signoff: &Signoff<'_>) -> Placement {
-        let block = self.evidence.blocks.get(signoff.label.as_str());
-        let label = self.successors.get(&signoff.label).copied().unwrap_or(&signoff.label);
-        let is_current = block.is_some_and(|block| Some(block.hash()) == signoff.hash);
-        Placement {
-            label: label.clone(),
-            change: self.present.get(label).copied(),
-            standing: current_if(is_current),
-        }
-    }
-
-    fn on_removal(&self, label: &Label, is_current: impl Fn(&Change) -> bool) -> Placement {
-        let change = self.removed.get(label).copied();
-        let is_current =
-            change.is_some_and(|change| is_current(&self.evidence.changeset.changes()[change]));
-        Placement { label: label.clone(), change, standing: current_if(is_current) }
-    }
-
-    fn by_pin(&self, then: &Label, pin: &Pin, judgement: Judgement) -> Placement {
+    /// Where the change that had the label `then` is, and how `judgement` of it stands.
+    pub(crate) fn by_pin(&self, then: &Label, pin: &Pin, judgement: Judgement) -> Placement {
         let past = self.evidence.past.filter(|_| pin.commit() != self.evidence.ledger.commit());
+        if pin.is_removal() {
+            return self.of_removal(then, pin, past);
+        }
         let trail = past.and_then(|past| past.trail(pin.commit()));
         let Some(label) = trail.as_deref().map_or(Some(then), |trail| trail.follow(then)) else {
-            return self.on_removal(then, |_| false);
+            return self.of_gone(then, pin);
         };
         let change = self.present.get(label).copied();
-        let standing = match change.map(|change| &self.evidence.changeset.changes()[change]) {
+        let standing = match change.map(|change| self.change(change)) {
             None => current_if(
                 self.evidence
                     .blocks
@@ -94,7 +85,8 @@ impl<'a> Placer<'a> {
             {
                 Standing::Current
             }
-            Some(today) if !self.may_follow(then, pin, today, trail.as_deref()) => {
+            Some(today) if !self.has_same_rules(pin, today) => Standing::Earlier,
+            Some(today) if past.is_some() && is_unsettled(then, today, trail.as_deref()) => {
                 Standing::Earlier
             }
             Some(today) if pin.is_on(today) => Standing::Current,
@@ -106,16 +98,74 @@ impl<'a> Placer<'a> {
             }
             Some(_) => Standing::Earlier,
         };
-        Placement { label: label.clone(), change, standing }
+        Placement { label: label.clone(), change, standing, is_gone: false }
+    }
+
+    fn by_hash(&self, signoff: &Signoff<'_>) -> Placement {
+        let block = self.evidence.blocks.get(signoff.label.as_str());
+        let label = self.successors.get(&signoff.label).copied().unwrap_or(&signoff.label);
+        let hashes = block.into_iter().flat_map(|block| [Some(block.hash()), block.former_pin()]);
+        Placement {
+            label: label.clone(),
+            change: self.present.get(label).copied(),
+            standing: current_if(hashes.flatten().any(|hash| Some(hash) == signoff.hash)),
+            is_gone: false,
+        }
+    }
+
+    /// A removal is signed off under its label in the base, which the base may since have changed.
+    fn of_removal(&self, then: &Label, pin: &Pin, past: Option<&dyn Past>) -> Placement {
+        let label =
+            past.and_then(|past| past.label_in_base(pin, then)).unwrap_or_else(|| then.clone());
+        let change = self.in_base.get(&label).copied();
+        let today = change.map(|change| self.change(change));
+        let is_current =
+            today.is_some_and(|today| pin.is_on(today) && self.has_same_rules(pin, today));
+        Placement { label, change, standing: current_if(is_current), is_gone: false }
+    }
+
+    /// A block that the pull request added and then removed is not the base's block of that label.
+    fn of_gone(&self, then: &Label, pin: &Pin) -> Placement {
+        let is_its_removal = |&change: &usize| {
+            pin.sides()[0].is_some() && self.change(change).kind() == ChangeKind::Removed
+        };
+        let change = self.in_base.get(then).copied().filter(is_its_removal);
+        Placement { label: then.clone(), change, standing: Standing::Earlier, is_gone: true }
+    }
+
+    fn change(&self, position: usize) -> &Change {
+        &self.evidence.changeset.changes()[position]
     }
 
     /// A verdict goes along to a new place only where the same rules apply.
-    fn may_follow(&self, then: &Label, pin: &Pin, today: &Change, trail: Option<&Trail>) -> bool {
+    fn has_same_rules(&self, pin: &Pin, today: &Change) -> bool {
+        let now = today.place();
         let rules = |file: Option<&str>| {
-            self.policy.requirements_on(file.unwrap_or_default()).collect::<Vec<_>>()
+            let file = file.unwrap_or_default();
+            let stem = file
+                .strip_suffix(".ts")
+                .filter(|_| now.is_some_and(|now| now.prose_file.is_some()));
+            let prose = stem.map(|stem| format!("{stem}.md"));
+            let files = [file].into_iter().chain(prose.as_deref());
+            let requirements: BTreeSet<_> =
+                files.flat_map(|file| self.policy.requirements_on(file)).collect();
+            (requirements, self.policy.guards(file))
         };
-        trail.is_none_or(|trail| trail.keeps_verdicts(then))
-            && rules(pin.file()) == rules(today.place().map(|place| &*place.file))
+        rules(pin.file()) == rules(now.map(|place| &*place.file))
+    }
+}
+
+/// Whether a block's surroundings changed in a way that its pin does not show. With no trail to
+/// tell, that may be so of any block that is out of its place in the base.
+fn is_unsettled(then: &Label, today: &Change, trail: Option<&Trail>) -> bool {
+    let is_out_of_place = |aspect: &Aspect| matches!(aspect, Aspect::Moved | Aspect::Spacing);
+    let is_code = |kind: &str| matches!(kind, "function" | "method" | "type" | "rest");
+    match trail {
+        Some(trail) => !trail.keeps_verdicts(then),
+        None => {
+            today.head().is_some_and(|place| is_code(&place.kind))
+                && today.aspects().iter().any(is_out_of_place)
+        }
     }
 }
 

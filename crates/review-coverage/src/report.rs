@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use review_model::{
     Approval, Commit, Label, Ledger, Login, Malformed, PullNumber, PullRequest, Records, Repo,
-    ReviewComment, ReviewCommentId, Revision, Timestamp, VerdictId,
+    Reverted, ReviewComment, ReviewCommentId, Revision, Timestamp, VerdictId,
 };
 use serde::Serialize;
 
 use crate::pages::Pages;
 use crate::{
-    BlockReport, ChangeRequest, Discounted, Facts, Limits, MoreFacts, ReviewerProgress,
+    BlockReport, ChangeRequest, Discounted, Facts, LastSeen, Limits, MoreFacts, ReviewerProgress,
     ThreadReport, Turn,
 };
 
@@ -35,8 +35,12 @@ pub struct Report {
     pub(crate) limits: Limits,
     pub(crate) turn: Turn,
     pub(crate) reviewers: Vec<ReviewerProgress>,
-    /// The changed blocks, in reading order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) last_seen: Vec<LastSeen>,
+    /// The changed blocks, in reading order, and then the reverted ones.
     pub(crate) blocks: Vec<BlockReport>,
+    #[serde(skip)]
+    pub(crate) reverted: Vec<Reverted>,
     /// How many changed files need no review.
     pub(crate) ignored: usize,
     pub(crate) change_requests: Vec<ChangeRequest>,
@@ -128,6 +132,18 @@ impl Report {
         &self.reviewers
     }
 
+    /// What has changed since the reviews that cover nothing.
+    pub fn last_seen(&self) -> &[LastSeen] {
+        &self.last_seen
+    }
+
+    /// The blocks whose approved change was taken out, also where that needs no more verdicts.
+    ///
+    /// A verdict may name them. So if there are any, [ingest](review_model::Ingest::reverted) again with these.
+    pub fn reverted(&self) -> &[Reverted] {
+        &self.reverted
+    }
+
     /// How many changed files need no review.
     pub fn ignored(&self) -> usize {
         self.ignored
@@ -158,7 +174,7 @@ impl Report {
         &self.head
     }
 
-    /// The changed blocks. The folio platform's policy leaves out the removed ones.
+    /// The changed blocks, and then the reverted ones. The folio platform's policy leaves out the removed ones.
     pub fn blocks(&self) -> &[BlockReport] {
         &self.blocks
     }

@@ -1,13 +1,16 @@
 //! Verdicts and approvals, in one shape.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
 use review_model::{
-    Approval, Comment, CommentId, Commit, Hash, Judgement, Label, Login, Malformed, Pin, Review,
-    ReviewState, Role, Target, Timestamp, Verdict, VerdictId,
+    Approval, Comment, CommentId, Hash, Judgement, Label, Login, Malformed, Pin, Review, Role,
+    Snapshot, Target, Timestamp, Verdict, VerdictId,
 };
 use serde::Serialize;
 
 use crate::holds::Discounted;
-use crate::{Evidence, Policy};
+use crate::{Evidence, Policy, reviews};
 
 /// How a verdict bears on a block as it is now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -32,13 +35,19 @@ impl Standing {
     }
 }
 
+/// Puts what was said in order. The sign-offs of one comment or review share it.
+pub(crate) type When = (Option<i128>, CommentId);
+
 /// One person's word on one block, page or input.
+#[derive(Clone)]
 pub(crate) struct Signoff<'a> {
     /// An approval has none.
     pub(crate) id: Option<&'a VerdictId>,
     pub(crate) reviewer: &'a Login,
     pub(crate) judgement: Judgement,
-    pub(crate) when: (&'a Timestamp, CommentId),
+    pub(crate) reason: Option<&'a str>,
+    pub(crate) at: &'a Timestamp,
+    pub(crate) when: When,
     pub(crate) url: &'a str,
     pub(crate) target: Target,
     pub(crate) label: Label,
@@ -48,12 +57,40 @@ pub(crate) struct Signoff<'a> {
     pub(crate) is_deleted: bool,
 }
 
+impl<'a> Signoff<'a> {
+    /// What the approving review `said` says of one block.
+    pub(crate) fn approving(said: &'a Comment, label: Label, pin: Pin) -> Self {
+        Self {
+            id: None,
+            reviewer: said.author(),
+            judgement: Judgement::Ok,
+            reason: None,
+            at: said.created_at(),
+            when: when(said),
+            url: said.url(),
+            target: Target::Block,
+            label,
+            hash: None,
+            pin: Some(pin),
+            counts: true,
+            is_deleted: false,
+        }
+    }
+}
+
+pub(crate) fn when(said: &Comment) -> When {
+    (said.created_at().moment(), said.id())
+}
+
 /// Every sign-off, oldest first, and what was said that makes none.
 #[derive(Default)]
 pub(crate) struct Signoffs<'a> {
     pub(crate) all: Vec<Signoff<'a>>,
+    /// The approving reviews that count, each with what it is on.
+    pub(crate) approving: Vec<(&'a Comment, Approval)>,
     pub(crate) discounted: Vec<Discounted>,
     pub(crate) unplaced: Vec<Malformed>,
+    /// For the record, also those that do not count.
     pub(crate) approvals: Vec<Approval>,
 }
 
@@ -63,12 +100,14 @@ impl<'a> Signoffs<'a> {
         for verdict in evidence.ledger.records().verdicts() {
             signoffs.add_verdict(verdict, evidence, policy);
         }
-        for review in evidence.reviews.iter().filter(|review| review.state == ReviewState::Approved)
-        {
+        for review in reviews::standing_approvals(evidence.reviews) {
             signoffs.add_approval(review, evidence, policy);
         }
+        signoffs.discounted.extend(evidence.reviews.iter().filter_map(Discounted::on_push));
         signoffs.all.sort_by_key(|signoff| signoff.when);
         signoffs.discounted.dedup();
+        signoffs.spell_each_reviewer_one_way();
+        signoffs.renew_pins(evidence);
         signoffs
     }
 
@@ -79,7 +118,9 @@ impl<'a> Signoffs<'a> {
             id: Some(verdict.id()),
             reviewer: verdict.reviewer(),
             judgement: verdict.judgement(),
-            when: (verdict.created_at(), verdict.comment_id()),
+            reason: verdict.reason(),
+            at: verdict.created_at(),
+            when: (verdict.created_at().moment(), verdict.comment_id()),
             url: verdict.url(),
             target: verdict.target(),
             label: verdict.label().clone(),
@@ -97,47 +138,27 @@ impl<'a> Signoffs<'a> {
 
     fn add_approval(&mut self, review: &'a Review, evidence: &Evidence<'_>, policy: &Policy) {
         let said: &Comment = &review.said;
+        let discount = |why| Discounted::new("approval", said.author(), said.url(), why);
         if review.is_by_model() {
             let why = "a model wrote it, so it does not say that anyone read the change".to_owned();
-            return self.discounted.push(Discounted::new(
-                "approval",
-                said.author(),
-                said.url(),
-                why,
-            ));
+            return self.discounted.push(discount(why));
         }
-        let approval = approval_of(review, evidence);
+        let approval = changes_reviewed(review, evidence);
         self.approvals.extend(approval.clone());
         let turned_off = (!policy.gate.approvals)
             .then(|| "`approvals = true` under `[gate]` would count it".to_owned());
-        if let Some(why) = evidence
-            .people
-            .objection_to_verdict(policy, said.author(), &Role::default())
-            .or(turned_off)
-        {
-            return self.discounted.push(Discounted::new(
-                "approval",
-                said.author(),
-                said.url(),
-                why,
-            ));
-        }
-        let approve = |(label, pin): (&Label, &Pin)| Signoff {
-            id: None,
-            reviewer: said.author(),
-            judgement: Judgement::Ok,
-            when: (said.created_at(), said.id()),
-            url: said.url(),
-            target: Target::Block,
-            label: label.clone(),
-            hash: None,
-            pin: Some(pin.clone()),
-            counts: true,
-            is_deleted: false,
-        };
-        match approval {
-            Ok(approval) => self.all.extend(approval.pins().map(approve)),
-            Err(why) => {
+        let objection =
+            evidence.people.objection_to_verdict(policy, said.author(), &Role::default());
+        match (objection.or(turned_off), approval) {
+            (Some(why), _) => self.discounted.push(discount(why)),
+            (None, Ok(approval)) => {
+                let approve = |(label, pin): (&Label, &Pin)| {
+                    Signoff::approving(said, label.clone(), pin.clone())
+                };
+                self.all.extend(approval.pins().map(approve));
+                self.approving.push((said, approval));
+            }
+            (None, Err(why)) => {
                 let error = format!(
                     "{}'s approval does not count, since {why}: read the head, and approve again",
                     said.author()
@@ -146,17 +167,45 @@ impl<'a> Signoffs<'a> {
             }
         }
     }
+
+    /// Logins ignore case. The latest spelling stands for the person.
+    fn spell_each_reviewer_one_way(&mut self) {
+        let mut spellings: HashMap<String, &Login> = HashMap::new();
+        for signoff in self.all.iter_mut().rev() {
+            let person = signoff.reviewer.as_str().to_ascii_lowercase();
+            signoff.reviewer = spellings.entry(person).or_insert(signoff.reviewer);
+        }
+    }
+
+    /// An older release's pin may fit two texts, and its commit says which one was read. Where
+    /// that commit is not to be had, today's text is taken for it if it fits.
+    fn renew_pins(&mut self, evidence: &Evidence<'_>) {
+        let (head, today) = (evidence.ledger.commit(), OnceCell::new());
+        let read_today = || {
+            Snapshot::new(head.clone(), evidence.blocks.clone())
+                .with_changeset(evidence.changeset.clone())
+        };
+        for Signoff { label, pin, .. } in &mut self.all {
+            let Some(pin) = pin.as_mut().filter(|pin| pin.has_sides()) else { continue };
+            let then = evidence.past.and_then(|past| past.snapshot(pin.commit()).ok());
+            *pin = pin
+                .renewed(label, then.as_deref().unwrap_or_else(|| today.get_or_init(read_today)));
+        }
+    }
 }
 
-/// The review as it was first seen: stored, or else at the commit that it names now.
-fn approval_of(review: &Review, evidence: &Evidence<'_>) -> Result<Approval, String> {
+/// What a review was on when it was first seen: as stored, or else at the commit that its author read.
+pub(crate) fn changes_reviewed(
+    review: &Review,
+    evidence: &Evidence<'_>,
+) -> Result<Approval, String> {
     let said = &review.said;
     if let Some(stored) = evidence.approvals.iter().find(|stored| stored.review_id() == said.id()) {
         return Ok(stored.clone());
     }
-    let (head, at) = (evidence.ledger.commit(), review.commit.as_ref().and_then(Commit::as_prefix));
+    let head = evidence.ledger.commit();
     let commit = match evidence.past {
-        Some(past) => past.commit_read(said, at.as_ref(), head)?,
+        Some(past) => past.commit_reviewed(review, head)?,
         None => review.commit.clone(),
     };
     let commit = commit.unwrap_or_else(|| head.clone());

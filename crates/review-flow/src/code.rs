@@ -1,16 +1,20 @@
 //! The code of a change, and where remarks are in it.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use review_blocks::{Text, label_of};
+use review_blocks::{Text, label_of, path_of};
 use review_coverage::Policy;
 use review_git::{ObjectId, Repository, Tree};
-use review_model::{Blocks, Changeset, Commit, Label, Thread, Trail};
+use review_model::{Blocks, Change, Changeset, Commit, Label, Thread, Trail};
 
 use crate::memo::Memo;
 use crate::scope::{Detail, Lens};
 use crate::workspace::{Version, to_commit};
 use crate::{FlowError, Scope, Warnings, Workspace, policy, texts};
+
+/// What became of the blocks of one version that are not the same in another, by their labels in the first.
+pub(crate) type Fates = HashMap<Label, Change>;
 
 /// A head, the branch that it is to land on, and that branch's policy.
 pub struct Code {
@@ -21,6 +25,7 @@ pub struct Code {
     base: Version,
     head: Version,
     trails: Memo<Commit, Option<Arc<Trail>>>,
+    fates: Memo<[String; 2], Option<Arc<Fates>>>,
     files: Memo<(String, String), Arc<Blocks>>,
 }
 
@@ -35,6 +40,7 @@ impl Code {
             base,
             head,
             trails: Memo::default(),
+            fates: Memo::default(),
             files: Memo::default(),
         }
     }
@@ -104,16 +110,20 @@ impl Code {
 
     /// The text of the block `label` at the merge base and in the head, if there is such a block.
     pub fn texts_of(&self, label: &str) -> Result<Option<[Option<Text>; 2]>, FlowError> {
+        let Ok(typed) = label.parse::<Label>() else { return Ok(None) };
+        match self.texts_under(&typed)? {
+            None if typed.respelled() != typed => self.texts_under(&typed.respelled()),
+            found => Ok(found),
+        }
+    }
+
+    fn texts_under(&self, label: &Label) -> Result<Option<[Option<Text>; 2]>, FlowError> {
         let base = self.workspace.fork_point(&self.base, &self.head)?;
         let changeset = self.changes(&base, &self.head)?;
-        let Some(change) = changeset.changes().iter().find(|it| it.label().as_str() == label)
-        else {
-            let file = label.rsplit_once('#').map_or(label, |(file, _)| file);
-            let texts = self.lens().texts(&self.head, [file])?;
-            return Ok(texts
-                .into_iter()
-                .find(|(own, _)| own.as_str() == label)
-                .map(|(_, text)| [Some(text.clone()), Some(text)]));
+        let Some(change) = changeset.changes().iter().find(|it| it.label() == label) else {
+            let file = String::from_utf8_lossy(&path_of(label)).into_owned();
+            let text = self.lens().texts(&self.head, [&*file])?.remove(label);
+            return Ok(text.map(|text| [Some(text.clone()), Some(text)]));
         };
         let (mut texts, _) = texts::of_changes(
             self.lens(),
@@ -182,19 +192,56 @@ impl Code {
     /// Where the blocks of an earlier `commit` are in the head.
     pub(crate) fn trail(&self, commit: &Commit) -> Option<Arc<Trail>> {
         self.trails.get(commit.clone(), || {
-            let compared = self.lens().compare(
-                &self.version(commit).ok()?,
-                &self.head,
-                Detail::Changes,
-                &mut Warnings::default(),
-            );
-            Some(Arc::new(compared.ok()?.trail))
+            let then = self.version(commit).ok()?;
+            let trail = self
+                .lens()
+                .trail(&then, &self.head, || self.renamed_by_base(&then).unwrap_or_default());
+            trail.ok().map(Arc::new)
         })
     }
 
-    fn block_in(&self, version: &Version, path: &str, line: Option<u32>) -> Option<Label> {
+    /// The files that the base has renamed since `then` branched off it, as old path and new.
+    fn renamed_by_base(&self, then: &Version) -> Option<HashMap<String, String>> {
+        let [old, new] =
+            [then, &self.head].map(|version| self.workspace.fork_point(&self.base, version).ok());
+        let (old, new) = (old?, new?);
+        let mut destinations: HashMap<&str, Option<&str>> = HashMap::new();
+        let fates = self.fates(&old, &new)?;
+        for (from, to) in
+            fates.values().filter_map(|fate| Some((&*fate.base()?.file, &*fate.head()?.file)))
+        {
+            // A file that was split up has no one new path.
+            let known = destinations.entry(from).or_insert(Some(to));
+            *known = known.filter(|known| *known == to);
+        }
+        let is_gone = |path: &str| {
+            new.tree.entries_at([path.as_bytes()].into_iter()).is_ok_and(|it| it.is_empty())
+        };
+        let renamed = destinations.into_iter().filter(|(from, _)| is_gone(from));
+        Some(renamed.filter_map(|(from, to)| Some((from.to_owned(), to?.to_owned()))).collect())
+    }
+
+    /// What `later` has made of the blocks of `earlier`, if both can be read.
+    pub(crate) fn fates(&self, earlier: &Version, later: &Version) -> Option<Arc<Fates>> {
+        self.fates.get([earlier, later].map(Version::identity), || {
+            let compared =
+                self.lens().compare(earlier, later, Detail::Pins, &mut Warnings::default()).ok()?;
+            let of_earlier =
+                compared.changeset.changes().iter().filter(|change| change.base().is_some());
+            let labelled =
+                of_earlier.map(|it| (it.renamed_from().unwrap_or(it.label()).clone(), it.clone()));
+            Some(Arc::new(labelled.collect()))
+        })
+    }
+
+    /// The blocks of the file at `path`. One that cannot be read has none.
+    pub(crate) fn blocks_in(&self, version: &Version, path: &str) -> Arc<Blocks> {
         let read = || Arc::new(self.lens().blocks_of(version, path).unwrap_or_default());
-        block_at(&self.files.get((version.identity(), path.to_owned()), read), path, line)
+        self.files.get((version.identity(), path.to_owned()), read)
+    }
+
+    fn block_in(&self, version: &Version, path: &str, line: Option<u32>) -> Option<Label> {
+        block_at(&self.blocks_in(version, path), path, line)
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use indexmap::IndexMap;
 use review_coverage::{BlockReport, Report, Standing, VerdictOnBlock};
 use review_model::{
-    Blocks, Changeset, Commit, Conversation, History, Label, Review, Thread, Timestamp,
+    Blocks, Change, Changeset, Commit, Conversation, History, Judgement, Label, Review, Thread,
+    Timestamp,
 };
 use serde_json::Value;
 
@@ -27,7 +29,7 @@ pub struct Dossier {
     pub changeset: Changeset,
     /// The head's blocks, in the files that changed or were commented on.
     pub blocks: Blocks,
-    /// The changed blocks, in reading order.
+    /// The changed blocks in reading order, and then the reverted ones.
     pub texts: Vec<ChangedText>,
     /// Every label that anything is about, in reading order.
     pub order: Vec<Label>,
@@ -58,10 +60,15 @@ impl Dossier {
             .comments()
             .iter()
             .filter_map(|comment| blocks.get(comment.label().as_str())?.file());
-        let discussed: Vec<&str> =
-            commented.chain(loaded.threads.iter().map(|thread| &*thread.path)).collect();
+        let reverted = report.blocks().iter().filter(|block| block.is_reverted());
+        let reverted = reverted.filter_map(|block| Some(&*block.change().head()?.file));
+        let discussed: Vec<&str> = commented
+            .chain(reverted)
+            .chain(loaded.threads.iter().map(|thread| &*thread.path))
+            .collect();
         let (mut texts, order) =
             texts::of_changes(versions.lens, versions.ends(), changeset.changes(), "", &discussed)?;
+        texts.extend(of_reverted(&report, &versions)?);
         add_earlier(&mut texts, &report, &versions);
 
         let [impact, measurement] = [&settings.rendered.impact, &settings.rendered.measurement]
@@ -84,11 +91,42 @@ impl Dossier {
     }
 }
 
-/// Each reviewer's latest verdict on `block`, where that is on an earlier version.
-fn last_words(block: &BlockReport) -> impl Iterator<Item = &VerdictOnBlock> {
+/// Each earlier commit that some reviewer last saw `block` at, with its label then.
+fn last_seen(block: &BlockReport) -> impl Iterator<Item = (&Commit, &Label)> {
     let latest: BTreeMap<_, _> =
         block.verdicts().iter().map(|verdict| (&verdict.reviewer, verdict)).collect();
-    latest.into_values().filter(|verdict| verdict.standing == Standing::Earlier)
+    let judged = latest.into_values().filter(|verdict| verdict.standing == Standing::Earlier);
+    let seen =
+        block.seen().iter().filter(|seen| seen.edited).map(|seen| (&seen.commit, &seen.label));
+    judged.filter_map(|verdict| Some((verdict.commit.as_ref()?, &verdict.label))).chain(seen)
+}
+
+/// The reverted blocks, each from the version that was last covered to the head's.
+fn of_reverted(report: &Report, versions: &Versions<'_>) -> Result<Vec<ChangedText>, FlowError> {
+    let mut by_commit: IndexMap<Option<&Commit>, Vec<Change>> = IndexMap::new();
+    for block in report.blocks().iter().filter(|block| block.is_reverted()) {
+        let had_covered = |verdict: &&VerdictOnBlock| {
+            verdict.counts && !verdict.standing.stands() && verdict.verdict != Judgement::Changes
+        };
+        let commit =
+            block.verdicts().iter().rfind(had_covered).and_then(|verdict| verdict.commit.as_ref());
+        by_commit.entry(commit).or_default().push(block.change().clone());
+    }
+    let ([_, head], mut all) = (versions.ends(), Vec::new());
+    for (commit, changes) in by_commit {
+        let then = commit.and_then(|commit| versions.code.version(commit).ok());
+        all.extend(
+            texts::of_changes(
+                versions.lens,
+                [then.as_ref().unwrap_or(head), head],
+                &changes,
+                "",
+                &[],
+            )?
+            .0,
+        );
+    }
+    Ok(all)
 }
 
 /// A commit that is not to be had adds nothing, and its reviewer is shown the whole change.
@@ -101,9 +139,7 @@ fn add_earlier(texts: &mut [ChangedText], report: &Report, versions: &Versions<'
     let mut wanted: BTreeMap<&Commit, BTreeMap<usize, &Label>> = BTreeMap::new();
     for block in report.blocks() {
         let position = positions[&(block.change().kind(), block.label().clone())];
-        for (commit, label) in
-            last_words(block).filter_map(|verdict| Some((verdict.commit.as_ref()?, &verdict.label)))
-        {
+        for (commit, label) in last_seen(block) {
             wanted.entry(commit).or_default().insert(position, label);
         }
     }

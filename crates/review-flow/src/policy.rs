@@ -62,7 +62,7 @@ pub(crate) fn parse(written: Option<&Written>) -> Result<Policy, FlowError> {
 
 /// What is wrong with the policy that a change brings. Merged, it would stop every review, its own repair's too.
 pub(crate) fn fault_in_change(head: &Version, report: &Report) -> Option<String> {
-    report.blocks().iter().find(|block| block.label().as_str() == FILE)?;
+    report.blocks().iter().find(|block| block.label().as_str() == FILE && !block.is_reverted())?;
     let fault = read(head, None, &mut Warnings::default()).err()?;
     Some(format!(
         "once this is merged no pull request can be judged, so mend its policy first: {fault}"

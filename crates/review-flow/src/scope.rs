@@ -1,13 +1,13 @@
 //! Reading versions as blocks: the whole repository, or one folio.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use review_blocks::{Builders, Comparison, Folio, FolioPlace, FolioReader, Reader, Text, path_of};
 use review_coverage::Policy;
 use review_git::{Difference, File, Tree, path};
 use review_kg::Declaration;
-use review_model::{Blocks, Changeset, Label, Trail};
+use review_model::{Blocks, Change, Changeset, Label, Trail};
 
 use crate::workspace::Version;
 use crate::{FlowError, Warnings, Workspace};
@@ -34,7 +34,7 @@ pub(crate) struct Compared {
     pub(crate) changeset: Changeset,
     /// The head's blocks, as far as they were read.
     pub(crate) blocks: Blocks,
-    pub(crate) trail: Trail,
+    unsettled: HashSet<Label>,
 }
 
 /// How much a comparison of a folio tells. Other comparisons always tell everything.
@@ -84,13 +84,33 @@ impl Lens<'_> {
         let root = self.folio_root(head)?;
         let (comparison, ignored) = match &root {
             Some(root) => (self.compare_folio(base, head, root, detail, warnings)?, 0),
-            None => self.compare_files(&base.tree, &head.tree, warnings)?,
+            None => self.compare_files(&base.tree, &head.tree, HashMap::new(), warnings)?,
         };
         let Comparison { changes, unchanged, blocks, unsettled } = comparison;
         let folio = root.filter(|root| !root.is_empty()).unwrap_or_else(|| ".".to_owned());
         let changeset = Changeset::new(folio, base.revision(), head.revision(), changes, unchanged)
             .with_ignored(ignored);
-        Ok(Compared { trail: Trail::of(&changeset).unsettling(unsettled), changeset, blocks })
+        Ok(Compared { changeset, blocks, unsettled })
+    }
+
+    /// Where the blocks of `earlier` are in `later`. Verdicts go along through the `harmless` renames of files.
+    pub(crate) fn trail(
+        &self,
+        earlier: &Version,
+        later: &Version,
+        harmless: impl FnOnce() -> HashMap<String, String>,
+    ) -> Result<Trail, FlowError> {
+        let unheard = &mut Warnings::default();
+        let Compared { changeset, mut unsettled, .. } =
+            self.compare(earlier, later, Detail::Changes, unheard)?;
+        let is_renamed =
+            |change: &Change| change.renamed_from().is_some_and(|old| unsettled.contains(old));
+        let renames = changeset.changes().iter().any(is_renamed).then(harmless);
+        if let Some(renames) = renames.filter(|renames| !renames.is_empty()) {
+            unsettled =
+                self.compare_files(&earlier.tree, &later.tree, renames, unheard)?.0.unsettled;
+        }
+        Ok(Trail::of(&changeset).unsettling(unsettled))
     }
 
     /// Also counts the files that need no review.
@@ -98,18 +118,45 @@ impl Lens<'_> {
         &self,
         base: &Tree,
         head: &Tree,
+        harmless_renames: HashMap<String, String>,
         warnings: &mut Warnings,
     ) -> Result<(Comparison, usize), FlowError> {
         let mut differences = base.differences(head)?;
         let all = differences.len();
-        differences.retain(|difference| !self.policy.ignores(&difference.file().path));
+        let ignored = self.ignored_among(&differences, [base, head])?;
+        differences.retain(|difference| !ignored.contains(&difference.file().path));
         let records = review_kg::records_among(base, head, &differences)?;
         differences.retain(|difference| !records.contains(&difference.file().path));
 
-        let mut reader = self.reader(&[base, head], differences.iter().map(Difference::file))?;
+        let reader = self.reader(&[base, head], differences.iter().map(Difference::file))?;
+        let mut reader = reader.excusing(harmless_renames);
         let comparison = reader.compare(base, head, &differences)?;
         warnings.add_all(reader.remarks());
         Ok((comparison, all - differences.len()))
+    }
+
+    /// A requirement on either file of a folio block outweighs `ignore` for both.
+    fn ignored_among(
+        &self,
+        differences: &[Difference],
+        trees: [&Tree; 2],
+    ) -> Result<HashSet<String>, FlowError> {
+        let ignored =
+            differences.iter().map(Difference::file).filter(|file| self.policy.ignores(&file.path));
+        let has_required_twin = |file: &&File| {
+            let stem = file.path.strip_suffix(".md").or(file.path.strip_suffix(".ts"));
+            stem.is_some_and(|stem| {
+                ["md", "ts"]
+                    .iter()
+                    .any(|end| self.policy.has_requirement_on(&format!("{stem}.{end}")))
+            })
+        };
+        let (doubtful, mut ignored): (Vec<&File>, Vec<_>) = ignored.partition(has_required_twin);
+        let folios = self.folios(&trees, doubtful.iter().copied())?;
+        let is_in_folio =
+            |file: &File| folios.iter().any(|root| path::within(root, &file.path).is_some());
+        ignored.extend(doubtful.into_iter().filter(|file| !is_in_folio(file)));
+        Ok(ignored.into_iter().map(|file| file.path.clone()).collect())
     }
 
     fn compare_folio(
@@ -224,12 +271,20 @@ impl Lens<'_> {
         }
     }
 
-    /// A reader that knows the folios that any of `trees` declares around `files`.
     fn reader<'f>(
         &self,
         trees: &[&Tree],
         files: impl Iterator<Item = &'f File>,
     ) -> Result<Reader, FlowError> {
+        Ok(Reader::new(self.builders(), self.folios(trees, files)?))
+    }
+
+    /// The policy's folios, and those that any of `trees` declares around `files`.
+    fn folios<'f>(
+        &self,
+        trees: &[&Tree],
+        files: impl Iterator<Item = &'f File>,
+    ) -> Result<Vec<String>, FlowError> {
         let candidates =
             files.filter(|file| file.path.ends_with(".ts") || file.path.ends_with(".md"));
         let directories: BTreeSet<&str> =
@@ -238,7 +293,7 @@ impl Lens<'_> {
         for tree in trees {
             folios.extend(review_kg::folios_around(tree, directories.iter().copied())?);
         }
-        Ok(Reader::new(self.builders(), folios))
+        Ok(folios)
     }
 }
 

@@ -27,6 +27,11 @@ pub struct FileDiff {
 }
 
 impl Repository {
+    /// Every best common ancestor. There are several where two branches have merged each other.
+    pub fn merge_bases(&self, base: ObjectId, head: ObjectId) -> Result<Vec<ObjectId>, GitError> {
+        Ok(self.lock().merge_bases(base.0, head.0)?.iter().copied().map(ObjectId).collect())
+    }
+
     /// Up to `most` commits that `head` has and `base` has not, newest first; with `path`, those that changed it.
     pub fn log(
         &self,

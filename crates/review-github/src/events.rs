@@ -1,35 +1,83 @@
 //! What happened to a pull request.
 
-use review_model::{Commit, PullRequest, Timestamp};
+use review_model::{CommentId, Commit, PullRequest, Timestamp};
 use serde::Deserialize;
 
-use crate::{Client, Events, GitHubError, Push};
+use crate::{Client, GitHubError, Push};
+
+/// The events that change what an earlier verdict was on.
+#[derive(Clone, Debug, Default)]
+pub struct Events {
+    /// Oldest first.
+    pub force_pushes: Vec<Push>,
+    /// The times at which the pull request got another base branch.
+    pub retargetings: Vec<Timestamp>,
+}
+
+/// All that happened to a pull request that bears on an earlier verdict. Each list is oldest first.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Course {
+    /// To its own branch.
+    pub force_pushes: Vec<Push>,
+    /// To the branch that was its base at the time.
+    pub base_force_pushes: Vec<Push>,
+    /// When it got another base branch, and which one it had before, if GitHub says.
+    pub retargetings: Vec<(Timestamp, Option<String>)>,
+    /// The approvals that GitHub itself dismissed, because commits were pushed after them.
+    pub dismissed_by_push: Vec<CommentId>,
+}
+
+impl From<Course> for Events {
+    fn from(course: Course) -> Self {
+        let retargetings = course.retargetings.into_iter().map(|(at, _)| at).collect();
+        Self { force_pushes: course.force_pushes, retargetings }
+    }
+}
+
+#[derive(Deserialize)]
+struct Event {
+    event: String,
+    created_at: Timestamp,
+    commit_id: Option<Commit>,
+    dismissed_review: Option<Dismissal>,
+}
+
+#[derive(Deserialize)]
+struct Dismissal {
+    review_id: Option<CommentId>,
+    dismissal_commit_id: Option<String>,
+}
 
 impl Client {
     /// The events. A force-push says here only where it led.
     pub async fn events_by_rest(&self, pull: &PullRequest) -> Result<Events, GitHubError> {
-        #[derive(Deserialize)]
-        struct Event {
-            event: String,
-            created_at: Timestamp,
-            commit_id: Option<Commit>,
-        }
+        self.course_by_rest(pull).await.map(Events::from)
+    }
 
+    /// As [`course`](Self::course), but a force-push says only where it led, and no old base is named.
+    pub async fn course_by_rest(&self, pull: &PullRequest) -> Result<Course, GitHubError> {
         let path = format!("/repos/{}/issues/{}/events?per_page=100", pull.repo(), pull.number());
-        let mut events = Events::default();
-        for Event { event, created_at: at, commit_id } in
+        let mut course = Course::default();
+        for Event { event, created_at: at, commit_id: after, dismissed_review } in
             self.list(&path, &format!("events of {pull}")).await?
         {
             match &*event {
                 "head_ref_force_pushed" => {
-                    events.force_pushes.push(Push { before: None, after: commit_id, at })
+                    course.force_pushes.push(Push { before: None, after, at })
+                }
+                "base_ref_force_pushed" => {
+                    course.base_force_pushes.push(Push { before: None, after, at })
                 }
                 "base_ref_changed" | "automatic_base_change_succeeded" => {
-                    events.retargetings.push(at)
+                    course.retargetings.push((at, None))
                 }
-                _ => {}
+                _ => {
+                    let by_push = dismissed_review.filter(|it| it.dismissal_commit_id.is_some());
+                    course.dismissed_by_push.extend(by_push.and_then(|it| it.review_id));
+                }
             }
         }
-        Ok(events)
+        Ok(course)
     }
 }

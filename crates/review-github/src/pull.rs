@@ -41,6 +41,10 @@ pub struct Pull {
     pub head_clone_url: Option<String>,
     /// How many files it changes. A listing of pull requests does not say.
     pub changed_files: usize,
+    /// When it was closed or merged.
+    pub ended_at: Option<Timestamp>,
+    /// Whether a person owns the repository, and not an organisation, which may have teams.
+    pub is_in_personal_repo: bool,
     pub(crate) comments: usize,
     pub(crate) inline_comments: usize,
 }
@@ -57,6 +61,7 @@ struct WirePull {
     user: Option<wire::Author>,
     state: Option<String>,
     merged_at: Option<String>,
+    closed_at: Option<String>,
     base: Branch<WireRepo>,
     head: Branch<Option<WireRepo>>,
     #[serde(default)]
@@ -78,12 +83,22 @@ struct WireRepo {
     full_name: Repo,
     default_branch: Option<String>,
     clone_url: Option<String>,
+    owner: Option<Owner>,
+}
+
+#[derive(Deserialize)]
+struct Owner {
+    #[serde(rename = "type")]
+    kind: Option<String>,
 }
 
 impl From<WirePull> for Pull {
     fn from(pull: WirePull) -> Self {
         let ending = if pull.merged_at.is_some() { "merged" } else { "closed" };
+        let owner = pull.base.repo.owner.and_then(|owner| owner.kind);
         Self {
+            ended_at: pull.closed_at.or(pull.merged_at).and_then(|time| time.parse().ok()),
+            is_in_personal_repo: owner.as_deref() == Some("User"),
             id: PullRequest::new(pull.base.repo.full_name, pull.number),
             url: pull.html_url,
             title: pull.title.unwrap_or_default(),
@@ -150,11 +165,32 @@ impl Client {
         owner: Option<&str>,
         branch: &str,
     ) -> Result<Vec<Pull>, GitHubError> {
+        self.pulls_of_branch(repo, "open", owner, branch).await
+    }
+
+    /// The pull requests from the repository's own `branch`, open or not.
+    pub async fn every_pull_from(
+        &self,
+        repo: &Repo,
+        branch: &str,
+    ) -> Result<Vec<Pull>, GitHubError> {
+        let mut pulls = self.pulls_of_branch(repo, "closed", Some(repo.owner()), branch).await?;
+        pulls.extend(self.pulls_from(repo, Some(repo.owner()), branch).await?);
+        Ok(pulls)
+    }
+
+    async fn pulls_of_branch(
+        &self,
+        repo: &Repo,
+        state: &str,
+        owner: Option<&str>,
+        branch: &str,
+    ) -> Result<Vec<Pull>, GitHubError> {
         // GitHub ignores a filter that names no owner, so the answer is always filtered here too.
         let filter = owner
             .map(|owner| format!("&head={}", encode(&format!("{owner}:{branch}"))))
             .unwrap_or_default();
-        let mut pulls = self.pulls(repo, &format!("state=open{filter}")).await?;
+        let mut pulls = self.pulls(repo, &format!("state={state}{filter}")).await?;
         let is_owners = |pull: &Pull, owner: &str| {
             pull.head_repo.as_ref().is_some_and(|repo| repo.owner().eq_ignore_ascii_case(owner))
         };

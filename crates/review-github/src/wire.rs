@@ -50,7 +50,7 @@ pub(crate) struct Comment {
 
 /// A review, from the REST API or from `gh pr view`.
 #[derive(Deserialize)]
-#[serde(expecting = "a review")]
+#[serde(expecting = "a review", remote = "Self")]
 pub(crate) struct Review {
     id: Option<Id>,
     node_id: Option<String>,
@@ -60,11 +60,44 @@ pub(crate) struct Review {
     author_association: Option<Word>,
     state: String,
     #[serde(alias = "submittedAt")]
-    submitted_at: Option<Timestamp>,
+    submitted_at: Option<Time>,
     html_url: Option<String>,
     body: Option<String>,
     commit_id: Option<String>,
     commit: Option<Oid>,
+}
+
+/// Passing over a review that takes a side, for want of a time, could open the gate.
+impl<'de> Deserialize<'de> for Review {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut review = Self::deserialize(deserializer)?;
+        review.state.make_ascii_uppercase();
+        let fault = match (&*review.state, &review.submitted_at) {
+            ("APPROVED" | "CHANGES_REQUESTED" | "DISMISSED", None) => {
+                "has no `submittedAt`: give its time".to_owned()
+            }
+            ("APPROVED" | "CHANGES_REQUESTED" | "DISMISSED" | "COMMENTED" | "PENDING", _) => {
+                return Ok(review);
+            }
+            (other, _) => format!(
+                "has the state `{other}`: use APPROVED, CHANGES_REQUESTED, COMMENTED or DISMISSED"
+            ),
+        };
+        Err(de::Error::custom(format!("this review {fault}")))
+    }
+}
+
+/// What was said is put in order by its time, so that must be one.
+#[derive(Deserialize)]
+#[serde(try_from = "Timestamp")]
+struct Time(Timestamp);
+
+impl TryFrom<Timestamp> for Time {
+    type Error = review_model::InvalidValue;
+
+    fn try_from(written: Timestamp) -> Result<Self, Self::Error> {
+        if written.moment().is_some() { Ok(written) } else { written.as_str().parse() }.map(Self)
+    }
 }
 
 #[derive(Deserialize)]
@@ -95,7 +128,7 @@ impl Review {
             let said = review_model::Comment::new(
                 id,
                 url,
-                review.submitted_at?,
+                review.submitted_at?.0,
                 review.body.unwrap_or_default(),
             );
             let commit = review
@@ -112,7 +145,10 @@ impl Review {
                 commit,
             ))
         };
-        reviews.into_iter().filter_map(convert).collect()
+        // GitHub lists them in the order in which they were begun.
+        let mut submitted: Vec<_> = reviews.into_iter().filter_map(convert).collect();
+        submitted.sort_by_key(|review| review.said.created_at().moment());
+        submitted
     }
 }
 
@@ -127,7 +163,7 @@ pub(crate) struct Object {
     #[serde(alias = "author")]
     pub(crate) user: Option<Author>,
     #[serde(alias = "createdAt")]
-    created_at: Option<Timestamp>,
+    created_at: Option<Time>,
     updated_at: Option<Timestamp>,
     html_url: Option<String>,
     /// The API's address where there is an `html_url`, and otherwise the web address.
@@ -166,7 +202,7 @@ impl TryFrom<Object> for Comment {
             .filter(|url| !url.is_empty())
             .ok_or_else(|| missing("url"))?;
         let id = Id::or_in_address(object.id, &url).ok_or_else(|| missing("id"))?;
-        let created_at = object.created_at.ok_or_else(|| missing("createdAt"))?;
+        let created_at = object.created_at.ok_or_else(|| missing("createdAt"))?.0;
         let was_edited = object.updated_at.is_some_and(|updated_at| updated_at != created_at);
         let comment =
             review_model::Comment::new(id, url, created_at, object.body.unwrap_or_default())

@@ -24,6 +24,12 @@ pub trait Authority {
         action: Move,
         comment: &ReviewComment,
     ) -> Ruling;
+
+    /// Whether decisions are judged by what they aim at. `resolved` on an open comment is then
+    /// both moves, and a refusal is no longer reported once it is moot. The folio platform does neither.
+    fn goes_by_intent(&self) -> bool {
+        false
+    }
 }
 
 /// The folio platform's rule: owners, members and collaborators decide, and a reviewer may withdraw.

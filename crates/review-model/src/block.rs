@@ -31,6 +31,9 @@ pub struct Block {
     /// The hash that a verdict is pinned to, where that covers more than `hash` does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pin: Option<Hash>,
+    /// The pin that releases which read every line break as a space gave it, where that is another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    former_pin: Option<Hash>,
     /// The labels that it had before, oldest first.
     #[serde(default)]
     renamed_from: Vec<Label>,
@@ -46,13 +49,20 @@ pub struct Block {
 impl Block {
     /// A block whose content has this hash.
     pub fn new(hash: Hash) -> Self {
-        Self { hash, pin: None, renamed_from: Vec::new(), section: None, file: None, lines: None }
+        let (pin, former_pin, renamed_from, section, file, lines) = Default::default();
+        Self { hash, pin, former_pin, renamed_from, section, file, lines }
     }
 
     /// Gives a hash for verdicts that covers more than the block's own.
     #[must_use]
     pub fn with_pin(self, pin: Hash) -> Self {
         Self { pin: Some(pin).filter(|pin| *pin != self.hash), ..self }
+    }
+
+    /// Gives the pin that it had in releases which read every line break as a space, if that is another.
+    #[must_use]
+    pub fn with_former_pin(self, former_pin: Option<Hash>) -> Self {
+        Self { former_pin, ..self }
     }
 
     /// Gives the labels that it had before, oldest first.
@@ -81,6 +91,11 @@ impl Block {
     /// The hash that a verdict on it is pinned to.
     pub fn pin(&self) -> &Hash {
         self.pin.as_ref().unwrap_or(&self.hash)
+    }
+
+    /// The pin that it had in releases which read every line break as a space, if that is another.
+    pub fn former_pin(&self) -> Option<&Hash> {
+        self.former_pin.as_ref()
     }
 
     /// The labels that it had before, oldest first.

@@ -58,12 +58,23 @@ pub struct Place {
     /// The hash that a verdict on this version is pinned to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pin: Option<Hash>,
+    /// The pin that releases which read every line break as a space gave it, where that is another.
+    #[serde(default, rename = "formerPin", skip_serializing_if = "Option::is_none")]
+    pub former_pin: Option<Hash>,
+    /// For a folio block that has prose, the Markdown file beside its manifest.
+    #[serde(default, rename = "proseFile", skip_serializing_if = "Option::is_none")]
+    pub prose_file: Option<String>,
 }
 
 impl Place {
     /// A block of this `kind` in `file`, in no section.
     pub fn new(file: impl Into<String>, kind: impl Into<String>) -> Self {
         Self { file: file.into(), kind: kind.into(), ..Self::default() }
+    }
+
+    /// Its file, and a folio block's prose.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        [&self.file].into_iter().chain(&self.prose_file).map(String::as_str)
     }
 }
 

@@ -197,7 +197,8 @@ impl ReviewComment {
         self.0.status = row.to;
         let review = &mut self.0.review;
         review.decision = decision.reference.clone().or(review.decision.take());
-        review.decisions.extend(decision.comment.as_ref().map(|(id, _)| *id));
+        let tag = decision.comment.as_ref().map(|(id, _)| *id);
+        review.decisions.extend(tag.filter(|tag| review.decisions.last() != Some(tag)));
         review.history.push(decision.into_entry(from));
         Ok(())
     }

@@ -69,6 +69,13 @@ impl Decision {
         Self { comment: Some((comment.id(), comment.url().to_owned())), ..decision }
     }
 
+    /// The move to `addressed` that `comment` implies by resolving an open comment.
+    pub(crate) fn implied_by(comment: &Comment) -> Self {
+        let decision =
+            Self::new(Move::Address, comment.author().clone(), comment.created_at().clone());
+        Self { comment: Some((comment.id(), comment.url().to_owned())), ..decision }
+    }
+
     pub(crate) fn into_entry(self, from: Status) -> HistoryEntry {
         let (comment_id, url) = self.comment.unzip();
         HistoryEntry {

@@ -33,12 +33,14 @@ pub struct Review {
     pub state: ReviewState,
     /// The commit that it was made at, if that is known.
     pub commit: Option<Commit>,
+    /// Whether it is an approval that GitHub itself dismissed, because commits were pushed after it.
+    pub was_dismissed_by_push: bool,
 }
 
 impl Review {
     /// A review with this `state`, made at `commit`.
     pub fn new(said: Comment, state: ReviewState, commit: Option<Commit>) -> Self {
-        Self { said, state, commit }
+        Self { said, state, commit, was_dismissed_by_push: false }
     }
 
     /// The hidden line that says that no person wrote a text. It counts from anyone.

@@ -69,11 +69,6 @@ checked_text! {
 }
 
 checked_text! {
-    /// An RFC 3339 time in UTC. It is kept as written, and ordered as text.
-    Timestamp, "a time such as 2026-03-01T08:00:00Z", is_filled
-}
-
-checked_text! {
     /// A GitHub login.
     Login, "a login, which cannot be empty", is_filled
 }

@@ -54,7 +54,8 @@ impl Pin {
         }
     }
 
-    /// One for each change under `label`, or the one of an unchanged block.
+    /// One for each change under `label`, or the one of an unchanged block. Where there is no such
+    /// block, one with no sides.
     pub(crate) fn all_of(label: &Label, read: &Snapshot) -> Vec<Self> {
         let mut pins: Vec<Self> =
             read.changes_of(label).map(|change| Self::of(change, read.commit())).collect();
@@ -64,7 +65,29 @@ impl Pin {
             let (file, side) = (block.file().map(str::to_owned), Some(block.pin().clone()));
             pins.push(Self { file, base: side.clone(), head: side, ..Self::at(read.commit()) });
         }
-        pins
+        if pins.is_empty() { vec![Self::at(read.commit())] } else { pins }
+    }
+
+    /// This pin as it would be made today, given the version `read` that has its text under `label`.
+    ///
+    /// Only a side that is the [former pin](Place::former_pin) of that text changes.
+    #[must_use]
+    pub fn renewed(&self, label: &Label, read: &Snapshot) -> Self {
+        let block = read.blocks().get(label.as_str());
+        let in_head = block.map(|block| (block.former_pin(), Some(block.pin())));
+        let places = read.changes_of(label).filter_map(Change::base);
+        let in_base = places.map(|place| (place.former_pin.as_ref(), place.pin.as_ref()));
+        let unchanged = in_head.filter(|_| read.changes_of(label).next().is_none());
+        fn renew<'a>(
+            side: Option<&'a Hash>,
+            texts: impl IntoIterator<Item = (Option<&'a Hash>, Option<&'a Hash>)>,
+        ) -> Option<Hash> {
+            let renewed = texts.into_iter().find(|(former, _)| former.is_some() && *former == side);
+            renewed.map_or(side, |(_, pin)| pin).cloned()
+        }
+
+        let base = renew(self.base.as_ref(), in_base.chain(unchanged));
+        Self { base, head: renew(self.head.as_ref(), in_head), ..self.clone() }
     }
 
     /// The commit that the reviewer read.

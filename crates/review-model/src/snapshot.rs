@@ -51,12 +51,12 @@ impl Snapshot {
         for (index, change) in changeset.changes().iter().enumerate() {
             by_label.entry(change.label().clone()).or_default().push(index);
         }
-        let files: HashSet<&str> = by_label.keys().map(|label| split(label).0).collect();
+        let files: HashSet<&str> = by_label.keys().map(|label| label.split().0).collect();
         let in_files = self
             .blocks
             .iter()
             .map(|(label, _)| label)
-            .filter(|label| files.contains(split(label).0));
+            .filter(|label| files.contains(label.split().0));
         let removed = changeset
             .changes()
             .iter()
@@ -64,7 +64,7 @@ impl Snapshot {
             .filter(|label| self.blocks.get(label.as_str()).is_none());
         let mut by_fragment: HashMap<String, Vec<Label>> = HashMap::new();
         for label in in_files.chain(removed) {
-            split(label).1.into_iter().for_each(|fragment| {
+            label.split().1.into_iter().for_each(|fragment| {
                 by_fragment.entry(fragment.to_owned()).or_default().push(label.clone())
             });
         }
@@ -95,15 +95,20 @@ impl Snapshot {
     }
 
     /// The block that `typed` names: by its label, or by its `#fragment` if that is unique in the changed files.
+    /// Either may be percent-encoded.
     ///
     /// # Errors
     ///
     /// If it names none, or several.
     pub fn resolve(&self, typed: &Label) -> Result<Label, LabelError> {
-        if self.blocks.get(typed.as_str()).is_some() || self.changes_of(typed).next().is_some() {
-            return Ok(typed.clone());
+        let spelled = typed.respelled();
+        let is_known = |label: &&Label| {
+            self.blocks.get(label.as_str()).is_some() || self.changes_of(label).next().is_some()
+        };
+        if let Some(label) = [typed, &spelled].into_iter().find(is_known) {
+            return Ok(label.clone());
         }
-        let short = typed
+        let short = spelled
             .as_str()
             .strip_prefix('#')
             .and_then(|fragment| self.changes.as_ref()?.by_fragment.get(fragment));
@@ -122,11 +127,12 @@ impl Snapshot {
     ///
     /// If it names none, or is short for several.
     pub fn resolve_all(&self, typed: &Label) -> Result<Vec<Label>, LabelError> {
-        let (Some(changeset), (path, Some("*"))) = (self.changeset(), split(typed)) else {
+        let spelled = typed.respelled();
+        let (Some(changeset), (path, Some("*"))) = (self.changeset(), spelled.split()) else {
             return self.resolve(typed).map(|label| vec![label]);
         };
         let in_file =
-            changeset.changes().iter().map(Change::label).filter(|label| split(label).0 == path);
+            changeset.changes().iter().map(Change::label).filter(|label| label.split().0 == path);
         let labels: Vec<Label> =
             in_file.cloned().collect::<indexmap::IndexSet<_>>().into_iter().collect();
         if labels.is_empty() { Err(LabelError::NoChanges) } else { Ok(labels) }
@@ -136,14 +142,6 @@ impl Snapshot {
     pub fn nearest(&self, typed: &Label) -> Option<&Label> {
         crate::nearest::Nearest::new(&self.blocks).to(typed.as_str())
     }
-}
-
-/// A label's path, and its fragment if it has one.
-fn split(label: &Label) -> (&str, Option<&str>) {
-    label
-        .as_str()
-        .split_once('#')
-        .map_or((label.as_str(), None), |(path, fragment)| (path, Some(fragment)))
 }
 
 /// What a pull request was at earlier times.

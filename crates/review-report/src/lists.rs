@@ -1,11 +1,11 @@
 //! What is left to do, as titled lists, and the tags that would do it.
 
 use review_coverage::{
-    BlockReport, BlockState, ChangeRequest, Report, Standing, ThreadReport, ThreadState,
+    BlockReport, BlockState, ChangeRequest, Report, Seen, Standing, ThreadReport, ThreadState,
     VerdictOnBlock,
 };
 use review_model::tag::{DecisionTag, Tag, VerdictTag};
-use review_model::{Commit, Judgement, Label, Move, ReviewComment, Status, Target};
+use review_model::{Commit, Judgement, Label, Login, Move, ReviewComment, Status, Target};
 
 use crate::words;
 
@@ -73,6 +73,7 @@ pub fn of(report: &Report) -> Vec<List<'_>> {
         Items::Others(things.into_iter().map(item).collect())
     }
     let blocks = |state| Items::Blocks(holding_blocks(report, state).collect());
+    let (reverted, stale) = stale_blocks(report);
     let (comments, other_comments) = report.open_comments();
     let unsettled = report.threads().iter().filter(|thread| thread.state != ThreadState::Resolved);
     let (threads, other_threads): (Vec<_>, Vec<_>) = unsettled.partition(|thread| thread.holds);
@@ -82,7 +83,8 @@ pub fn of(report: &Report) -> Vec<List<'_>> {
         ("Not known", each(&report.limits().gaps, Item::plain)),
         ("Changes requested", blocks(BlockState::ChangesRequested)),
         ("Requests for changes", each(report.change_requests(), of_request)),
-        ("Stale: changed since the verdict", blocks(BlockState::Stale)),
+        ("Stale: changed since the verdict", Items::Blocks(stale)),
+        ("Reverted: taken out since the verdict", Items::Blocks(reverted)),
         ("Unread", blocks(BlockState::Unreviewed)),
         ("Unread pages", each(report.unreviewed_pages(), Item::plain)),
         ("Unread pages that the build did not predict", each(report.missed_pages(), Item::plain)),
@@ -94,6 +96,7 @@ pub fn of(report: &Report) -> Vec<List<'_>> {
         ("Unresolved threads", each(threads, of_thread)),
     ];
     let others = [
+        ("Waived, not read", Items::Others(waivers(report))),
         ("Open comments that do not hold the gate", each(other_comments, of_comment)),
         ("Threads that do not hold the gate", each(other_threads, of_thread)),
         ("Not counted", discounted(report)),
@@ -111,6 +114,11 @@ fn holding_blocks(report: &Report, state: BlockState) -> impl Iterator<Item = &B
     report.blocks().iter().filter(move |block| {
         block.state() == state && (block.is_uncovered() || state == BlockState::ChangesRequested)
     })
+}
+
+/// The reverted ones, and the others.
+fn stale_blocks(report: &Report) -> (Vec<&BlockReport>, Vec<&BlockReport>) {
+    holding_blocks(report, BlockState::Stale).partition(|block| block.is_reverted())
 }
 
 /// The tags for the first `shown` things of each list: nobody should sign what they were not shown.
@@ -133,9 +141,10 @@ pub fn offers(report: &Report, shown: usize) -> Vec<Offer> {
 }
 
 fn verdict_tag(report: &Report, shown: usize) -> Option<VerdictTag> {
-    let blocks = [BlockState::Stale, BlockState::Unreviewed]
+    let (reverted, stale) = stale_blocks(report);
+    let blocks = [stale, reverted, holding_blocks(report, BlockState::Unreviewed).collect()]
         .into_iter()
-        .flat_map(|state| holding_blocks(report, state).take(shown))
+        .flat_map(|list| list.into_iter().take(shown))
         .map(|block| (Target::Block, block.label().clone()));
     let lists = [
         (Target::Page, report.unreviewed_pages()),
@@ -163,30 +172,107 @@ pub fn last_word(block: &BlockReport) -> Option<&VerdictOnBlock> {
     })
 }
 
+/// What has changed in `block` since a reviewer last saw it, as the hunks of a unified diff.
+pub fn news(block: &BlockReport) -> Option<&str> {
+    last_word(block)
+        .map_or_else(|| block.seen().last()?.since.as_deref(), |verdict| verdict.since.as_deref())
+}
+
 /// Why a block is listed.
 pub fn about_block(block: &BlockReport) -> String {
-    let mut parts =
-        vec![last_word(block).map_or_else(|| words::change(block.change()), about_verdict)];
-    parts.extend(
-        block.needs().iter().map(|need| format!("needs {} more of {}", need.missing, need.role)),
-    );
+    let (last, change) = (last_word(block), words::block(block));
+    let mut parts = Vec::from_iter((last.is_none() || block.is_reverted()).then_some(change));
+    parts.extend(last.map(about_verdict).or_else(|| block.seen().last().map(about_seen)));
+    parts.extend(wants(block));
     parts.join("; ")
 }
 
+fn wants(block: &BlockReport) -> impl Iterator<Item = String> {
+    let roles =
+        block.needs().iter().map(|need| format!("needs {} more of {}", need.missing, need.role));
+    let writer = "needs a person with write permission, as it is part of the gate's own rules";
+    roles.chain(block.needs_writer().then(|| writer.to_owned()))
+}
+
+fn about_seen(seen: &Seen) -> String {
+    let saw = format!("{} looked at {}", seen.reviewer, seen.commit.short());
+    match seen.since.as_deref().filter(|since| !since.is_empty()) {
+        Some(since) => format!("since {saw}, {}", lines_in(since)),
+        None if seen.edited => format!("changed since {saw}"),
+        None => format!("unchanged since {saw}"),
+    }
+}
+
+/// "+2 -1 lines".
+fn lines_in(hunks: &str) -> String {
+    let count = |sign| hunks.lines().filter(|line| line.starts_with(sign)).count();
+    format!("+{} -{} lines", count('+'), count('-'))
+}
+
+/// Why a waiver that stands does not cover `block`, if it does not.
+pub(crate) fn against_waiver(block: &BlockReport, waiver: &VerdictOnBlock) -> Option<String> {
+    let wanted = Vec::from_iter(wants(block));
+    match block.state() {
+        _ if !waiver.counts => Some("does not count".to_owned()),
+        BlockState::Reviewed => None,
+        BlockState::ChangesRequested => Some("not enough: changes were requested since".to_owned()),
+        _ if wanted.is_empty() => Some("not enough".to_owned()),
+        _ => Some(format!("not enough: it {}", wanted.join(", and "))),
+    }
+}
+
+/// Each waiver that stands: on a block, a page or an input.
+fn waivers(report: &Report) -> Vec<Item<'_>> {
+    let item = |on: String, by: &Login, objection: Option<String>, url, reason: Option<&str>| {
+        let line = format!("{on}: waived by {by} ({})", objection.as_deref().unwrap_or("counts"));
+        Item::at(url, line, reason.map(str::to_owned))
+    };
+    let on_blocks = report.blocks().iter().flat_map(|block| {
+        let stands = |it: &&VerdictOnBlock| {
+            it.verdict == Judgement::Waived && it.standing.stands() && !it.superseded
+        };
+        block.verdicts().iter().filter(stands).map(move |it| {
+            item(
+                block.label().to_string(),
+                &it.reviewer,
+                against_waiver(block, it),
+                &it.url,
+                it.reason.as_deref(),
+            )
+        })
+    });
+    let others = report.records().verdicts().iter().filter(|it| {
+        it.judgement() == Judgement::Waived
+            && it.target() != Target::Block
+            && !report.stale().contains(it.id())
+    });
+    let others = others.map(|it| {
+        let is_discounted = report.discounted().iter().any(|said| said.url == it.url());
+        let objection = is_discounted.then(|| "does not count".to_owned());
+        item(
+            format!("{} {}", it.target(), it.label()),
+            it.reviewer(),
+            objection,
+            it.url(),
+            it.reason(),
+        )
+    });
+    on_blocks.chain(others).collect()
+}
+
 fn about_verdict(verdict: &VerdictOnBlock) -> String {
-    let said = if verdict.id.is_none() {
-        "approved".to_owned()
-    } else {
-        format!("said {}", verdict.verdict)
+    let said = match verdict.verdict {
+        _ if verdict.id.is_none() => "approved".to_owned(),
+        Judgement::Waived => "waived it".to_owned(),
+        other => format!("said {other}"),
     };
     let commit = verdict.commit.as_ref().filter(|commit| commit.as_prefix().is_some());
     let at = commit.map(|commit| format!(" at {}", commit.short()));
-    let count = |since: &str, sign| since.lines().filter(|line| line.starts_with(sign)).count();
     let since = match (verdict.standing, verdict.since.as_deref()) {
         (Standing::Deleted, _) => ", and deleted that comment".to_owned(),
         (_, Some("")) => "; its place or its base has changed since".to_owned(),
         (_, Some(since)) => {
-            format!("; since then +{} -{} lines", count(since, '+'), count(since, '-'))
+            format!("; since then {}", lines_in(since))
         }
         (Standing::Earlier, None) => ", of another version".to_owned(),
         _ => String::new(),

@@ -56,12 +56,8 @@ fn with_lists_of(report: &Report, cautions: &[String], shown: usize) -> String {
             .iter()
             .map(|caution| format!("> ⚠️ Note that {}.", message(&clip(caution, LONGEST_LINE)))),
     );
-    let reviewers = report.reviewers().iter().take(shown);
-    parts.push(
-        reviewers
-            .map(|reviewer| format!("- {}.\n", text(&words::progress_of(reviewer, report))))
-            .collect(),
-    );
+    let reviewers = words::reviewers(report).into_iter().take(shown);
+    parts.push(reviewers.map(|sentence| format!("- {}.\n", text(&sentence))).collect());
     parts.extend(words::waiting_for(report).map(|who| format!("**Waiting for** {}.", text(&who))));
     let nobody = report.turn().nobody.iter();
     parts.extend(nobody.map(|why| {

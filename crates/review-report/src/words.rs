@@ -1,6 +1,6 @@
 //! Sentences about a report: the gate's answer, each reviewer's progress, and whose turn it is.
 
-use review_coverage::{BlockState, Report, ReviewerProgress};
+use review_coverage::{BlockReport, BlockState, LastSeen, Report, ReviewerProgress};
 use review_model::{Aspect, Change, ChangeKind, Revision};
 
 /// "1 block", "2 blocks".
@@ -15,28 +15,54 @@ pub fn answer(report: &Report) -> &'static str {
 
 /// The reason for that answer, as a clause.
 pub fn why(report: &Report) -> String {
+    let waived = how_many(report, BlockReport::is_waived);
     let verdicts = match report.blocks().len() {
         _ if !report.is_covered() => return holds(report).join(", "),
-        0 => "no block has changed",
-        changed if read(report) < changed => "the policy needs no more verdicts",
-        _ => "every changed block is read",
+        0 => "no block has changed".to_owned(),
+        changed if read(report) + waived < changed => {
+            "the policy needs no more verdicts".to_owned()
+        }
+        _ if waived == 0 => "every changed block is read".to_owned(),
+        changed if waived == changed => "every changed block is waived".to_owned(),
+        _ => format!(
+            "{} {} waived, the rest is read",
+            count(waived, "block"),
+            if waived == 1 { "is" } else { "are" }
+        ),
     };
     format!("{verdicts}, and nothing else holds the gate")
 }
 
+fn how_many(report: &Report, is_wanted: impl Fn(&BlockReport) -> bool) -> usize {
+    report.blocks().iter().filter(|block| is_wanted(block)).count()
+}
+
 fn read(report: &Report) -> usize {
-    report.blocks().iter().filter(|block| block.state() == BlockState::Reviewed).count()
+    how_many(report, |block| block.state() == BlockState::Reviewed && !block.is_waived())
+}
+
+/// "4 changed blocks", or where some are reverted, "4 changed or reverted blocks".
+fn all_blocks(report: &Report) -> String {
+    let has_reverted = report.blocks().iter().any(BlockReport::is_reverted);
+    count(
+        report.blocks().len(),
+        if has_reverted { "changed or reverted block" } else { "changed block" },
+    )
+}
+
+fn were(number: usize) -> &'static str {
+    if number == 1 { "was" } else { "were" }
 }
 
 fn holds(report: &Report) -> Vec<String> {
     let (facts, more) = (report.facts(), report.more_facts());
-    let for_roles = report
-        .blocks()
-        .iter()
-        .filter(|block| block.is_uncovered() && !block.needs().is_empty())
-        .count();
+    let for_roles = how_many(report, |block| block.is_uncovered() && !block.needs().is_empty());
+    let reverted = how_many(report, |block| {
+        block.is_uncovered() && block.needs().is_empty() && block.is_reverted()
+    });
     let holds = [
-        (facts.uncovered_blocks - for_roles, "block", "to read"),
+        (facts.uncovered_blocks - for_roles - reverted, "block", "to read"),
+        (reverted, "reverted block", "to read"),
         (for_roles, "block", "for a required role to read"),
         (facts.unreviewed_pages + facts.missed_pages, "page", "to read"),
         (facts.undetermined_inputs, "input", "to read"),
@@ -52,42 +78,71 @@ fn holds(report: &Report) -> Vec<String> {
 
 /// "2 of 4 changed blocks read", and what qualifies that.
 pub fn progress(report: &Report) -> String {
-    let limits = report.limits();
+    let (limits, waived) = (report.limits(), how_many(report, BlockReport::is_waived));
     let remarks = [
+        (waived > 0, format!("; {waived} waived")),
         (report.ignored() > 0, format!("; {} ignored", count(report.ignored(), "file"))),
         (limits.provisional, " (provisional)".to_owned()),
         (limits.degraded, " (degraded: read without GraphQL)".to_owned()),
     ];
     let remarks: String =
         remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)).collect();
-    format!("{} of {} read{remarks}", read(report), count(report.blocks().len(), "changed block"))
+    format!("{} of {} read{remarks}", read(report), all_blocks(report))
 }
 
 /// How far one reviewer has come.
 pub fn progress_of(progress: &ReviewerProgress, report: &Report) -> String {
-    let (ReviewerProgress { reviewer, current, stale, .. }, changed) =
-        (progress, report.blocks().len());
-    let at = progress
-        .commit
-        .as_ref()
-        .map(|commit| format!(" at {}", commit.short()))
-        .unwrap_or_default();
-    let were = |number: usize| if number == 1 { "was" } else { "were" };
-    let of_all = |number: usize| format!("{number} of the {}", count(changed, "changed block"));
-    match (progress.approved, changed - current, *stale) {
-        (true, 0, _) => format!("{reviewer} approved{at}; no block has changed since"),
-        (true, unseen, _) => {
-            format!("{reviewer} approved{at}; {} {} edited since", of_all(unseen), were(unseen))
-        }
-        (false, _, 0) => format!("{reviewer} has read {}", of_all(*current)),
-        (false, _, stale) => {
-            format!(
-                "{reviewer} has read {}; {stale} more {} edited since",
-                of_all(*current),
-                were(stale)
-            )
-        }
-    }
+    let ReviewerProgress { reviewer, current, stale, waived, reverted, .. } = progress;
+    let of_all = |number: usize| format!("{number} of the {}", all_blocks(report));
+    let undone = (*reverted > 0)
+        .then(|| format!("{} {} reverted since", count(*reverted, "block"), were(*reverted)));
+    let (did, edited) = if progress.approved {
+        let at = progress.commit.as_ref().map(|commit| format!(" at {}", commit.short()));
+        let unseen = report.blocks().len() - current - waived - reverted;
+        let edited = match unseen {
+            0 if undone.is_some() => None,
+            0 => Some("no block has changed since".to_owned()),
+            _ => Some(format!("{} {} edited since", of_all(unseen), were(unseen))),
+        };
+        (format!("approved{}", at.unwrap_or_default()), edited)
+    } else {
+        let did = match (*current, *waived) {
+            (read, 0) => format!("has read {}", of_all(read)),
+            (0, waived) => format!("has waived {}", of_all(waived)),
+            (read, waived) => format!("has read {}, and waived {waived}", of_all(read)),
+        };
+        let edited = stale - reverted;
+        (did, (edited > 0).then(|| format!("{edited} more {} edited since", were(edited))))
+    };
+    [format!("{reviewer} {did}")]
+        .into_iter()
+        .chain(edited)
+        .chain(undone)
+        .collect::<Vec<_>>()
+        .join("; ")
+}
+
+/// A sentence, without its full stop, for each person who has given a verdict or a review.
+pub fn reviewers(report: &Report) -> Vec<String> {
+    let judging = report.reviewers().iter().map(|progress| progress_of(progress, report));
+    judging.chain(report.last_seen().iter().map(|seen| last_seen(seen, report))).collect()
+}
+
+fn last_seen(seen: &LastSeen, report: &Report) -> String {
+    let LastSeen { reviewer, commit, edited, dropped, .. } = seen;
+    let did = if seen.requests_changes { "requested changes" } else { "last looked" };
+    let changed = count(how_many(report, |block| !block.is_reverted()), "changed block");
+    let news = [
+        (!seen.has_news()).then(|| "no block has changed since".to_owned()),
+        (*edited > 0).then(|| format!("{edited} of the {changed} {} edited since", were(*edited))),
+        (*dropped > 0)
+            .then(|| format!("{} {} taken out since", count(*dropped, "change"), were(*dropped))),
+    ];
+    format!(
+        "{reviewer} {did} at {}; {}",
+        commit.short(),
+        Vec::from_iter(news.into_iter().flatten()).join("; ")
+    )
 }
 
 /// What follows "Waiting for", if anyone is waited for.
@@ -115,6 +170,16 @@ pub fn span(base: &Revision, head: &Revision) -> String {
         None => revision.name().to_owned(),
     };
     format!("{} → {}", name(base), name(head))
+}
+
+/// "reverted: no longer added", or how a block that is not reverted has changed.
+pub fn block(block: &BlockReport) -> String {
+    match block.change().kind() {
+        _ if !block.is_reverted() => change(block.change()),
+        ChangeKind::Added => "reverted: no longer removed".to_owned(),
+        ChangeKind::Removed => "reverted: no longer added".to_owned(),
+        ChangeKind::Changed => "reverted: as in the base again".to_owned(),
+    }
 }
 
 /// "added", or "edited, moved".

@@ -82,25 +82,29 @@ impl Folio {
     pub fn compare_pinned(&self, head: &Self, root: &str) -> Result<Comparison, GitError> {
         let (old, new, plain) =
             (self.pinned_blocks(root)?, head.pinned_blocks(root)?, self.compare(head)?);
-        let pinned = |blocks: &Blocks, label: &Label, place: &Place| {
+        let pinned = |folio: &Self, blocks: &Blocks, label: &Label, place: &Place| {
             let mut place = place.clone();
             (place.file, place.pin) = (
                 path::join(root, &place.file),
                 blocks.get(label.as_str()).map(|block| block.pin().clone()),
             );
+            let prose = folio.entries.get(label).and_then(|entry| entry.prose.as_ref());
+            place.prose_file = prose.map(|prose| prose.path.clone());
             (label.clone(), place)
         };
         let changes = plain.changes.iter().filter_map(|change| {
-            let base = change
-                .base()
-                .map(|place| pinned(&old, change.renamed_from().unwrap_or(change.label()), place));
-            Some(match (base, change.head().map(|place| pinned(&new, change.label(), place))) {
-                (Some(base), Some(head)) => {
-                    Change::changed(base, head, change.aspects().iter().copied())
-                }
-                (Some((label, place)), None) => Change::removed(label, place),
-                (None, head) => head.map(|(label, place)| Change::added(label, place))?,
-            })
+            let base = change.base().map(|place| {
+                pinned(self, &old, change.renamed_from().unwrap_or(change.label()), place)
+            });
+            Some(
+                match (base, change.head().map(|place| pinned(head, &new, change.label(), place))) {
+                    (Some(base), Some(head)) => {
+                        Change::changed(base, head, change.aspects().iter().copied())
+                    }
+                    (Some((label, place)), None) => Change::removed(label, place),
+                    (None, head) => head.map(|(label, place)| Change::added(label, place))?,
+                },
+            )
         });
         Ok(Comparison { changes: changes.collect(), blocks: new, ..plain })
     }

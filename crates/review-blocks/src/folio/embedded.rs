@@ -31,6 +31,8 @@ struct Content {
     written: String,
     /// Unwrapped.
     prose: Option<String>,
+    /// With every line break read as a space, where that is other text.
+    former_prose: Option<String>,
     /// Without the block's names, so that a verdict can follow a rename.
     manifest: String,
     exact_manifest: Hash,
@@ -38,8 +40,16 @@ struct Content {
 
 impl Content {
     fn pin(&self) -> Hash {
+        self.pin_with(self.prose.as_ref())
+    }
+
+    fn former_pin(&self) -> Option<Hash> {
+        self.former_prose.as_ref().map(|prose| self.pin_with(Some(prose)))
+    }
+
+    fn pin_with(&self, prose: Option<&String>) -> Hash {
         let things: Vec<&[u8]> =
-            [&self.manifest].into_iter().chain(&self.prose).map(String::as_bytes).collect();
+            [&self.manifest].into_iter().chain(prose).map(String::as_bytes).collect();
         sha256_of_all(&things)
     }
 }
@@ -111,10 +121,12 @@ impl Embedded {
             };
             let prose_file = format!("{}.md", stem(file));
             let prose = texts.get(&*prose_file);
+            let (unwrapped, former_prose) = prose.map(|prose| markdown::unwrapped(prose)).unzip();
             let content = Content {
                 hash: prose.map_or_else(|| entry.manifest.hash.clone(), sha256),
                 written: prose.copied().unwrap_or_default().to_owned(),
-                prose: prose.map(|prose| markdown::canonical(prose)),
+                prose: unwrapped,
+                former_prose: former_prose.flatten(),
                 manifest: without_names(texts[file]),
                 exact_manifest: sha256(texts[file]),
             };
@@ -152,7 +164,11 @@ impl Embedded {
             let location = Location::new(&entry.file, [1, entry.manifest.lines]);
             (
                 label.clone(),
-                entry.block(content.hash.clone()).with_pin(content.pin()).with_location(location),
+                entry
+                    .block(content.hash.clone())
+                    .with_pin(content.pin())
+                    .with_former_pin(content.former_pin())
+                    .with_location(location),
             )
         })
     }
@@ -214,8 +230,9 @@ impl Embedded {
     }
 
     fn place(&self, label: &Label) -> Place {
-        let mut place = self.entries[label].place();
-        place.pin = Some(self.contents[label].pin());
+        let (mut place, content) = (self.entries[label].place(), &self.contents[label]);
+        (place.pin, place.former_pin) = (Some(content.pin()), content.former_pin());
+        place.prose_file = content.prose.as_ref().map(|_| format!("{}.md", stem(&place.file)));
         place
     }
 }

@@ -1,5 +1,6 @@
 //! Markdown: a part for each heading, up to the next heading of any level.
 
+mod breaks;
 mod heading;
 mod rewrap;
 
@@ -32,7 +33,9 @@ pub(crate) fn split(source: &str) -> Vec<Piece> {
         .collect();
     let piece = |kind, range: Range<usize>| {
         let (text, gap) = without_gap(unwrapper.text(&source, range.clone()));
-        Piece { gap, ..Piece::new(kind, lines.spanned_by(&range), text) }
+        let former = unwrapper.former_text(&source, range.clone());
+        let former = former.map(|former| crate::sha256(without_gap(former).0));
+        Piece { gap, former, ..Piece::new(kind, lines.spanned_by(&range), text) }
     };
 
     let mut pieces = vec![piece(Kind::Preamble, 0..starts[0])];
@@ -63,8 +66,14 @@ pub(crate) fn split(source: &str) -> Vec<Piece> {
 
 /// A whole text as it is hashed: the same however it is wrapped, and whatever ends its lines.
 pub(crate) fn canonical(source: &str) -> String {
+    unwrapped(source).0
+}
+
+/// That, and the text with every line break read as a space, where that is another.
+pub(crate) fn unwrapped(source: &str) -> (String, Option<String>) {
     let source = with_lf(source);
-    parse(&source).1.text(&source, 0..source.len())
+    let (unwrapper, whole) = (parse(&source).1, 0..source.len());
+    (unwrapper.text(&source, whole.clone()), unwrapper.former_text(&source, whole))
 }
 
 pub(crate) fn with_lf(text: &str) -> Cow<'_, str> {
@@ -183,8 +192,50 @@ mod tests {
             ),
             ("> > a b c", "> > a\n> > b\nc"),
             ("a b\n===\nc", "a\r\nb\r\n===\r\nc"),
+            ("入库前都要称重，并登记。", "入库前\n都要称重，\n并登记。"),
+            ("- カード「は」です", "- カー\n  ド\n  「は」\n  です"),
+            ("他说“好”的", "他说\n“好”\n的"),
+            ("ชั่งน้ำหนัก", "ชั่ง\nน้ำหนัก"),
+            ("곡물을 저장한다", "곡물을\n저장한다"),
+            ("使用 Rust 编写 🌾 🌾", "使用\nRust\n编写\n🌾\n🌾"),
+            ("!!! danger\n    Stop the auger now.", "!!! danger\n    Stop the\n    auger now."),
+            (":::tip\nNever enter alone.\n:::", ":::tip\nNever enter\nalone.\n:::"),
+            ("Term\n: what it means", "Term\n: what it\n  means"),
+            ("See {{QUIC}} or (a) x, (b) y: z", "See\n{{QUIC}}\nor\n(a) x,\n(b)\ny: z"),
         ] {
             assert_eq!(texts(one), texts(other));
+        }
+    }
+
+    #[test]
+    fn a_line_break_that_a_dialect_gives_a_meaning_counts() {
+        for marked in [
+            "!!! danger\n    Stop the auger.",
+            "???+ note \"Why\"\n    Dust burns.",
+            "=== \"Wheat\"\n    Dry it.",
+            "- !!! danger\n      Stop.",
+            ":::danger\nNever enter alone.",
+            "Never enter alone.\n:::",
+            "/// warning\nStop.",
+            "> [!warning] Dust\n> It burns.",
+            "{% hint style=\"danger\" %}\nStop.",
+            "{{< warning >}}\nStop.",
+            "Stop.\n{: .warning}",
+            "Auger\n: A screw that moves grain.",
+            "*[FAO]: Food\n*[WHO]: Health",
+            "| One line\n| and another",
+            "(dose)=\nTake one.",
+            "% Not published.\nPublished.",
+            "a. Stop.\nb. Lock.",
+            "Title: Mill\nStatus: draft",
+            "import A from 'a'\nimport B from 'b'",
+            "Text\n<Warning>",
+            "--8<-- \"one.md\"\n--8<-- \"two.md\"",
+        ] {
+            let (first, second) = marked.split_once('\n').unwrap();
+            let flat = &format!("{first} {}", second.trim_start_matches([' ', '>']));
+            assert_ne!(texts(marked), texts(flat), "{marked}");
+            assert_eq!(unwrapped(marked).1.as_ref(), Some(flat), "its former text");
         }
     }
 
@@ -192,6 +243,10 @@ mod tests {
     fn everything_else_does() {
         for (one, other) in [
             ("a b", "a  b"),
+            ("곡물을저장", "곡물을\n저장"),
+            ("入库 称重", "入库称重"),
+            ("!!! tip\n    a\n    b", "!!! tip\n    a\nb"),
+            (":::{tip}\n:class: x\ny\n:::", ":::{tip}\n:class: x y\n:::"),
             ("a b", "a  \nb"),
             ("a b", "a\n\nb"),
             ("a - b", "a\n- b"),

@@ -4,11 +4,22 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
+use super::breaks::{Break, Paragraph};
+
+/// Some bytes, and what stands for them.
+struct Edit {
+    range: Range<usize>,
+    text: String,
+    /// Whether it is a line break that is no space, as all once were.
+    is_no_space: bool,
+}
+
 /// Collects, from a parser's events, the edits that put each paragraph on one line.
 #[derive(Default)]
 pub(super) struct Unwrapper {
     /// In order, and apart from each other.
-    edits: Vec<(Range<usize>, String)>,
+    edits: Vec<Edit>,
+    paragraph: Paragraph,
     /// A line break whose next line has not been seen yet.
     open_break: Option<Range<usize>>,
     /// Where the last event ended, or for one that opens something, where it started.
@@ -24,12 +35,23 @@ impl Unwrapper {
             let indent =
                 before_content.len() - before_content.trim_start_matches([' ', '\t', '>']).len();
             let start = source[..line_break.start].trim_end_matches([' ', '\t']).len();
-            self.edit(start..line_break.end + indent, " ");
+            let range = start..line_break.end + indent;
+            match self.paragraph.judge(source, &range) {
+                Break::Space => self.edit(range, " "),
+                Break::Nothing => self.push(Edit { range, text: String::new(), is_no_space: true }),
+                Break::Kept => {
+                    let text = format!("\n{}", &source[line_break.end..range.end]);
+                    self.push(Edit { range, text, is_no_space: true });
+                }
+            }
         }
         match event {
             Event::Start(Tag::CodeBlock(_) | Tag::Table(_)) => self.is_verbatim = true,
             Event::End(TagEnd::CodeBlock | TagEnd::Table) => self.is_verbatim = false,
             _ if self.is_verbatim => {}
+            Event::Start(Tag::Paragraph | Tag::Item | Tag::Heading { .. }) => {
+                self.paragraph = Paragraph::default();
+            }
             Event::SoftBreak => self.open_break = Some(range.clone()),
             Event::Code(code) if source[range.clone()].contains('\n') => {
                 let span = &source[range.clone()];
@@ -64,20 +86,38 @@ impl Unwrapper {
     }
 
     fn edit(&mut self, range: Range<usize>, text: &str) {
-        if self.edits.last().is_none_or(|(last, _)| last.end <= range.start) {
-            self.edits.push((range, text.to_owned()));
+        self.push(Edit { range, text: text.to_owned(), is_no_space: false });
+    }
+
+    fn push(&mut self, edit: Edit) {
+        if self.edits.last().is_none_or(|last| last.range.end <= edit.range.start) {
+            self.edits.push(edit);
         }
     }
 
     /// The `range` of `source`, unwrapped.
     pub(super) fn text(&self, source: &str, range: Range<usize>) -> String {
-        let first = self.edits.partition_point(|(edit, _)| edit.start < range.start);
+        self.edited(source, range, |edit| &edit.text)
+    }
+
+    /// The same with every line break read as a space, if that makes a difference. Old pins are of this.
+    pub(super) fn former_text(&self, source: &str, range: Range<usize>) -> Option<String> {
+        let differs = self.edits_in(&range).any(|edit| edit.is_no_space);
+        differs.then(|| {
+            self.edited(source, range, |edit| if edit.is_no_space { " " } else { &edit.text })
+        })
+    }
+
+    fn edits_in(&self, range: &Range<usize>) -> impl Iterator<Item = &Edit> {
+        let first = self.edits.partition_point(|edit| edit.range.start < range.start);
+        self.edits[first..].iter().take_while(|edit| edit.range.end <= range.end)
+    }
+
+    fn edited(&self, source: &str, range: Range<usize>, replacement: fn(&Edit) -> &str) -> String {
         let (mut text, mut copied) = (String::with_capacity(range.len()), range.start);
-        for (edit, replacement) in
-            self.edits[first..].iter().take_while(|(edit, _)| edit.end <= range.end)
-        {
-            text.extend([&source[copied..edit.start], replacement]);
-            copied = edit.end;
+        for edit in self.edits_in(&range) {
+            text.extend([&source[copied..edit.range.start], replacement(edit)]);
+            copied = edit.range.end;
         }
         text + &source[copied..range.end]
     }

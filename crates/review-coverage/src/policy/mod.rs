@@ -81,9 +81,26 @@ impl Policy {
         Self { is_folio: true, ..Self::default() }
     }
 
-    /// Whether the file at `path` needs no review. A requirement on it outweighs `ignore`.
+    /// Whether the file at `path` needs no review. A requirement on it outweighs `ignore`, and
+    /// nothing exempts a file that the policy [`guards`](Self::guards).
     pub fn ignores(&self, path: &str) -> bool {
-        self.ignore.is_match(path) && self.requirements_on(path).next().is_none()
+        self.ignore.is_match(path) && !self.has_requirement_on(path) && !self.guards(path)
+    }
+
+    /// Whether a `[[require]]` names the file at `path`.
+    pub fn has_requirement_on(&self, path: &str) -> bool {
+        self.requirements_on(path).next().is_some()
+    }
+
+    /// Whether the file at `path` is part of the gate's own rules: the policy, `CODEOWNERS`, or one
+    /// of revpin's workflows. Only a person with write permission covers a change to these.
+    pub fn guards(&self, path: &str) -> bool {
+        const FILES: [&str; 4] =
+            ["revpin.toml", "CODEOWNERS", ".github/CODEOWNERS", "docs/CODEOWNERS"];
+        let is_workflow = path.strip_prefix(".github/workflows/revpin").is_some_and(|rest| {
+            !rest.contains('/') && (rest.ends_with(".yml") || rest.ends_with(".yaml"))
+        });
+        !self.is_folio && (is_workflow || FILES.contains(&path))
     }
 
     /// The directories that are read as folios, besides those that the repository declares.

@@ -53,6 +53,13 @@ impl Check<'_> {
             .verdicts()
             .iter()
             .any(|verdict| verdict.comment_id() == said.id());
-        is_recorded && !(is_hold && is_approved_since) && !later.iter().any(overtakes)
+        let reverted = self.report.blocks().iter().filter(|block| block.is_reverted());
+        let is_before_revert = reverted
+            .flat_map(|block| block.verdicts())
+            .any(|verdict| verdict.url == said.url() && !verdict.standing.stands());
+        is_recorded
+            && !is_before_revert
+            && !(is_hold && is_approved_since)
+            && !later.iter().any(overtakes)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use review_coverage::BlockReport;
 use review_model::tag::{CommentTag, Tag, VerdictTag};
 use review_model::{Change, History, Kind, Label, LabelError, Snapshot, Target};
 
@@ -49,10 +51,14 @@ impl Check<'_> {
 
         let labels: Vec<Label> = if typed.is_empty() {
             let changes = read.changeset().into_iter().flat_map(|changeset| changeset.changes());
-            changes.map(Change::label).cloned().collect()
+            let reverted = self.report.blocks().iter().filter(|block| block.is_reverted());
+            let all = changes.chain(reverted.map(BlockReport::change)).map(Change::label);
+            all.cloned().collect::<IndexSet<_>>().into_iter().collect()
         } else {
-            let resolve =
-                |typed| read.resolve_all(typed).map_err(|fault| unknown(&read, typed, &fault));
+            let resolve = |typed| {
+                let named = read.resolve_with(typed, self.report.reverted());
+                named.map_err(|fault| unknown(&read, typed, &fault))
+            };
             typed.iter().map(resolve).collect::<Result<Vec<_>, _>>()?.concat()
         };
         let longest = labels

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use review_git::{GitError, ObjectId};
-use review_github::Pull;
+use review_github::{GitHubError, Pull};
 use review_kg::StateBranch;
 
 use super::OnGitHub;
@@ -20,8 +20,17 @@ pub(super) struct Branches {
     pub(super) base: Version,
     /// The tip of the branch that the change will land on in the end.
     pub(super) trunk: Version,
+    /// Why that may be the wrong branch, and so have the wrong policy.
+    pub(super) doubt: Option<String>,
     pub(super) head: Version,
     pub(super) store: Result<RemoteStore, FlowError>,
+}
+
+/// What a branch is itself to land on.
+enum Below {
+    Nothing,
+    Branch(String),
+    Unknown(GitHubError),
 }
 
 /// A branch's full name, which no tag can take.
@@ -37,7 +46,8 @@ impl OnGitHub {
         warnings: &mut Warnings,
     ) -> Result<Branches, FlowError> {
         let is_live = self.base.is_none() && pull.ended.is_none();
-        let trunk = if is_live { self.trunk(pull).await? } else { pull.base_branch.clone() };
+        let (trunk, doubt) =
+            if is_live { self.trunk(pull).await? } else { (pull.base_branch.clone(), None) };
         let home = pull.default_branch.as_ref().unwrap_or(&trunk);
         let tips = self.tips(pull, objects, [&pull.base_branch, &trunk, home]);
         let tips =
@@ -63,7 +73,7 @@ impl OnGitHub {
             let base = base_when_ended(pull, &store, objects)?;
             (base.clone(), base, Ok(store))
         };
-        Ok(Branches { base, trunk, head: self.head_of(pull, objects, warnings)?, store })
+        Ok(Branches { base, trunk, doubt, head: self.head_of(pull, objects, warnings)?, store })
     }
 
     /// Fetches `branches`, the usual state branch and the head in one go.
@@ -102,27 +112,52 @@ impl OnGitHub {
     }
 
     /// In a stack, each lower branch is still under review, and so is any policy on it.
-    async fn trunk(&self, pull: &Pull) -> Result<String, FlowError> {
-        let (repo, mut branch) = (pull.id.repo(), self.lands_on(pull).await);
-        let is_default = |branch: &str| pull.default_branch.as_deref() == Some(branch);
-        for _ in 0..DEEPEST_STACK {
-            if is_default(&branch) {
-                break;
+    ///
+    /// Where the trunk cannot be found, the default branch stands in, and the doubt comes with it.
+    async fn trunk(&self, pull: &Pull) -> Result<(String, Option<String>), FlowError> {
+        let mut branch = self.lands_on(pull).await;
+        let mut why = format!(
+            "revpin follows a stack through at most {DEEPEST_STACK} pull requests, and this one is deeper or goes round in a circle: merge or retarget the lower ones first"
+        );
+        for _ in 0..=DEEPEST_STACK {
+            match self.below(pull, &branch).await? {
+                Below::Nothing => return Ok((branch, None)),
+                Below::Branch(lower) => branch = lower,
+                Below::Unknown(cause) => {
+                    why = format!(
+                        "whether the author of the pull request from `{branch}` has write permission: {cause}"
+                    );
+                    break;
+                }
             }
-            let lower = self.client.pulls_from(repo, Some(repo.owner()), &branch).await?;
-            let Some(lower) = lower.into_iter().min_by_key(|lower| !is_default(&lower.base_branch))
-            else {
-                break;
-            };
-            // Anyone can open a pull request between two branches, and so must not get to choose the policy.
-            if !is_default(&lower.base_branch)
-                && matches!(self.client.can_write(repo, &lower.author).await, Ok(false))
-            {
-                break;
-            }
-            branch = lower.base_branch;
         }
-        Ok(branch)
+        Ok((
+            pull.default_branch.clone().unwrap_or(branch),
+            Some(format!("which policy applies; {why}")),
+        ))
+    }
+
+    /// Anyone can open a pull request between two branches, and so must not get to choose the policy.
+    async fn below(&self, pull: &Pull, branch: &str) -> Result<Below, FlowError> {
+        let is_default = |branch: &str| pull.default_branch.as_deref() == Some(branch);
+        if is_default(branch) {
+            return Ok(Below::Nothing);
+        }
+        let repo = pull.id.repo();
+        let mut pulls = self.client.pulls_from(repo, Some(repo.owner()), branch).await?;
+        pulls.sort_by_key(|lower| !is_default(&lower.base_branch));
+        for lower in pulls {
+            let is_believed = match is_default(&lower.base_branch) {
+                true => Ok(true),
+                false => self.client.can_write(repo, &lower.author).await,
+            };
+            match is_believed {
+                Ok(true) => return Ok(Below::Branch(lower.base_branch)),
+                Ok(false) => {}
+                Err(cause) => return Ok(Below::Unknown(cause)),
+            }
+        }
+        Ok(Below::Nothing)
     }
 
     /// The branch whose rules GitHub applies: the base, or the trunk of a stack that GitHub itself keeps.

@@ -2,7 +2,9 @@
 
 mod branches;
 mod find;
+mod former_bases;
 mod github;
+mod history;
 mod objects;
 mod offline;
 mod people;

@@ -46,6 +46,14 @@ impl Offline {
             (lacks_associations, "who has write permission"),
             (saved.author.is_none(), "who wrote the pull request"),
             (saved.reviews.is_none(), "reviews"),
+            (
+                saved
+                    .reviews
+                    .iter()
+                    .flatten()
+                    .any(|it| it.is_personal_approval() && it.commit.is_none()),
+                "which commit an approval was given at",
+            ),
             (true, "inline threads"),
             (true, "who edited comments"),
         ];

@@ -1,8 +1,10 @@
 //! Finding out who has write permission, with one look-up for each person who matters.
 
+use std::cell::LazyCell;
+
 use indexmap::IndexMap;
 use review_coverage::Permission;
-use review_github::{Client, GitHubError};
+use review_github::{Client, GitHubError, Pull};
 use review_model::tag::{self, Reading, Tag};
 use review_model::{Comment, Login, Resolution, ReviewComment, Verdict};
 
@@ -19,7 +21,9 @@ pub(super) fn by_association(comment: &Comment) -> Permission {
 
 /// Whom the gate depends on, each with something that they said unless it is gone.
 fn who_matters(loaded: &Loaded) -> IndexMap<&Login, Option<&Comment>> {
-    let needs_look_up = |comment: &&Comment| !loaded.policy.has_role(comment.author());
+    let needs_writer = LazyCell::new(|| may_change_rules(loaded));
+    let role_will_do = |login: &Login| loaded.policy.has_role(login) && !*needs_writer;
+    let needs_look_up = |comment: &&Comment| !role_will_do(comment.author());
     let tagging =
         loaded.conversation.comments().iter().filter(|comment| match tag::read(comment.body()) {
             Reading::Tagged { tag: Tag::Decision(_), .. } => true,
@@ -41,15 +45,23 @@ fn who_matters(loaded: &Loaded) -> IndexMap<&Login, Option<&Comment>> {
     let records = &loaded.kept.records;
     let on_record = (records.comments().iter().map(ReviewComment::reviewer))
         .chain(records.verdicts().iter().map(Verdict::reviewer))
-        .filter(|login| !loaded.policy.has_role(login));
+        .filter(|login| !role_will_do(login));
     // A status in the pull request's own branch is its author's decision.
     let proposing = loaded.people.author().filter(|_| !loaded.proposed.comments().is_empty());
     let silent = on_record.chain(proposing).map(|login| (login, None));
     silent.chain(tagging.chain(others).map(|comment| (comment.author(), Some(comment)))).collect()
 }
 
-/// A caller who may not look permissions up gets the stored ones, and failing that a guess.
-pub(super) async fn look_up(client: &Client, loaded: &mut Loaded) {
+/// Whether the pull request changes a file that only a person with write permission can cover.
+fn may_change_rules(loaded: &Loaded) -> bool {
+    let base = loaded.workspace.fork_point(&loaded.base, &loaded.head).ok();
+    let differences = base.and_then(|base| base.tree.differences(&loaded.head.tree).ok());
+    differences.is_none_or(|all| all.iter().any(|one| loaded.policy.guards(&one.file().path)))
+}
+
+/// A pull request that has ended keeps the permissions on record. A caller who may not look
+/// permissions up gets those too, and failing that a guess.
+pub(super) async fn look_up(client: &Client, pull: &Pull, loaded: &mut Loaded) {
     let wanted: Vec<(Login, Option<Comment>)> = who_matters(loaded)
         .into_iter()
         .map(|(login, said)| (login.clone(), said.cloned()))
@@ -58,14 +70,15 @@ pub(super) async fn look_up(client: &Client, loaded: &mut Loaded) {
     for (login, said) in wanted {
         let is_bot =
             login.as_str().ends_with("[bot]") || said.as_ref().is_some_and(Comment::is_by_bot);
-        let told = match refusal {
+        let stored = loaded.kept.journal.can_write(&login).map(permission_of);
+        let told = match (stored, refusal) {
             _ if login.is_ghost() || is_bot => Ok(Permission::Read),
-            None => ask(client, loaded, &login).await,
-            Some(remedy) => Err(remedy),
+            (Some(stored), _) if pull.ended.is_some() => Ok(stored),
+            (_, None) => ask(client, loaded, &login).await,
+            (_, Some(remedy)) => Err(remedy),
         };
         let permission = told.unwrap_or_else(|remedy| {
             refusal = Some(remedy);
-            let stored = loaded.kept.journal.can_write(&login).map(permission_of);
             loaded.limits.provisional |= stored.is_none();
             stored.or(said.as_ref().map(by_association)).unwrap_or_default()
         });

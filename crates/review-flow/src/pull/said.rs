@@ -43,8 +43,9 @@ impl OnGitHub {
     ) -> Result<Code, FlowError> {
         (self.progress)("Fetching commits");
         let mut objects = Objects::for_pull(self, pull, workspace)?;
-        let Branches { base, trunk, head, .. } =
+        let Branches { base, trunk, doubt, head, .. } =
             self.branches(pull, &mut objects, warnings).await?;
+        warnings.add_all(doubt.map(|doubt| format!("not known: {doubt}")));
         objects.gather(commits.into_iter().map(Commit::as_str));
         let policy = policy::read(&trunk, None, warnings)?;
         Ok(Code::new(

@@ -1,16 +1,19 @@
 //! What the head was at an earlier time, by GitHub's clock. Commit dates are their authors' to choose.
 
-use review_github::{Events, Push};
+use review_github::{Course, Push};
 use review_model::{Commit, Timestamp};
 
-/// The moves of the head branch.
+use super::former_bases::FormerBase;
+
+/// The moves of the head branch, and the changes of base.
 #[derive(Debug)]
 pub(crate) struct Timeline {
     /// Oldest first. Empty if GitHub does not tell.
     pub(super) pushes: Vec<Push>,
-    pub(super) events: Events,
-    /// Whether `events` is what GitHub told, and not empty for want of an answer.
-    pub(crate) has_events: bool,
+    pub(super) events: Course,
+    pub(super) former_bases: Vec<FormerBase>,
+    /// Whether nothing is missing that asking again might bring.
+    pub(crate) is_complete: bool,
     pub(super) head: Commit,
 }
 
@@ -22,12 +25,34 @@ impl Timeline {
 
     /// How often that was before `time`.
     pub(crate) fn retargetings_before(&self, time: &Timestamp) -> usize {
-        self.events.retargetings.iter().filter(|&retargeted| retargeted < time).count()
+        self.events.retargetings.iter().filter(|(retargeted, _)| retargeted < time).count()
+    }
+
+    /// A commit that the base at `time` is or is an ancestor of, if it was a former base and that is certain.
+    pub(crate) fn former_base_at(&self, time: &Timestamp) -> Option<&Commit> {
+        let turn = self.retargetings_before(time);
+        self.former_bases.iter().find(|base| base.was_base_at(turn, time))?.highest_at(time)
+    }
+
+    /// Every commit that [`former_base_at`](Self::former_base_at) may give.
+    pub(crate) fn former_tips(&self) -> impl Iterator<Item = &Commit> {
+        self.former_bases.iter().flat_map(FormerBase::tips)
     }
 
     /// The last force-push before `time`.
     pub(crate) fn last_forced_before(&self, time: &Timestamp) -> Option<&Push> {
         around(&self.events.force_pushes, time).0
+    }
+
+    /// Whether GitHub tells of any push at or after `time`, and so of all of them.
+    pub(crate) fn lists_pushes_since(&self, time: &Timestamp) -> bool {
+        around(&self.pushes, time).1.is_some()
+    }
+
+    /// The heads that pushes at or after `time` are known to have brought.
+    pub(crate) fn heads_since(&self, time: &Timestamp) -> impl Iterator<Item = &Commit> {
+        let pushes = self.pushes.iter().chain(&self.events.force_pushes);
+        pushes.filter(move |push| push.at >= *time).filter_map(|push| push.after.as_ref())
     }
 
     /// The head at `time`, if that is certain. Nobody has read a push of the same second.
@@ -76,7 +101,10 @@ impl Timeline {
 }
 
 /// The last push before `time`, and the one after that.
-fn around<'a>(pushes: &'a [Push], time: &Timestamp) -> (Option<&'a Push>, Option<&'a Push>) {
+pub(super) fn around<'a>(
+    pushes: &'a [Push],
+    time: &Timestamp,
+) -> (Option<&'a Push>, Option<&'a Push>) {
     let (earlier, later) = pushes.split_at(pushes.partition_point(|push| push.at < *time));
     (earlier.last(), later.first())
 }

@@ -1,5 +1,6 @@
 //! The main job: what is read, what is not, and what holds the merge.
 
+mod base;
 mod past;
 mod reading;
 
@@ -9,7 +10,7 @@ use std::path::PathBuf;
 pub(crate) use past::Versions;
 use review_coverage::{Evidence, Report};
 use review_model::tag::{self, Reading, Tag};
-use review_model::{Ingest, Label, Login, Rendered, Target, Timestamp};
+use review_model::{Ingest, Label, Login, Rendered, Reverted, Target, Timestamp, Warning};
 
 use crate::pull::Loaded;
 
@@ -82,22 +83,43 @@ impl Settings {
         rendered: Option<Rendered>,
         warnings: &mut Warnings,
     ) -> Report {
-        let (head, authority) = (versions.head(), loaded.people.authority(&loaded.policy));
-        let rendered = rendered.map(|rendered| rendered.pinning_the_rest_to(head.commit()));
+        let rendered =
+            rendered.map(|rendered| rendered.pinning_the_rest_to(versions.head().commit()));
+        let judge =
+            |reverted: &[Reverted]| self.judge_with(loaded, versions, rendered.as_ref(), reverted);
+        // A verdict may name a reverted block, and only judging finds those.
+        let (report, about_tags) = match judge(&[]) {
+            (first, _) if !first.reverted().is_empty() => judge(first.reverted()),
+            first => first,
+        };
+        warnings.add_about_tags(&about_tags);
+        warnings.add_all(policy::fault_in_change(&loaded.head, &report));
+        report
+    }
 
+    fn judge_with(
+        &self,
+        loaded: &Loaded,
+        versions: &Versions<'_>,
+        rendered: Option<&Rendered>,
+        reverted: &[Reverted],
+    ) -> (Report, Vec<Warning>) {
+        let (head, authority) = (versions.head(), loaded.people.authority(&loaded.policy));
         let ingested = Ingest::new(loaded.pull.clone(), head, self.now.clone())
             .stored(loaded.kept.records.clone())
             .proposed(
                 loaded.proposed.clone(),
                 loaded.people.author().cloned().unwrap_or_else(Login::ghost),
             )
-            .rendered(rendered.as_ref())
+            .rendered(rendered)
+            .reverted(reverted)
             .history(versions)
             .authority(&authority)
             .run(&loaded.conversation);
-        warnings.add_about_tags(&ingested.warnings);
 
         let mut limits = loaded.limits.clone();
+        let doubt = versions.doubt_about_merge_base();
+        limits.gaps.extend(doubt.unwrap_or_else(|error| Some(format!("the merge base: {error}"))));
         if loaded.timeline.is_none()
             && ingested
                 .ledger
@@ -120,11 +142,9 @@ impl Settings {
                     .map(|thread| (thread.clone(), versions.code.place(thread)))
                     .collect(),
             )
-            .rendered(rendered.as_ref())
+            .rendered(rendered)
             .past(versions);
-        let report = evidence.limits(limits).judge(&loaded.policy);
-        warnings.add_all(policy::fault_in_change(&loaded.head, &report));
-        report
+        (evidence.limits(limits).judge(&loaded.policy), ingested.warnings)
     }
 }
 

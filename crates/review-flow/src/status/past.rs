@@ -6,8 +6,8 @@ use std::sync::Arc;
 use review_blocks::Text;
 use review_coverage::Past;
 use review_model::{
-    Change, Changeset, Comment, Commit, CommitPrefix, History, Label, Pin, Place, Sighting,
-    Snapshot, Trail,
+    Block, Change, Changeset, Comment, Commit, CommitPrefix, History, Label, Pin, Place, Review,
+    Sighting, Snapshot, Trail,
 };
 
 use crate::memo::Memo;
@@ -21,11 +21,12 @@ pub(crate) struct Versions<'a> {
     pub(super) loaded: &'a Loaded,
     /// Labels whose blocks are read even in files that the change leaves alone.
     named: BTreeSet<Label>,
-    now: Arc<Stage>,
+    pub(super) now: Arc<Stage>,
     /// By commit, and by merge base where that is one that was recorded.
     stages: Memo<(Commit, Option<Commit>), Result<Arc<Stage>, String>>,
     pub(crate) code: Code,
     texts: Memo<(String, String), Arc<HashMap<Label, Text>>>,
+    descents: Memo<[Commit; 2], bool>,
 }
 
 /// The pull request at one commit.
@@ -61,9 +62,9 @@ impl<'a> Versions<'a> {
         warnings: &mut Warnings,
     ) -> Result<Self, FlowError> {
         let now = Stage::read(lens, &loaded.base, loaded.head.clone(), &named, warnings)?;
-        let (stages, texts) = Default::default();
+        let (stages, texts, descents) = Default::default();
         let code = Code::new(lens, loaded.base.clone(), loaded.head.clone());
-        Ok(Self { lens, loaded, named, now, stages, code, texts })
+        Ok(Self { lens, loaded, named, now, stages, code, texts, descents })
     }
 
     pub(crate) fn head(&self) -> &Snapshot {
@@ -108,13 +109,25 @@ impl<'a> Versions<'a> {
         self.loaded.kept.journal.heads().iter().filter(move |sighting| sighting.commit == *commit)
     }
 
-    fn text(&self, version: &Version, file: &str, label: &Label) -> Option<Text> {
+    /// The change that `pin` is on. The commit's merge base may have been another when it was read.
+    pub(super) fn change_read(&self, pin: &Pin, then: &Label) -> Option<(Arc<Stage>, Change)> {
+        let commit = pin.commit();
+        let recorded = self.sightings_of(commit).map(|seen| &seen.merge_base);
+        let former = self.loaded.timeline.iter().flat_map(|timeline| timeline.former_tips());
+        let others = recorded.chain(former).map(|base| self.stage_against(commit, Some(base)));
+        [self.stage(commit)].into_iter().chain(others).flatten().find_map(|stage| {
+            let read = stage.snapshot.changes_of(then).find(|change| pin.is_on(change))?.clone();
+            Some((stage, read))
+        })
+    }
+
+    pub(super) fn text(&self, version: &Version, file: &str, label: &Label) -> Option<Text> {
         let read = || Arc::new(self.lens.texts(version, [file]).unwrap_or_default());
         self.texts.get((version.identity(), file.to_owned()), read).get(label).cloned()
     }
 
     /// A change's text in the merge base and in the head of `stage`.
-    fn texts_of(&self, stage: &Stage, change: &Change) -> [Option<Text>; 2] {
+    pub(super) fn texts_of(&self, stage: &Stage, change: &Change) -> [Option<Text>; 2] {
         let in_base = |place: &Place| {
             self.text(
                 &stage.merge_base,
@@ -154,8 +167,13 @@ impl History for Versions<'_> {
             return Ok(None);
         }
         let sighting = self.sightings_of(commit).rfind(|sighting| sighting.retargetings == then);
-        let sighting = sighting.ok_or("the pull request got another base after it, and what was compared then was not recorded")?;
-        Ok(Some(self.stage_against(commit, Some(&sighting.merge_base))?.snapshot.clone()))
+        let base = sighting
+            .map(|sighting| &sighting.merge_base)
+            .or(timeline.former_base_at(comment.created_at()));
+        let base = base.ok_or(
+            "the pull request got another base after it, and what was compared then is not known",
+        )?;
+        Ok(Some(self.stage_against(commit, Some(base))?.snapshot.clone()))
     }
 
     fn trail(&self, commit: &Commit) -> Option<Arc<Trail>> {
@@ -164,16 +182,8 @@ impl History for Versions<'_> {
 }
 
 impl Past for Versions<'_> {
-    /// The commit's merge base may have been another when it was read, so the pin says which change it was.
     fn carries(&self, pin: &Pin, then: &Label, today: &Change) -> bool {
-        let commit = pin.commit();
-        let recorded = self
-            .sightings_of(commit)
-            .map(|seen| self.stage_against(commit, Some(&seen.merge_base)));
-        let read = [self.stage(commit)].into_iter().chain(recorded).flatten().find_map(|stage| {
-            let read = stage.snapshot.changes_of(then).find(|change| pin.is_on(change))?;
-            Some(self.texts_of(&stage, read))
-        });
+        let read = self.change_read(pin, then).map(|(stage, read)| self.texts_of(&stage, &read));
         match (read, self.texts_of(&self.now, today)) {
             (Some([Some(old_base), Some(read)]), [Some(new_base), Some(result)]) => {
                 old_base.replays(&read, &new_base, &result)
@@ -184,9 +194,49 @@ impl Past for Versions<'_> {
 
     fn diff(&self, commit: &Commit, then: &Label, today: &Change) -> Option<String> {
         let stage = self.stage(commit).ok()?;
+        let was_removed = stage.snapshot.changes_of(then).next().is_some();
+        let in_base = today.base().filter(|_| !was_removed).map(|place| &*place.file);
         let read =
-            self.text(&stage.version, stage.snapshot.blocks().get(then.as_str())?.file()?, then)?;
-        let [_, now] = self.texts_of(&self.now, today);
-        Some(read.diff(&now.or_else(|| today.head().is_none().then(Text::default))?))
+            match stage.snapshot.blocks().get(then.as_str()).and_then(Block::file).or(in_base) {
+                Some(file) => self.text(&stage.version, file, then)?,
+                None => Text::default(),
+            };
+        let now = match today.head() {
+            Some(place) => self.text(&self.now.version, &place.file, today.label())?,
+            None => Text::default(),
+        };
+        Some(read.diff(&now))
+    }
+
+    fn commit_reviewed(&self, review: &Review, _: &Commit) -> Result<Option<Commit>, String> {
+        self.reviewed_in(review)
+    }
+
+    fn is_in_base(&self, pin: &Pin, then: &Label) -> bool {
+        self.is_outside_scope(pin) || self.has_base_made(pin, then)
+    }
+
+    fn label_in_base(&self, pin: &Pin, then: &Label) -> Option<Label> {
+        let (stage, _) = self.change_read(pin, then)?;
+        let fates = self.code.fates(&stage.merge_base, &self.now.merge_base)?;
+        Some(fates.get(then)?.label().clone())
+    }
+
+    fn block(&self, label: &Label, file: &str) -> Option<Block> {
+        let own = String::from_utf8_lossy(&review_blocks::path_of(label)).into_owned();
+        [&own, file].into_iter().find_map(|file| {
+            self.code.blocks_in(&self.now.version, file).get(label.as_str()).cloned()
+        })
+    }
+
+    fn descends(&self, later: &Commit, earlier: &Commit) -> bool {
+        let look_up = || {
+            let repository = self.lens.workspace.repository().ok()?;
+            let [later, earlier] =
+                [later, earlier].map(|it| repository.find_commit(it.as_str()).ok().flatten());
+            Some(repository.reaches(later?, earlier?))
+        };
+        later != earlier
+            && self.descents.get([later.clone(), earlier.clone()], || look_up() == Some(true))
     }
 }

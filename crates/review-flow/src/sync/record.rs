@@ -20,7 +20,7 @@ impl Run<'_> {
     pub(super) fn record(&mut self, pull: &Pull, judged: &Judged) -> Result<Outcome, FlowError> {
         let loaded = &judged.loaded;
         // A record is for ever, so none may rest on a guess.
-        let timeline = loaded.timeline.as_ref().filter(|timeline| timeline.has_events);
+        let timeline = loaded.timeline.as_ref().filter(|timeline| timeline.is_complete);
         let (Some(store), Some(timeline), false) =
             (&loaded.store, timeline, loaded.limits.provisional)
         else {

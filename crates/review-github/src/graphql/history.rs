@@ -4,24 +4,19 @@ use std::collections::HashMap;
 
 use review_model::{CommentId, Commit, Edit, Login, PullRequest, Timestamp};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::{Partly, about};
 use crate::wire::{Author, Id, Oid};
-use crate::{Client, GitHubError, Push};
+use crate::{Client, Course, Events, GitHubError, Push};
 
 const EDITORS: (&str, &str) = (include_str!("editors.graphql"), "/repository/pullRequest/comments");
 const EVENTS: (&str, &str) =
     (include_str!("events.graphql"), "/repository/pullRequest/timelineItems");
 
-/// The events that change what an earlier verdict was on.
-#[derive(Clone, Debug, Default)]
-pub struct Events {
-    /// Oldest first.
-    pub force_pushes: Vec<Push>,
-    /// The times at which the pull request got another base branch.
-    pub retargetings: Vec<Timestamp>,
-}
+/// How many versions of a comment are asked for.
+const MOST_VERSIONS: usize = 100;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,6 +26,41 @@ struct Event {
     created_at: Option<Timestamp>,
     before_commit: Option<Oid>,
     after_commit: Option<Oid>,
+    previous_ref_name: Option<String>,
+    old_base: Option<String>,
+    review: Option<Numbered>,
+    /// The push that dismissed the review, if one did.
+    pull_request_commit: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Numbered {
+    full_database_id: Option<Id>,
+}
+
+impl Event {
+    fn add_to(self, course: &mut Course) {
+        let commit = |commit: Option<Oid>| -> Option<Commit> { commit?.oid.parse().ok() };
+        let (before, after) = (commit(self.before_commit), commit(self.after_commit));
+        match (&*self.kind, self.created_at) {
+            ("HeadRefForcePushedEvent", Some(at)) => {
+                course.force_pushes.push(Push { before, after, at })
+            }
+            ("BaseRefForcePushedEvent", Some(at)) => {
+                course.base_force_pushes.push(Push { before, after, at })
+            }
+            ("BaseRefChangedEvent" | "AutomaticBaseChangeSucceededEvent", Some(at)) => {
+                course.retargetings.push((at, self.previous_ref_name.or(self.old_base)));
+            }
+            ("ReviewDismissedEvent", _) if self.pull_request_commit.is_some() => {
+                course
+                    .dismissed_by_push
+                    .extend(self.review.and_then(|review| review.full_database_id?.0));
+            }
+            _ => {}
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -72,6 +102,10 @@ impl Edited {
             .flatten()
             .flatten()
             .collect();
+        // The first version, or someone else's edit, may be among those that were not listed.
+        if versions.len() >= MOST_VERSIONS {
+            return Some(Edit::ByUnknown);
+        }
         let first = versions
             .iter()
             .rev()
@@ -106,26 +140,17 @@ impl Client {
 
     /// The force-pushes and retargetings.
     pub async fn events(&self, pull: &PullRequest) -> Result<Partly<Events>, GitHubError> {
+        let Partly { found, errors } = self.course(pull).await?;
+        Ok(Partly { found: found.into(), errors })
+    }
+
+    /// All that happened to it that bears on an earlier verdict.
+    pub async fn course(&self, pull: &PullRequest) -> Result<Partly<Course>, GitHubError> {
         let Partly { found, errors } =
             self.pages::<Event>(EVENTS, about(pull), None, |_| false).await?;
-        let commit = |commit: Option<Oid>| -> Option<Commit> { commit?.oid.parse().ok() };
-        let mut events = Events::default();
-        for Event { kind, created_at, before_commit, after_commit } in found {
-            match (&*kind, created_at) {
-                ("HeadRefForcePushedEvent", Some(at)) => {
-                    events.force_pushes.push(Push {
-                        before: commit(before_commit),
-                        after: commit(after_commit),
-                        at,
-                    });
-                }
-                ("BaseRefChangedEvent" | "AutomaticBaseChangeSucceededEvent", at) => {
-                    events.retargetings.extend(at)
-                }
-                _ => {}
-            }
-        }
-        Ok(Partly { found: events, errors })
+        let mut course = Course::default();
+        found.into_iter().for_each(|event| event.add_to(&mut course));
+        Ok(Partly { found: course, errors })
     }
 
     /// The trunk of the stack that GitHub has the pull request in. Older servers know no stacks.

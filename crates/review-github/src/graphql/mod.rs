@@ -4,7 +4,6 @@ mod history;
 mod resolve;
 mod threads;
 
-pub use history::Events;
 use review_model::PullRequest;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

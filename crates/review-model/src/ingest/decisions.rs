@@ -5,27 +5,36 @@ use std::collections::HashMap;
 use super::Run;
 use crate::decision::Refusal;
 use crate::tag::DecisionTag;
-use crate::{Comment, Conversation, Decision, OtherKeys, ReviewComment, ReviewCommentId, Ruling};
+use crate::{
+    Comment, CommentId, Conversation, Decision, Move, OtherKeys, ReviewComment, ReviewCommentId,
+    Ruling, Status,
+};
 
 impl Run<'_> {
     pub(super) fn apply_decisions(&mut self, mut tags: Vec<(&Comment, DecisionTag)>) {
-        tags.sort_by_key(|(comment, _)| (comment.created_at(), comment.id()));
+        tags.sort_by_key(|(comment, _)| order(comment));
         let positions: HashMap<ReviewCommentId, usize> =
             self.records.comments.iter().map(ReviewComment::id).zip(0..).collect();
         // A record in the branch says which tags it came after.
         let mut proposals = self.proposals_by_last_tag(&tags);
         self.apply_proposals(proposals.remove(&None), &positions);
+        let mut refusals = Vec::new();
         for (comment, tag) in &tags {
             for id in tag.ids() {
                 let result = match positions.get(id) {
                     Some(&position) => self.apply_once(position, comment, tag),
                     None => Err(format!("{} has no review comment with that id", self.pull)),
                 };
-                if let Err(why) = result {
-                    self.report(comment, format!("{id} was not {}: {why}", tag.action()));
-                }
+                refusals.extend(result.err().map(|why| (comment, tag.action(), id, why)));
             }
             self.apply_proposals(proposals.remove(&Some(comment.id())), &positions);
+        }
+        for (comment, action, id, why) in refusals {
+            let record = positions.get(id).map(|&position| &self.records.comments[position]);
+            let is_moot = |record| is_moot(record, action, comment, self.conversation);
+            if !(self.authority.goes_by_intent() && record.is_some_and(is_moot)) {
+                self.report(comment, format!("{id} was not {action}: {why}"));
+            }
         }
     }
 
@@ -43,20 +52,25 @@ impl Run<'_> {
         if let Some(error) = record.refusal_of(comment.id(), tag.action()) {
             return Err(error.to_owned());
         }
-        let permitted = match self.authority.rule(
-            comment.author(),
-            comment.association(),
-            tag.action(),
-            record,
-        ) {
-            Ruling::Allowed => Ok(()),
-            Ruling::Refused(why) => Err(why),
-            Ruling::Undecided(why) => return Err(why),
+        let takes_two_moves = self.authority.goes_by_intent()
+            && (record.status(), tag.action()) == (Status::Open, Move::Resolve);
+        let implied = takes_two_moves.then(|| Decision::implied_by(comment));
+        let moves: Vec<Decision> =
+            implied.into_iter().chain([Decision::tagged(tag, comment)]).collect();
+        let rule = |decision: &Decision| {
+            self.authority.rule(comment.author(), comment.association(), decision.action, record)
+        };
+        let permitted = match moves.iter().rev().map(rule).find(|ruling| *ruling != Ruling::Allowed)
+        {
+            None | Some(Ruling::Allowed) => Ok(()),
+            Some(Ruling::Refused(why)) => Err(why),
+            Some(Ruling::Undecided(why)) => return Err(why),
         };
         permitted
             .and_then(|()| check_order(record, comment, self.conversation))
             .and_then(|()| {
-                record.decide(Decision::tagged(tag, comment)).map_err(|error| error.to_string())
+                let made = moves.into_iter().try_for_each(|decision| record.decide(decision));
+                made.map_err(|error| error.to_string())
             })
             .inspect_err(|error| {
                 let (comment_id, decision) = (comment.id(), tag.action());
@@ -76,17 +90,31 @@ fn check_order(
     comment: &Comment,
     all: &Conversation,
 ) -> Result<(), String> {
-    let is_later = |&applied| match all.get(applied) {
-        Some(applied) => {
-            (applied.created_at(), applied.id()) > (comment.created_at(), comment.id())
-        }
-        None => applied > comment.id(),
-    };
-    if record.decisions().last().is_some_and(is_later) {
+    if is_overtaken(record, comment, all) {
         return Err(
             "a later decision has been applied already; post this one again if it still holds"
                 .to_owned(),
         );
     }
     Ok(())
+}
+
+/// Whether a tag that is later than `comment` has moved `record`.
+fn is_overtaken(record: &ReviewComment, comment: &Comment, all: &Conversation) -> bool {
+    record.decisions().last().is_some_and(|&applied| match all.get(applied) {
+        Some(applied) => order(applied) > order(comment),
+        None => applied > comment.id(),
+    })
+}
+
+/// Whether nothing is left of a refused `action`: the record is where it was to go, or is past that.
+fn is_moot(record: &ReviewComment, action: Move, comment: &Comment, all: &Conversation) -> bool {
+    let is_past = action == Move::Address || is_overtaken(record, comment, all);
+    let was_moved = !record.history().is_empty() || !record.decisions().is_empty();
+    (was_moved && record.status() == action.transition().to)
+        || (record.status().is_final() && is_past)
+}
+
+fn order(comment: &Comment) -> (Option<i128>, CommentId) {
+    (comment.created_at().moment(), comment.id())
 }

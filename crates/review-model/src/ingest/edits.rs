@@ -73,9 +73,5 @@ impl Run<'_> {
 
 /// Whether `typed` is a label that `record` has or had, or the fragment of one.
 fn was_ever_on(record: &ReviewComment, typed: &Label) -> bool {
-    let is_named = |label: &Label| {
-        label == typed
-            || (typed.as_str().starts_with('#') && label.as_str().ends_with(typed.as_str()))
-    };
-    [record.label()].into_iter().chain(record.anchored_from()).any(is_named)
+    [record.label()].into_iter().chain(record.anchored_from()).any(|label| typed.could_name(label))
 }

@@ -16,7 +16,7 @@ use crate::snapshot::HeadOnly;
 use crate::tag::{self, CommentTag, DecisionTag, Reading, Tag, VerdictTag};
 use crate::{
     Authority, Comment, CommentId, Conversation, History, Ledger, Login, Malformed, OtherKeys,
-    PullRequest, Records, Rendered, Snapshot, Timestamp, Verdict,
+    PullRequest, Records, Rendered, Reverted, Snapshot, Timestamp, Verdict,
 };
 use proposed::Proposed;
 
@@ -75,6 +75,7 @@ pub struct Ingest<'a> {
     stored: Records,
     proposed: Option<Proposed>,
     rendered: Option<&'a Rendered>,
+    reverted: &'a [Reverted],
     history: &'a dyn History,
     authority: &'a dyn Authority,
 }
@@ -82,7 +83,7 @@ pub struct Ingest<'a> {
 impl<'a> Ingest<'a> {
     /// Ingests for `pull`, whose head is `head`, at the time `now`.
     pub fn new(pull: PullRequest, head: &'a Snapshot, now: Timestamp) -> Self {
-        let (existing, stored, proposed, rendered) = Default::default();
+        let (existing, stored, proposed, rendered, reverted) = Default::default();
         Self {
             pull,
             head,
@@ -91,6 +92,7 @@ impl<'a> Ingest<'a> {
             stored,
             proposed,
             rendered,
+            reverted,
             history: &HeadOnly,
             authority: &ByAssociation,
         }
@@ -125,6 +127,11 @@ impl<'a> Ingest<'a> {
         Self { rendered, ..self }
     }
 
+    /// Allows verdicts on blocks that the gate found to be reverted.
+    pub fn reverted(self, reverted: &'a [Reverted]) -> Self {
+        Self { reverted, ..self }
+    }
+
     /// Allows verdicts whose `at:` is not the head. Without it they are reported, and not recorded.
     pub fn history(self, history: &'a dyn History) -> Self {
         Self { history, ..self }
@@ -132,8 +139,18 @@ impl<'a> Ingest<'a> {
 
     /// Gives each comment of `conversation` its one meaning, and records it.
     pub fn run(self, conversation: &Conversation) -> Ingested {
-        let Self { pull, head, now, existing, mut stored, proposed, rendered, history, authority } =
-            self;
+        let Self {
+            pull,
+            head,
+            now,
+            existing,
+            mut stored,
+            proposed,
+            rendered,
+            reverted,
+            history,
+            authority,
+        } = self;
         let (mut records, other) = existing.map_or_else(
             || (Records::default(), OtherKeys::new()),
             |ledger| (ledger.records, ledger.other),
@@ -150,6 +167,7 @@ impl<'a> Ingest<'a> {
             pull: &pull,
             head,
             rendered,
+            reverted,
             history,
             authority,
             proposed,
@@ -180,6 +198,7 @@ struct Run<'a> {
     pull: &'a PullRequest,
     head: &'a Snapshot,
     rendered: Option<&'a Rendered>,
+    reverted: &'a [Reverted],
     history: &'a dyn History,
     authority: &'a dyn Authority,
     proposed: Option<Proposed>,

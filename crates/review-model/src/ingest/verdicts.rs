@@ -30,6 +30,11 @@ fn still_says(tag: &VerdictTag, recorded: &[&Verdict]) -> bool {
     })
 }
 
+/// The `blockHash` of a verdict on a reverted block that the commit does not have. No text has it.
+fn no_text() -> Hash {
+    Hash("reverted".into())
+}
+
 impl Run<'_> {
     pub(super) fn add_verdicts(&mut self, tags: &[(&Comment, VerdictTag)]) {
         let known = self.records.verdicts.len();
@@ -47,23 +52,15 @@ impl Run<'_> {
                         .or_default()
                         .push(pending);
                 }
-                // Dropping a request for changes could open the gate, so it is taken to be on the head.
-                Err(_)
-                    if self.head.changeset().is_some()
-                        && pending.tag.judgement() == Judgement::Changes =>
-                {
-                    by_commit.entry(None).or_default().push(pending);
-                }
-                Err(why) => self.report_unplaced(pending.comment, &why),
+                Err(why) => self.record_unplaced(pending, &why),
             }
         }
         for (commit, pending) in by_commit {
-            match commit.map(|commit| self.history.snapshot(&commit)).transpose() {
-                Ok(earlier) => {
-                    pending.iter().for_each(|pending| self.record(pending, earlier.as_deref()))
-                }
-                Err(why) => {
-                    pending.iter().for_each(|pending| self.report_unplaced(pending.comment, &why))
+            let earlier = commit.map(|commit| self.history.snapshot(&commit)).transpose();
+            for pending in pending {
+                match &earlier {
+                    Ok(earlier) => self.record(&pending, earlier.as_deref()),
+                    Err(why) => self.record_unplaced(pending, why),
                 }
             }
         }
@@ -116,14 +113,21 @@ impl Run<'_> {
         pending
     }
 
-    fn report_unplaced(&mut self, comment: &Comment, why: &str) {
+    /// Dropping a request for changes could open the gate, so it is taken to be on the head.
+    fn record_unplaced(&mut self, pending: Pending<'_>, why: &str) {
+        if self.head.changeset().is_some() && pending.tag.judgement() == Judgement::Changes {
+            return self.record(&Pending { is_placed: false, ..pending }, None);
+        }
         let fresh = self
             .head
             .commit()
             .as_prefix()
             .map(|head| format!(" with `at: {head}`"))
             .unwrap_or_default();
-        self.report(comment, format!("{why}: read the head, and post a new verdict{fresh}"));
+        self.report(
+            pending.comment,
+            format!("{why}: read the head, and post a new verdict{fresh}"),
+        );
     }
 
     fn record(&mut self, pending: &Pending<'_>, earlier: Option<&Snapshot>) {
@@ -171,10 +175,15 @@ impl Run<'_> {
         is_placed: bool,
     ) -> Result<Vec<Verdict>, String> {
         let mut signed = Vec::new();
-        for label in read.resolve_all(typed).map_err(|fault| self.explain(fault, read, typed))? {
+        let time = signing.comment.created_at();
+        let reverted = self.reverted.iter().filter(|reverted| reverted.was_covered_by(time));
+        let labels = read.resolve_with(typed, reverted);
+        for label in labels.map_err(|fault| self.explain(fault, read, typed))? {
             for mut pin in Pin::all_of(&label, read) {
                 let block = read.blocks().get(label.as_str()).filter(|_| !pin.is_removal());
-                let Some(hash) = block.map(|block| block.hash()).or(pin.sides()[0]).cloned() else {
+                let hash = block.map(|block| block.hash()).or(pin.sides()[0]).cloned();
+                let Some(hash) = hash.or_else(|| read.resolve(&label).is_err().then(no_text))
+                else {
                     continue;
                 };
                 (pin.typed, pin.assumed) =

@@ -7,8 +7,8 @@ mod threads;
 use std::collections::HashMap;
 
 pub use formats::ExportError;
-use review_coverage::{Report, Standing, VerdictOnBlock};
-use review_model::{Conversation, Label, Review, Target, Thread, Verdict};
+use review_coverage::{BlockReport, Report, Standing, VerdictOnBlock};
+use review_model::{Conversation, Judgement, Label, Review, Target, Thread, Timestamp, Verdict};
 use serde::Serialize;
 
 /// What a disposition is made from.
@@ -70,6 +70,12 @@ struct Row {
     version: String,
 }
 
+impl Row {
+    fn time(&self) -> Option<Timestamp> {
+        self.raised_at.parse().ok()
+    }
+}
+
 impl DispositionReport {
     /// Draws it up.
     pub fn of(sources: Sources<'_>) -> Self {
@@ -81,7 +87,7 @@ impl DispositionReport {
                 (
                     positions.get(&*row.block).copied().unwrap_or(usize::MAX),
                     row.block.clone(),
-                    row.raised_at.clone(),
+                    row.time(),
                 )
             });
             rows
@@ -131,7 +137,7 @@ fn sign_offs(report: &Report) -> Vec<Row> {
     for block in report.blocks() {
         for verdict in block.verdicts() {
             let record = verdict.id.as_ref().and_then(|id| records.remove(id));
-            rows.push(on_block(block.label(), verdict, record));
+            rows.push(on_block(block, verdict, record));
         }
     }
     let others =
@@ -148,7 +154,7 @@ fn sign_offs(report: &Report) -> Vec<Row> {
     rows
 }
 
-fn on_block(label: &Label, verdict: &VerdictOnBlock, record: Option<&Verdict>) -> Row {
+fn on_block(block: &BlockReport, verdict: &VerdictOnBlock, record: Option<&Verdict>) -> Row {
     let approval = || Row {
         reviewer: verdict.reviewer.to_string(),
         kind: "approval".to_owned(),
@@ -158,15 +164,20 @@ fn on_block(label: &Label, verdict: &VerdictOnBlock, record: Option<&Verdict>) -
         version: verdict.commit.as_ref().map(ToString::to_string).unwrap_or_default(),
         ..Row::default()
     };
-    Row {
-        block: label.to_string(),
-        status: if verdict.superseded {
-            "superseded".to_owned()
-        } else {
-            status(verdict.standing, verdict.counts)
-        },
-        ..record.map_or_else(approval, of_verdict)
-    }
+    let is_waiver =
+        verdict.verdict == Judgement::Waived && verdict.standing.stands() && verdict.counts;
+    let remarks = [
+        is_waiver.then(|| crate::lists::against_waiver(block, verdict)).flatten(),
+        block.is_reverted().then(|| crate::words::block(block)),
+    ];
+    let standing = if verdict.superseded {
+        "superseded".to_owned()
+    } else {
+        status(verdict.standing, verdict.counts)
+    };
+    let status =
+        [standing].into_iter().chain(remarks.into_iter().flatten()).collect::<Vec<_>>().join("; ");
+    Row { block: block.label().to_string(), status, ..record.map_or_else(approval, of_verdict) }
 }
 
 fn of_verdict(verdict: &Verdict) -> Row {

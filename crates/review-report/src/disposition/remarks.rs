@@ -97,7 +97,7 @@ pub(super) fn general(Sources { report, conversation, reviews, .. }: Sources<'_>
         .chain(in_reviews)
         .filter(|row| !row.text.is_empty() || row.status == REQUESTS)
         .collect();
-    rows.sort_by(|left, right| left.raised_at.cmp(&right.raised_at));
+    rows.sort_by_cached_key(Row::time);
     rows
 }
 

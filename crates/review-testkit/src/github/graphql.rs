@@ -38,7 +38,9 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
     let nothing = connection::<Value>(&[], 0, Value::clone);
     let data = match operation(request).unwrap_or_default().as_str() {
         _ if variables["number"].as_u64().is_some_and(|number| number != state.pulls[0].number) => {
-            of_pull(json!({ "reviewThreads": nothing, "timelineItems": nothing, "stack": null }))
+            let events = state.other_events.get(&variables["number"].as_u64().unwrap());
+            let events = connection(events.map_or(&[], Vec::as_slice), after, event);
+            of_pull(json!({ "reviewThreads": nothing, "timelineItems": events, "stack": null }))
         }
         "Threads" => {
             let pages_comments = body["query"].as_str().unwrap().matches("pageInfo").count() > 1;
@@ -143,11 +145,23 @@ fn edits(state: &State, comment: &Value) -> Value {
 }
 
 fn event(event: &Value) -> Value {
-    let kind = if event["event"] == "base_ref_changed" {
-        "BaseRefChangedEvent"
-    } else {
-        "HeadRefForcePushedEvent"
-    };
-    let commit = |key: &str| event[key].as_str().map(|oid| json!({ "oid": oid }));
-    json!({ "__typename": kind, "createdAt": event["created_at"], "beforeCommit": commit("before"), "afterCommit": commit("commit_id") })
+    let (at, dismissed) = (&event["created_at"], &event["dismissed_review"]);
+    let commit = |id: &Value| id.as_str().map(|oid| json!({ "oid": oid }));
+    match event["event"].as_str().unwrap() {
+        "base_ref_changed" => {
+            json!({ "__typename": "BaseRefChangedEvent", "createdAt": at, "previousRefName": event["from"] })
+        }
+        "review_dismissed" => json!({
+            "__typename": "ReviewDismissedEvent",
+            "createdAt": at,
+            "review": { "fullDatabaseId": dismissed["review_id"].to_string() },
+            "pullRequestCommit": dismissed["dismissal_commit_id"].as_str().map(|id| json!({ "id": id })),
+        }),
+        _ => json!({
+            "__typename": "HeadRefForcePushedEvent",
+            "createdAt": at,
+            "beforeCommit": commit(&event["before"]),
+            "afterCommit": commit(&event["commit_id"]),
+        }),
+    }
 }

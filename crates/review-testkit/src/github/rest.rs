@@ -111,9 +111,11 @@ fn describe(state: &State, pull: &Pull) -> Value {
     } else {
         state.remote.display().to_string()
     };
+    let owner = json!({ "type": if state.is_organisation { "Organization" } else { "User" } });
     json!({
         "number": pull.number,
         "state": pull.state,
+        "closed_at": state.ended_at.get(&pull.number),
         "user": { "login": pull.author, "type": "User" },
         "html_url": format!("https://github.com/{}/pull/{}", state.repo, pull.number),
         "title": state.change.title.as_deref().unwrap_or("Raise the dose"),
@@ -122,7 +124,7 @@ fn describe(state: &State, pull: &Pull) -> Value {
         "comments": if is_first { state.comments.len() } else { state.other_comments.get(&pull.number).map_or(0, Vec::len) },
         "review_comments": if is_first { state.threads.iter().map(Vec::len).sum::<usize>() + state.miscounted_inline } else { 0 },
         // GitHub's `sha` of the base lags behind the branch, so nothing may rest on it.
-        "base": { "ref": pull.base, "sha": "1".repeat(40), "repo": { "full_name": state.repo, "default_branch": "main", "clone_url": clone_url } },
+        "base": { "ref": pull.base, "sha": "1".repeat(40), "repo": { "full_name": state.repo, "default_branch": "main", "clone_url": clone_url, "owner": owner } },
         "head": { "ref": pull.branch, "sha": pull.head, "repo": pull.head_repo.as_ref().map(|name| json!({ "full_name": name, "clone_url": clone_url })) },
     })
 }

@@ -73,6 +73,12 @@ pub struct State {
     pub has_graphql: bool,
     /// The trunk of the stack that GitHub has the pull request in.
     pub stack_trunk: Option<String>,
+    /// Whether an organisation owns the repository, and not a person.
+    pub is_organisation: bool,
+    /// When each pull request that has ended did, by number.
+    pub(super) ended_at: HashMap<u64, String>,
+    /// The events of the other pull requests, by number.
+    pub(super) other_events: HashMap<u64, Vec<Value>>,
     /// The requests so far.
     pub requests: Vec<Request>,
     branch_tip: String,
@@ -290,8 +296,33 @@ impl State {
     /// Gives the pull request another base branch.
     pub fn retarget(&mut self, base: &str) {
         let now = self.tick().1;
-        self.pulls[0].base = base.to_owned();
-        self.events.push(json!({ "event": "base_ref_changed", "created_at": now }));
+        let before = std::mem::replace(&mut self.pulls[0].base, base.to_owned());
+        self.events.push(json!({ "event": "base_ref_changed", "created_at": now, "from": before }));
+    }
+
+    /// Closes or merges pull request `number`.
+    pub fn end(&mut self, number: u64) {
+        let now = self.tick().1;
+        self.pulls.iter_mut().find(|pull| pull.number == number).unwrap().state = "closed";
+        self.ended_at.insert(number, now);
+    }
+
+    /// Notes that the branch of another pull request, `number`, was force-pushed to `after`.
+    pub fn force_pushed(&mut self, number: u64, after: &str) {
+        let now = self.tick().1;
+        let pull = self.pulls.iter_mut().find(|pull| pull.number == number).unwrap();
+        let before = std::mem::replace(&mut pull.head, after.to_owned());
+        let event = json!({ "event": "head_ref_force_pushed", "created_at": now, "before": before, "commit_id": after });
+        self.other_events.entry(number).or_default().push(event);
+    }
+
+    /// Dismisses the review at this position: by hand, or as GitHub does on a push.
+    pub fn dismiss(&mut self, position: usize, is_on_push: bool) {
+        let (now, push) = (self.tick().1, is_on_push.then(|| self.pulls[0].head.clone()));
+        let review = &mut self.reviews[position];
+        review["state"] = "DISMISSED".into();
+        let dismissed = json!({ "review_id": review["id"], "dismissal_commit_id": push });
+        self.events.push(json!({ "event": "review_dismissed", "created_at": now, "dismissed_review": dismissed }));
     }
 
     /// Renames the repository. Its old name redirects.

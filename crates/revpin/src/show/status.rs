@@ -38,9 +38,7 @@ fn answer(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     writeln!(out, "{style}{}{style:#}: {}.", words::answer(report), words::why(report))?;
     let span = plain(words::span(report.base(), report.head()));
     writeln!(out, "{DIM}{span}: {}.{DIM:#}", words::progress(report))?;
-    let mut reviewers = report.reviewers().iter();
-    reviewers
-        .try_for_each(|reviewer| writeln!(out, "{}.", plain(words::progress_of(reviewer, report))))
+    words::reviewers(report).iter().try_for_each(|sentence| writeln!(out, "{}.", plain(sentence)))
 }
 
 fn items(out: &mut dyn Write, items: &[Item<'_>], shown: usize) -> io::Result<()> {
@@ -62,8 +60,7 @@ fn blocks(
     let width = column_width(shown.iter().map(|block| block.label()));
     for block in shown {
         writeln!(out, "  {:width$}  {}", plain(block.label()), plain(lists::about_block(block)))?;
-        let since = lists::last_word(block).and_then(|verdict| verdict.since.as_ref());
-        since.filter(|_| diff).map_or(Ok(()), |since| write_diff(out, since))?;
+        lists::news(block).filter(|_| diff).map_or(Ok(()), |since| write_diff(out, since))?;
     }
     more(out, rest.len())?;
     by_file(out, rest)
