@@ -146,6 +146,11 @@ impl HistoryEntry {
         self.outcome
     }
 
+    /// Where the decision is recorded, if that was given.
+    pub fn reference(&self) -> Option<&str> {
+        self.decision.as_deref()
+    }
+
     /// The address of the `resolve:` comment, if one made the move.
     pub fn url(&self) -> Option<&str> {
         self.url.as_deref()
