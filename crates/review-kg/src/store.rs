@@ -75,6 +75,22 @@ impl Store {
         self.commit(&paths, branch, message).inspect_err(|_| self.undo(&written))
     }
 
+    /// Whether `branch` has every move of `comment`. It has not if a run was killed before it committed.
+    pub fn has_committed(
+        &self,
+        comment: &ReviewComment,
+        branch: &FeatureBranch,
+    ) -> Result<bool, KgError> {
+        let Ok(head) = branch.repository().resolve("HEAD") else { return Ok(false) };
+        let directory =
+            path::join(&self.in_repository(branch)?, &self.graph.directory(Shelf::Feedback)?);
+        let path = path::join(&directory, &format!("{}.json", comment.id()));
+        let bytes = branch.repository().tree(head)?.read(&path)?;
+        let committed: Option<ReviewComment> =
+            bytes.and_then(|bytes| review_files::parse_json(&path, &bytes).ok());
+        Ok(committed.is_some_and(|committed| committed.history() == comment.history()))
+    }
+
     /// Commits those of `verdicts`, all of `pull`, that `branch` does not have yet, and counts them.
     ///
     /// That includes any that an interrupted run wrote and did not commit.

@@ -51,6 +51,8 @@ pub struct Moved {
 
 impl MoveJob {
     /// Makes the move. If anything refuses it, the store is as it was.
+    ///
+    /// A move that an interrupted run wrote and did not commit is committed as it stands.
     pub fn run(self, workspace: &Workspace, warnings: &mut Warnings) -> Result<Moved, FlowError> {
         let branch = self
             .commit_unless_on
@@ -63,10 +65,16 @@ impl MoveJob {
             root.join(store.graph().directory(Shelf::Feedback)?).join(format!("{}.json", self.id));
 
         let mut comment = self.find(&store, warnings)?;
-        let from = comment.status();
-        Move::by_task(self.to, &self.process, &self.task)
-            .and_then(|action| comment.decide(self.decision(action, workspace)))
-            .map_err(|cause| FlowError::Refused { id: self.id, cause })?;
+        let refused = |cause| FlowError::Refused { id: self.id, cause };
+        let action = Move::by_task(self.to, &self.process, &self.task).map_err(refused)?;
+        let from = match (self.made_already(&comment), &branch) {
+            (Some(from), Some(branch)) if !store.has_committed(&comment, branch)? => from,
+            _ => {
+                let from = comment.status();
+                comment.decide(self.decision(action, workspace)).map_err(refused)?;
+                from
+            }
+        };
 
         match &branch {
             Some(branch) => {
@@ -91,6 +99,20 @@ impl MoveJob {
             id: self.id,
             published: self.published.clone(),
         })
+    }
+
+    /// The status that `comment` came from, if its last move is the very one that is asked for.
+    fn made_already(&self, comment: &ReviewComment) -> Option<Status> {
+        fn filled(text: Option<&String>) -> Option<&str> {
+            text.map(|text| text.trim()).filter(|text| !text.is_empty())
+        }
+        let last = comment.history().last()?;
+        let is_same = (last.to(), comment.status()) == (self.to, self.to)
+            && last.url().is_none()
+            && last.reference() == filled(self.reference.as_ref())
+            && last.reason() == filled(self.reason.as_ref())
+            && last.outcome() == self.outcome;
+        is_same.then(|| last.from())
     }
 
     fn decision(&self, action: Move, workspace: &Workspace) -> Decision {
