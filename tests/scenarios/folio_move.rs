@@ -119,3 +119,38 @@ fn the_graph_is_the_one_that_the_repository_declares() {
 
     assert_eq!(folio.json("notes/feedback/review-pr7-c1.json")["status"], "withdrawn");
 }
+
+#[test]
+fn a_move_that_was_written_and_not_committed_is_committed_by_the_next_run() {
+    let folio = with_a_defect();
+    let resolve = format!("{RESOLVE} --decision D-1");
+    for (arguments, step) in [(ADDRESS, "open → addressed"), (&resolve, "addressed → resolved")]
+    {
+        let commit = |more: &str| folio.move_comment(1, &format!("{arguments} --commit {more}"));
+        commit("").ok();
+        // As a kill between writing and committing leaves it.
+        folio.git("reset --quiet --soft HEAD~");
+
+        commit("--reason Another.").fails(1, &["was not moved"]);
+        commit("").ok().says(&[step, "committed to edit"]);
+
+        assert_eq!(folio.git("log -1 --format=%s"), format!("review(review-pr7-c1): {step}"));
+        assert_eq!(folio.git("status --short"), "");
+        commit("").fails(1, &["was not moved"]);
+    }
+    assert_eq!(
+        each(&folio.json(RECORD)["review"]["history"], "/to"),
+        json!(["addressed", "resolved"])
+    );
+}
+
+#[test]
+fn a_damaged_record_is_warned_of_before_the_move_fails() {
+    let folio = with_a_defect();
+    folio.write("todos/feedback/other.json", "{");
+
+    let ran = folio.move_comment(1, RESOLVE).exits(1);
+
+    let lines = Vec::from_iter(ran.stderr.lines());
+    assert!(lines[0].contains("other.json") && lines[1].contains("was not moved"), "{ran}");
+}

@@ -48,10 +48,12 @@ pub(crate) fn run<Flags: Parser>(
     }
 }
 
-/// Runs `job`, and prints its warnings if it succeeds. If it fails, its one error is what matters.
-pub(crate) fn with_warnings<T, E>(job: impl FnOnce(&mut Warnings) -> Result<T, E>) -> Result<T, E> {
+/// Runs `job`, and prints its warnings. If it failed, they may say why.
+pub(crate) fn with_warnings<T>(job: impl FnOnce(&mut Warnings) -> T) -> T {
     let mut warnings = Warnings::default();
-    job(&mut warnings).inspect(|_| warnings.iter().for_each(|warning| Note::Warning.say(warning)))
+    let result = job(&mut warnings);
+    warnings.iter().for_each(|warning| Note::Warning.say(warning));
+    result
 }
 
 /// `arguments` without the unknown and the repeated ones, each of which gets a warning.

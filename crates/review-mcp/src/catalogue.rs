@@ -3,7 +3,7 @@
 use review_flow::Warnings;
 use review_model::PullNumber;
 use review_triage::{Assessed, Finding, Resolve};
-use rmcp::model::{Tool, ToolAnnotations};
+use rmcp::model::{CallToolResult, ContentBlock, Tool, ToolAnnotations};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Deserialize;
@@ -176,10 +176,33 @@ fn tool<Arguments: JsonSchema>(name: &'static str, description: &'static str) ->
 }
 
 impl Session<'_> {
-    /// Runs one of [`tools`].
-    pub(crate) async fn call(&mut self, name: &str, arguments: Value) -> Result<Value, ToolError> {
-        let warnings = &mut Warnings::default();
-        let mut answer = match name {
+    /// Runs one of [`tools`]. Its warnings go with its answer, or before its error.
+    pub(crate) async fn call(&mut self, name: &str, arguments: Value) -> CallToolResult {
+        const MOST_WARNINGS: usize = 10;
+        let mut warnings = Warnings::default();
+        let result = self.run(name, arguments, &mut warnings).await;
+        let warnings: Vec<Value> = warnings.iter().take(MOST_WARNINGS).map(quoted).collect();
+        let warnings = (!warnings.is_empty()).then(|| Value::from(warnings));
+        match result {
+            Ok(mut answer) => {
+                warnings.into_iter().for_each(|warnings| answer["warnings"] = warnings);
+                CallToolResult::structured(answer)
+            }
+            Err(error) => {
+                let before = warnings.map(|warnings| format!("warnings: {warnings}\n"));
+                let text = format!("{}{error}", before.unwrap_or_default());
+                CallToolResult::error(vec![ContentBlock::text(text)])
+            }
+        }
+    }
+
+    async fn run(
+        &mut self,
+        name: &str,
+        arguments: Value,
+        warnings: &mut Warnings,
+    ) -> Result<Value, ToolError> {
+        match name {
             "status" => self.status(read(arguments)?, warnings).await,
             "changes" => self.changes(read(arguments)?, warnings).await,
             "block" => self.block(read(arguments)?, warnings).await,
@@ -190,13 +213,7 @@ impl Session<'_> {
             "reply" => self.reply(read(arguments)?, warnings).await,
             "publish" => self.publish(read(arguments)?, warnings).await,
             other => Err(ToolError::Arguments(format!("there is no tool `{other}`"))),
-        }?;
-        const MOST_WARNINGS: usize = 10;
-        let warnings: Vec<Value> = warnings.iter().take(MOST_WARNINGS).map(quoted).collect();
-        if !warnings.is_empty() {
-            answer["warnings"] = warnings.into();
         }
-        Ok(answer)
     }
 }
 

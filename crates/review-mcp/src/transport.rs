@@ -1,8 +1,8 @@
 //! Speaking MCP. Calls queue up for the one session, so that no two change its state or post at once.
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -38,15 +38,8 @@ impl Server {
         let work = async {
             let mut session = Session::new(self);
             while let Some((request, answer)) = calls.recv().await {
-                let result = match session
-                    .call(&request.name, Value::Object(request.arguments.unwrap_or_default()))
-                    .await
-                {
-                    Ok(value) => CallToolResult::structured(value),
-                    Err(error) => {
-                        CallToolResult::error(vec![ContentBlock::text(error.to_string())])
-                    }
-                };
+                let arguments = Value::Object(request.arguments.unwrap_or_default());
+                let result = session.call(&request.name, arguments).await;
                 // The client may have given up on it.
                 let _ = answer.send(result);
             }

@@ -50,9 +50,9 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         Command::Blocks(flags) => listing::blocks(flags, workspace, warnings),
         Command::Changes(flags) => listing::changes(flags, workspace, warnings),
         Command::Completions { shell } => completions(shell),
-    }?;
+    };
     warnings.iter().for_each(|warning| Note::Warning.say(warning));
-    Ok(answer)
+    answer
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<Answer> {
