@@ -97,8 +97,8 @@ async fn deep_nesting_is_refused_in_json_toml_and_yaml() {
     for (command, text, cause) in [
         (OFFLINE, deep.clone(), "nested 128 levels"),
         ("reply 7 --from", format!(r#"{{"threads": [{{"more": {deep}}}]}}"#), "nested 128 levels"),
-        (&with_policy, format!("ignore = {deep}"), "recurs"),
-        (&with_policy, format!("{}a = 1", "a.".repeat(DEEP)), "recurs"),
+        (&with_policy, format!("ignore = {deep}"), "80 levels deep"),
+        (&with_policy, format!("{}a = 1", "a.".repeat(DEEP)), "flatten them"),
     ] {
         court.write("../deep", text);
         capped(court.unaided(&format!("{command} ../deep"))).fails(2, &["../deep", cause]);
@@ -106,14 +106,30 @@ async fn deep_nesting_is_refused_in_json_toml_and_yaml() {
 
     let doubling = (1..40).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1));
     for (yaml, cause) in [
-        (format!("more: {deep}"), "recursion limit"),
-        (format!("more:\n{}x", "- ".repeat(DEEP)), "Depth"),
-        (format!("a0: &a0 x\n{}", String::from_iter(doubling)), "budget breached"),
+        (format!("more: {deep}"), "64 levels deep"),
+        (format!("more:\n{}x", "- ".repeat(DEEP)), "flatten it"),
+        (format!("a0: &a0 x\n{}", String::from_iter(doubling)), "use fewer aliases"),
     ] {
         let court = Court::with_base(&[(".autoskillit/config.yaml", &yaml)]).await;
         court.git("push --quiet origin edit");
         capped(court.run("fix 7 --yes")).fails(2, &["config.yaml", cause]);
     }
+}
+
+#[test]
+fn a_chain_of_links_that_is_too_long_is_not_called_a_loop() {
+    let folio = Folio::new();
+    let status_with = |links: usize| {
+        folio.write("links/0", "The end.\n");
+        (1..links).for_each(|link| folio.link(&format!("links/{link}"), &(link - 1).to_string()));
+        folio.remove("folio/ch/dose.md");
+        folio.link("folio/ch/dose.md", &format!("../../links/{}", links - 1));
+        folio.commit("links");
+        folio.remove("links");
+        folio.status("")
+    };
+    status_with(40).ok();
+    status_with(41).fails(2, &["dose.md", "more than 40 symbolic links", "straight at its target"]);
 }
 
 #[test]

@@ -92,8 +92,11 @@ impl FileError {
     }
 }
 
-/// Serde calls a number by its type in Rust.
+/// Serde calls a number by its type in Rust, and the TOML parser calls nesting recursion.
 fn in_plain_words(cause: &str) -> String {
+    if cause == "recursion limit" || cause.starts_with("cannot recurse further") {
+        return "lists, tables or dotted keys are nested more than 80 levels deep, past the recursion limit: flatten them, or check that this is the right file".to_owned();
+    }
     let Some((found, expected)) = cause.rsplit_once(", expected ") else { return cause.to_owned() };
     let expected = match expected {
         "a nonzero u32" | "a nonzero u64" | "a nonzero usize" => "a whole number from 1",

@@ -37,9 +37,7 @@ pub enum GitError {
     TooLarge(String),
     #[error("{0} is a symbolic link that leads in a loop: remove it, or point it elsewhere")]
     LinkLoop(String),
-    #[error(
-        "{0} reaches more than {1} directories through symbolic links: replace some of the links"
-    )]
+    #[error("{} {}", .0, too_many_links(*.1))]
     TooManyLinks(String, usize),
     #[error("{path} cannot be read: {cause}; check the path and its permissions")]
     Unreadable { path: String, cause: io::Error },
@@ -69,4 +67,17 @@ pub enum GitError {
     Program { command: String, output: String },
     #[error("the repository cannot be read: {}; `git fsck` may say why", .0.message())]
     Damaged(#[from] git2::Error),
+}
+
+/// There are two limits on links, and the number tells which was passed.
+fn too_many_links(most: usize) -> String {
+    if most == crate::links::MOST_HOPS {
+        format!(
+            "leads through a chain of more than {most} symbolic links, the most that is followed: point it straight at its target"
+        )
+    } else {
+        format!(
+            "reaches more than {most} directories through symbolic links: replace some of the links"
+        )
+    }
 }

@@ -8,7 +8,7 @@ use crate::tree::Content;
 use crate::{File, GitError, Listing, Mode, Tree, path};
 
 /// Linux gives up after as many.
-const MOST_HOPS: usize = 40;
+pub(crate) const MOST_HOPS: usize = 40;
 /// A few links to directories that hold links can otherwise multiply without bound.
 const MOST_LINKED_DIRECTORIES: usize = 10_000;
 
@@ -114,7 +114,7 @@ impl<'a> Walk<'a> {
     /// What `path` leads to, unless that is nothing or is outside the tree.
     fn follow(&self, path: &str) -> Result<Option<Node>, GitError> {
         let mut ahead: Vec<String> = path.rsplit('/').map(str::to_owned).collect();
-        let (mut trail, mut hops) = (vec![self.root.clone()], 0);
+        let (mut trail, mut hops) = (vec![self.root.clone()], Vec::new());
         while let Some(name) = ahead.pop() {
             let Some(here) = trail.last().filter(|node| node.is(FileMode::Tree)) else {
                 return Ok(None);
@@ -124,22 +124,30 @@ impl<'a> Walk<'a> {
                 ".." => drop(trail.pop()),
                 name => match self.open(here)?.get_name(name).map(|entry| child(here, &entry)) {
                     None => return Ok(None),
-                    Some(_) if hops > MOST_HOPS => {
-                        return Err(GitError::LinkLoop(self.tree.describe(path)));
-                    }
+                    Some(_) if hops.len() > MOST_HOPS => return Err(self.endless(path, &hops)),
                     Some(link) if link.is(FileMode::Link) => {
                         let target = self.target(&link)?;
                         if target.starts_with('/') {
                             return Ok(None);
                         }
                         ahead.extend(target.rsplit('/').map(str::to_owned));
-                        hops += 1;
+                        hops.push(link.real);
                     }
                     Some(node) => trail.push(node),
                 },
             }
         }
         Ok(trail.pop())
+    }
+
+    /// Why `path` was given up after the links `hops`.
+    fn endless(&self, path: &str, hops: &[String]) -> GitError {
+        let path = self.tree.describe(path);
+        if hops.iter().collect::<HashSet<_>>().len() < hops.len() {
+            GitError::LinkLoop(path)
+        } else {
+            GitError::TooManyLinks(path, MOST_HOPS)
+        }
     }
 
     fn target(&self, link: &Node) -> Result<String, GitError> {

@@ -8,6 +8,7 @@ use review_files::{decode, read_text_if_present};
 use review_flow::{Code, Warnings};
 use review_triage::cut;
 use serde::Deserialize;
+use serde_saphyr::budget::BudgetBreach;
 
 use super::TestRun;
 use super::editor::Purpose;
@@ -16,6 +17,10 @@ use crate::{RespondError, fixes};
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/repair.md");
 const CONFIG: &str = ".autoskillit/config.yaml";
+const TOO_DEEP: &str =
+    "it is nested more than 64 levels deep, the most that is read, so flatten it";
+const TOO_LARGE: &str =
+    "with its aliases expanded it holds more than is read, so shorten it or use fewer aliases";
 const REPAIRS: usize = 3;
 /// Of a failed command's output.
 const LINES_KEPT: usize = 40;
@@ -84,8 +89,8 @@ fn configured(
     };
     let Some(text) = text else { return Ok((Vec::new(), None)) };
     let invalid = |cause: String| RespondError::BadTestConfig { file: CONFIG, cause };
-    let config: Option<Config> = serde_saphyr::from_str(&text)
-        .map_err(|error| invalid(error.without_snippet().to_string()))?;
+    let config: Option<Config> =
+        serde_saphyr::from_str(&text).map_err(|error| invalid(explain(&error)))?;
     let TestCheck { command, commands, timeout } =
         config.and_then(|it| it.test_check).unwrap_or_default();
     match (command, commands) {
@@ -96,6 +101,24 @@ fn configured(
             timeout,
         )),
     }
+}
+
+/// The YAML parser names its limits by its own insides.
+fn explain(error: &serde_saphyr::Error) -> String {
+    let said = error.without_snippet().to_string();
+    let cause = match (error.budget_breach(), error.original_error()) {
+        (Some(BudgetBreach::Depth { .. }), _) => TOO_DEEP,
+        (Some(_), _)
+        | (
+            _,
+            serde_saphyr::Error::AliasReplayLimitExceeded { .. }
+            | serde_saphyr::Error::AliasExpansionLimitExceeded { .. }
+            | serde_saphyr::Error::AliasReplayStackDepthExceeded { .. },
+        ) => TOO_LARGE,
+        _ if said.contains("recursion limit") => TOO_DEEP,
+        _ => return said,
+    };
+    cause.to_owned()
 }
 
 impl Round<'_> {
