@@ -1,6 +1,6 @@
 //! What the REST API tells of threads, for when GraphQL is not to be had.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use review_model::{
     Comment, CommentId, Commit, PullRequest, Resolution, Thread, ThreadAnchor, Timestamp,
@@ -35,15 +35,7 @@ pub(crate) struct InlineComment {
 impl Client {
     /// The threads, as chains of replies. Whether each is resolved is not known.
     pub async fn threads_by_rest(&self, pull: &Pull) -> Result<Vec<Thread>, GitHubError> {
-        let (what, comments) =
-            (format!("inline comments of {}", pull.id), self.inline_comments(&pull.id).await?);
-        if comments.len() < pull.inline_comments {
-            return Err(GitHubError::Partial {
-                what,
-                listed: comments.len(),
-                expected: pull.inline_comments,
-            });
-        }
+        let comments = self.all_inline_comments(pull).await?;
         let (mut threads, mut roots) = (Vec::<Thread>::new(), HashMap::new());
         for comment in comments {
             let position =
@@ -55,6 +47,24 @@ impl Client {
             }
         }
         Ok(threads)
+    }
+
+    /// A deletion during a walk can hide another comment, but GitHub's count can also stay too high
+    /// for years. So a short listing is whole if a second walk gives the same.
+    async fn all_inline_comments(&self, pull: &Pull) -> Result<Vec<InlineComment>, GitHubError> {
+        let ids = |comments: &[InlineComment]| -> HashSet<CommentId> {
+            comments.iter().map(|comment| comment.id).collect()
+        };
+        let (first, expected) = (self.inline_comments(&pull.id).await?, pull.inline_comments);
+        if first.len() >= expected {
+            return Ok(first);
+        }
+        let second = self.inline_comments(&pull.id).await?;
+        if second.len() >= expected || ids(&first) == ids(&second) {
+            return Ok(second);
+        }
+        let what = format!("inline comments of {}", pull.id);
+        Err(GitHubError::Partial { what, listed: second.len(), expected })
     }
 
     pub(crate) async fn inline_comments(
