@@ -38,6 +38,8 @@ pub(crate) struct Request {
     body: Option<String>,
     /// Whether sending it twice does no harm.
     is_repeatable: bool,
+    /// Whether it is a write through GraphQL, which is refused with status 200.
+    is_mutation: bool,
 }
 
 impl Request {
@@ -46,7 +48,13 @@ impl Request {
     }
 
     pub(crate) fn repeatable(method: Method, url: Url, body: Option<serde_json::Value>) -> Self {
-        Self { method, url, body: body.map(|body| body.to_string()), is_repeatable: true }
+        let body = body.map(|body| body.to_string());
+        Self { method, url, body, is_repeatable: true, is_mutation: false }
+    }
+
+    /// A GraphQL mutation that may be made twice.
+    pub(crate) fn mutation(url: Url, body: serde_json::Value) -> Self {
+        Self { is_mutation: true, ..Self::repeatable(Method::POST, url, Some(body)) }
     }
 
     /// A POST that makes something new each time.
@@ -224,6 +232,12 @@ impl Client {
         if !answer.status.is_success() {
             return Err(self.explain(&answer, what, tried));
         }
+        if request.is_mutation
+            && let Ok(failure) = serde_json::from_slice(&answer.body)
+            && let Some(setback) = self.limited(&answer, &failure, tried)
+        {
+            return Err(setback);
+        }
         let body = if answer.status == StatusCode::NO_CONTENT { b"null" } else { &answer.body[..] };
         match review_model::json::from_str(&String::from_utf8_lossy(body)) {
             Ok(value) => Ok((value, answer)),
@@ -294,18 +308,21 @@ impl Client {
         }
     }
 
+    /// The setback that `failure` is, if it is a rate limit.
+    fn limited(&self, answer: &Answer, failure: &wire::Failure, tried: u32) -> Option<Setback> {
+        let wait = self.patience.after_limit(tried, answer.status, &answer.headers, failure)?;
+        let (seconds, has_token) = (wait.duration.as_secs(), self.has_token());
+        Some(Setback { error: GitHubError::RateLimited { seconds, has_token }, wait: Some(wait) })
+    }
+
     fn explain(&self, answer: &Answer, what: &str, tried: u32) -> Setback {
         let (url, status, has_token) =
             (self.access.show(&answer.url), answer.status, self.access.token.is_some());
-        let message = self.access.scrub(
-            &serde_json::from_slice::<wire::Failure>(&answer.body).unwrap_or_default().in_full(),
-        );
-        if let Some(wait) = self.patience.after_limit(tried, status, &answer.headers, &message) {
-            return Setback {
-                error: GitHubError::RateLimited { seconds: wait.duration.as_secs(), has_token },
-                wait: Some(wait),
-            };
+        let failure: wire::Failure = serde_json::from_slice(&answer.body).unwrap_or_default();
+        if let Some(setback) = self.limited(answer, &failure, tried) {
+            return setback;
         }
+        let message = self.access.scrub(&failure.in_full());
         let error = match (status, &self.access.token) {
             _ if status.is_server_error() => {
                 GitHubError::Failing { url, tries: tried, status: status.to_string() }

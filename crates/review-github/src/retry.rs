@@ -6,6 +6,8 @@ use std::time::Duration;
 use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 
+use crate::wire::Failure;
+
 /// The bounds on waiting for GitHub.
 #[derive(Clone, Copy, Debug)]
 pub struct Patience {
@@ -68,14 +70,17 @@ impl Patience {
         tried: u32,
         status: StatusCode,
         headers: &HeaderMap,
-        message: &str,
+        failure: &Failure,
     ) -> Option<Wait> {
-        if !matches!(status, StatusCode::FORBIDDEN | StatusCode::TOO_MANY_REQUESTS) {
+        let is_throttle = failure.is_throttle();
+        if !is_throttle && !matches!(status, StatusCode::FORBIDDEN | StatusCode::TOO_MANY_REQUESTS)
+        {
             return None;
         }
-        let message = message.to_ascii_lowercase();
+        let message = failure.in_full().to_ascii_lowercase();
         let is_exhausted = number(headers, "x-ratelimit-remaining") == Some(0);
         let is_limit = is_exhausted
+            || is_throttle
             || status == StatusCode::TOO_MANY_REQUESTS
             || ["rate limit", "abuse detection"].iter().any(|phrase| message.contains(phrase));
         let named = number(headers, "retry-after")

@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer};
 /// The body of an answer that is an error.
 #[derive(Default, Deserialize)]
 pub(crate) struct Failure {
+    #[serde(default)]
     pub(crate) message: String,
     /// Texts, or objects that say which field is at fault.
     #[serde(default)]
@@ -21,6 +22,12 @@ pub(crate) struct Failure {
 }
 
 impl Failure {
+    /// Whether it says that things are being created too fast. GitHub words that as a fault of the request.
+    pub(crate) fn is_throttle(&self) -> bool {
+        self.errors.iter().any(|error| error["code"] == "abuse")
+            || self.in_full().contains("was submitted too quickly")
+    }
+
     /// The message with its details.
     pub(crate) fn in_full(&self) -> String {
         let detail = |error: &serde_json::Value| {
