@@ -57,3 +57,4 @@ mod sync_summary;
 mod threads;
 mod triage;
 mod world;
+mod write_faults;

@@ -44,9 +44,10 @@ impl Client {
         let read = |comment: InlineComment| Thread::from(comment).first;
         let body = sent["body"].as_str().unwrap_or_default().trim().to_owned();
         let find = async || {
-            let mut comments = self.inline_comments(pull).await?.into_iter().map(read);
-            Ok(comments
-                .find(|comment| Some(comment.id()) > last_seen && comment.body().trim() == body))
+            let is_it =
+                |comment: &Comment| Some(comment.id()) > last_seen && comment.body().trim() == body;
+            let comments = self.inline_comments(pull).await?.into_iter().map(read);
+            Ok(self.first_own(comments.filter(is_it)).await)
         };
         self.create(pull, path, sent, read, find).await
     }

@@ -26,7 +26,7 @@ impl Client {
             let conversation = self.conversation(pull).await?;
             let is_it =
                 |comment: &&Comment| !known(comment) && comment.body().trim() == body.trim();
-            Ok(conversation.comments().iter().find(is_it).cloned())
+            Ok(self.first_own(conversation.comments().iter().filter(is_it).cloned()).await)
         };
         let read = |posted: wire::Comment| posted.comment;
         self.create(pull, &path, json!({ "body": body }), read, find).await
@@ -71,6 +71,19 @@ impl Client {
             .into_iter()
             .find_map(wire::Review::pending)
             .unwrap_or_else(|| format!("the Files tab of {pull}"))
+    }
+
+    /// The first of `comments` that this token wrote. Anyone can post the same text, marker and all.
+    pub(crate) async fn first_own(
+        &self,
+        comments: impl Iterator<Item = Comment>,
+    ) -> Option<Comment> {
+        for comment in comments {
+            if self.is_viewer(comment.author()).await {
+                return Some(comment);
+            }
+        }
+        None
     }
 
     /// Creates something on `pull`, once.

@@ -95,8 +95,9 @@ impl Client {
         let path = format!("/repos/{}/pulls/{}/reviews", pull.repo(), pull.number());
         let body = sent["body"].as_str().unwrap_or_default().trim().to_owned();
         let find = async || {
-            let mut said = self.reviews(pull).await?.into_iter().map(|review| review.said);
-            Ok(said.rfind(|said| said.body().trim() == body).map(|said| said.url().to_owned()))
+            let said = self.reviews(pull).await?.into_iter().rev().map(|review| review.said);
+            let own = self.first_own(said.filter(|said| said.body().trim() == body)).await;
+            Ok(own.map(|said| said.url().to_owned()))
         };
         let read = |review: wire::Review| {
             let review = wire::Review::submitted(vec![review], "").pop();
