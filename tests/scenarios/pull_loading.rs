@@ -4,7 +4,9 @@ use review_testkit::{Fault, Pull};
 use serde_json::json;
 use wiremock::ResponseTemplate;
 
-use crate::world::{URL, World, assert_lists};
+use crate::judging::{Court, answer};
+use crate::shop::assert_holds;
+use crate::world::{STATE, URL, World, assert_lists};
 
 const TOKEN: &str = "ghp_not_a_real_token";
 
@@ -186,4 +188,89 @@ async fn a_head_that_is_not_the_pull_requests_is_pointed_out() {
         .here(&format!("status {URL} --base main --head main"))
         .ok()
         .says(&["`--head main` is not the head of acme/guide#7"]);
+}
+
+#[tokio::test]
+async fn the_copy_is_named_to_a_git_that_finds_no_bare_repository_by_itself() {
+    let court = Court::new().await;
+    court.git("config --global safe.bareRepository explicit");
+    court.judged(7, "Too much.", answer("valid", 0.9, 1));
+
+    court.elsewhere("status 7 --repo acme/guide").ok().prints(&["0 of 2 changed blocks read"]);
+    court.sync().ok();
+    // The agent is shown the log, which git reads from the copy.
+    court.run("triage 7").within(court.path("../elsewhere")).ok();
+    assert_holds(&court.agent.calls()[0].prompt, &[&court.git("rev-parse --short=7 main")]);
+}
+
+#[tokio::test]
+async fn the_token_fetches_what_anyone_may_list_but_not_download() {
+    let world = World::new().await;
+    world.approve("ana");
+    world.git("commit --quiet --amend --message reworded");
+    world.push();
+    let mut state = world.github.state();
+    (state.token, state.serves_git) = (Some(TOKEN.into()), true);
+    state.limits_anonymous_fetches = true;
+    drop(state);
+
+    world.expect(true, &[]);
+
+    // Now only a commit that no ref holds is missing.
+    world.git("commit --quiet --amend --message again");
+    let unlisted = world.push();
+    world.approve("ben");
+    world.git("reset --quiet --hard HEAD@{1}");
+    world.push();
+    world.expect(true, &[]);
+    let copy = world.program("find").words("../home/.cache -name guide.git").ok().stdout;
+    assert_eq!(world.git(&format!("--git-dir {copy} cat-file -t {unlisted}")), "commit");
+}
+
+#[tokio::test]
+async fn a_branch_that_is_in_the_way_of_the_state_branch_is_named() {
+    for other in ["revpin", "revpin/todos/old"] {
+        let world = World::new().await;
+        world.on_remote(&format!("branch {other} main"));
+
+        let ran = world.sync().exits(1);
+
+        ran.says(&[
+            &format!("the branch `{other}` is in the way of `{STATE}`"),
+            "rename or delete",
+        ]);
+        assert!(!ran.stderr.contains("contents: write"), "{ran}");
+        world.on_remote(&format!("branch --move {other} renamed"));
+        world.sync().ok();
+        assert!(world.stored(STATE).contains("journal"));
+    }
+}
+
+#[tokio::test]
+async fn warnings_come_before_the_error_that_follows_them() {
+    let world = World::with_base(&[("revpin.toml", "ignore = [")]).await;
+    world.write("../spare.toml", "");
+
+    let ran = world.here(&format!("status {URL} --config ../spare.toml")).exits(2);
+
+    let lines = Vec::from_iter(ran.stderr.lines());
+    assert!(
+        lines[0].contains("spare.toml is not used") && lines[1].contains("revpin.toml:1:"),
+        "{ran}"
+    );
+}
+
+#[tokio::test]
+async fn a_tool_that_fails_gives_its_warnings_too() {
+    let world = World::new().await;
+    world.on_branch("main", || world.write("revpin.toml", "ignore = ["));
+    world.git("push --quiet ../remote.git main:refs/heads/lower");
+    world.open_twin(8, "main");
+    let mut state = world.github.state();
+    (state.pulls[0].base, state.pulls[1].branch) = ("lower".into(), "lower".into());
+    drop(state);
+
+    let error = world.here("mcp 7 --repo acme/guide").serving_mcp().call("status", json!({}));
+
+    assert_holds(&error.unwrap_err(), &["`lower` is itself under review", "revpin.toml:1:"]);
 }

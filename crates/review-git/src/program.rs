@@ -5,7 +5,24 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::GitError;
+use crate::{GitError, Repository};
+
+impl Repository {
+    /// Runs `git` on it, with no input.
+    pub(crate) fn run(&self, arguments: &[&str]) -> Result<Vec<u8>, GitError> {
+        finish(&mut self.git_without(&[]), arguments, b"")
+    }
+
+    /// Under `safe.bareRepository = explicit`, git refuses a bare repository that it has to find.
+    /// Only our own copy is named to it, since that setting is there to guard against any other.
+    pub(crate) fn git_without(&self, withheld: &[OsString]) -> Command {
+        let mut command = without(self.workdir().unwrap_or(&self.git_dir), withheld);
+        if self.is_ours {
+            command.arg("--git-dir").arg(&self.git_dir);
+        }
+        command
+    }
+}
 
 /// Runs `git` in `directory` with `input` on its standard input, and returns its standard output.
 ///
@@ -60,15 +77,13 @@ fn without(directory: &Path, withheld: &[OsString]) -> Command {
 ///
 /// They go through the environment, where other users cannot read a token.
 pub(crate) fn run_unattended(
-    directory: &Path,
+    mut command: Command,
     arguments: &[&str],
     settings: &[(String, String)],
-    withheld: &[OsString],
 ) -> Result<Vec<u8>, GitError> {
     let inherited: usize = std::env::var_os("GIT_CONFIG_COUNT")
         .and_then(|count| count.to_str()?.parse().ok())
         .unwrap_or(0);
-    let mut command = without(directory, withheld);
     command
         .env("GIT_TERMINAL_PROMPT", "0")
         .env("GIT_CONFIG_COUNT", (inherited + settings.len()).to_string());

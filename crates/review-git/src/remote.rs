@@ -35,6 +35,23 @@ impl Repository {
         Ok(String::from_utf8_lossy(&listed).lines().filter_map(tip).collect())
     }
 
+    /// A branch of `remote` that rules out one called `branch`: git cannot hold both `a` and `a/b`.
+    pub fn remote_branch_in_the_way(
+        &self,
+        remote: &Remote,
+        branch: &str,
+    ) -> Result<Option<String>, GitError> {
+        let listed = self.reach(remote, &["ls-remote", "--heads"], &[])?;
+        let is_under = |inner: &str, outer: &str| {
+            inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'))
+        };
+        Ok(String::from_utf8_lossy(&listed)
+            .lines()
+            .filter_map(|line| Some(line.split_once("\trefs/heads/")?.1))
+            .find(|other| is_under(branch, other) || is_under(other, branch))
+            .map(str::to_owned))
+    }
+
     /// Fetches `wanted`: full ref names or commit ids. In a clone, no ref is made or moved.
     pub fn fetch(&self, remote: &Remote, wanted: &[String]) -> Result<(), GitError> {
         // A bare copy is our own, and with refs it need not fetch the same history again.
@@ -86,11 +103,6 @@ impl Repository {
             &names.iter().map(String::as_str).collect::<Vec<_>>(),
         ]
         .concat();
-        program::run_unattended(
-            self.workdir().unwrap_or(&self.git_dir),
-            &arguments,
-            &settings,
-            withheld,
-        )
+        program::run_unattended(self.git_without(withheld), &arguments, &settings)
     }
 }

@@ -101,25 +101,29 @@ impl Objects {
         })
     }
 
-    /// The commits that `refs` point to on GitHub, fetched if they are missing.
+    /// The commits that `refs` point to on GitHub, fetched if they are missing. A way in that fails is given up.
     pub(super) fn tips(&mut self, refs: &[String]) -> Result<HashMap<String, ObjectId>, GitError> {
-        let tips = loop {
-            match self.repository.remote_tips(&self.remotes[0], refs) {
+        loop {
+            match self.tips_from(&self.remotes[0], refs) {
                 Err(_) if self.remotes.len() > 1 => drop(self.remotes.remove(0)),
-                listed => break listed?,
+                tips => return tips,
             }
-        };
-        self.remotes.truncate(1);
+        }
+    }
+
+    fn tips_from(
+        &self,
+        remote: &Remote,
+        refs: &[String],
+    ) -> Result<HashMap<String, ObjectId>, GitError> {
+        let tips = self.repository.remote_tips(remote, refs)?;
         let missing: Vec<String> = refs
             .iter()
             .filter(|name| tips.get(*name).is_some_and(|tip| !self.has(&tip.to_string())))
             .cloned()
             .collect();
-        let fetched = if missing.is_empty() {
-            Ok(())
-        } else {
-            self.repository.fetch(&self.remotes[0], &missing)
-        };
+        let fetched =
+            if missing.is_empty() { Ok(()) } else { self.repository.fetch(remote, &missing) };
         // Two runs that share a copy can fail over a ref's lock, and still have all the commits.
         match fetched {
             Err(error) if !tips.values().all(|tip| self.has(&tip.to_string())) => Err(error),
@@ -139,6 +143,11 @@ impl Objects {
         first.or_else(|error| {
             self.for_pushing.get(1).and_then(|other| push(other).ok()).ok_or(error)
         })
+    }
+
+    /// A branch on GitHub beside which git can make none called `branch`.
+    pub(super) fn in_the_way_of(&self, branch: &str) -> Option<String> {
+        self.repository.remote_branch_in_the_way(&self.remotes[0], branch).ok()?
     }
 
     /// Fetches by id those of `commits` that are missing, as far as GitHub has them. The first matter most.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use review_coverage::Limits;
-use review_git::{ObjectId, branch_ref};
+use review_git::{GitError, ObjectId, branch_ref};
 use review_kg::{Kept, State, StateBranch};
 use review_model::{PullRequest, Records};
 
@@ -139,11 +139,22 @@ impl RemoteStore {
             let before = std::mem::replace(&mut tip, objects.tip(&name)?);
             refusals += usize::from(tip == before);
             if refusals == MOST_REFUSALS {
-                return Err(FlowError::Unpushed { branch: branch.to_owned(), cause });
+                return Err(unpushed(&objects, branch, cause));
             }
         }
         Ok(Saved::Overtaken)
     }
+}
+
+/// Why pushes to `branch` are refused. No permission helps where another branch has its name's place.
+fn unpushed(objects: &Objects, branch: &str, cause: GitError) -> FlowError {
+    let Some(other) = objects.in_the_way_of(branch) else {
+        return FlowError::Unpushed { branch: branch.to_owned(), cause };
+    };
+    let output = format!(
+        "the branch `{other}` is in the way of `{branch}`, since git cannot hold both: rename or delete `{other}` on GitHub, and run this again"
+    );
+    GitError::Program { command: "push".to_owned(), output }.into()
 }
 
 fn read(

@@ -18,7 +18,12 @@ pub(super) fn respond(
     let expected = state.token.as_ref().map(|token| {
         format!("Basic {}", BASE64_STANDARD.encode(format!("x-access-token:{token}")))
     });
-    if expected.is_some() && authorization != expected {
+    if state.limits_anonymous_fetches && authorization.is_none() {
+        if asks_for_objects(request) {
+            return ResponseTemplate::new(429)
+                .set_body_string("GitHub is temporarily limiting some unauthenticated downloads");
+        }
+    } else if expected.is_some() && authorization != expected {
         return ResponseTemplate::new(401)
             .insert_header("www-authenticate", "Basic realm=\"GitHub\"");
     }
@@ -48,4 +53,9 @@ pub(super) fn respond(
         .find_map(|line| line.strip_prefix("Content-Type: "))
         .unwrap_or("text/plain");
     ResponseTemplate::new(200).set_body_raw(body, kind)
+}
+
+/// The refs are listed by a GET, or in version 2 of the protocol by a short POST.
+fn asks_for_objects(request: &Request) -> bool {
+    request.method == "POST" && !String::from_utf8_lossy(&request.body).contains("command=ls-refs")
 }
