@@ -2,7 +2,7 @@
 
 use git2::{DiffFindOptions, DiffOptions, Patch};
 
-use crate::{GitError, ObjectId, Repository, program};
+use crate::{GitError, ObjectId, Repository};
 
 /// A commit, as a log shows it.
 #[derive(Clone, Debug)]
@@ -52,7 +52,7 @@ impl Repository {
             "--",
         ];
         arguments.extend(pathspec.as_deref());
-        let listed = program::run(self.workdir().unwrap_or(&self.git_dir), &arguments, b"")?;
+        let listed = self.run(&arguments)?;
 
         let mut commits: Vec<Logged> = Vec::new();
         let listed = String::from_utf8_lossy(&listed);
