@@ -41,6 +41,8 @@ mod pull_loading;
 mod pull_threads;
 mod pull_trust;
 mod pull_verdicts;
+#[cfg(unix)]
+mod remotes;
 mod reply;
 mod report;
 mod review_lanes;

@@ -15,6 +15,7 @@ mod memo;
 mod policy;
 mod post;
 mod pull;
+mod remotes;
 mod rendered;
 mod scope;
 mod status;

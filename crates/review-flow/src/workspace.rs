@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use review_git::{GitError, ObjectId, Repository, Tree, path};
-use review_github::RepoAddress;
 use review_model::{Commit, Revision};
 
 use crate::FlowError;
@@ -61,6 +60,18 @@ impl Workspace {
         self.repository.clone().map_or_else(|| Repository::discover(&self.directory), Ok)
     }
 
+    /// The same, where there need be none. One that is there and cannot be opened is still an error.
+    pub fn repository_if_any(&self) -> Result<Option<Repository>, GitError> {
+        match self.repository() {
+            Err(GitError::NotARepository(_)) => Ok(None),
+            opened => opened.map(Some),
+        }
+    }
+
+    pub(crate) fn opened(&self) -> Option<&Repository> {
+        self.repository.as_ref()
+    }
+
     /// The root of the working tree around it.
     pub fn checkout(&self) -> Option<PathBuf> {
         self.repository.as_ref()?.workdir().map(Path::to_owned)
@@ -72,17 +83,6 @@ impl Workspace {
         let of_origin = repository.default_branch().map(|name| format!("origin/{name}"));
         let mut names = of_origin.into_iter().chain(["main", "master"].map(str::to_owned));
         names.find(|name| repository.resolve(name).is_ok())
-    }
-
-    /// The repository on GitHub that this clone's pull requests go to.
-    pub fn remote(&self) -> Option<RepoAddress> {
-        let repository = self.repository.as_ref()?;
-        let address =
-            |name| repository.setting(&format!("remote.{name}.url"))?.parse::<RepoAddress>().ok();
-        ["upstream", "github", "origin"]
-            .into_iter()
-            .filter_map(address)
-            .find(|address| address.host.is_some())
     }
 
     /// The version that the user calls `name`. A revision wins over a directory of the same name.
@@ -98,15 +98,21 @@ impl Workspace {
             Ok(commit) => self.commit(name, commit),
             Err(GitError::NotARepository(_)) if name == WORKTREE => Ok(on_disk(&self.directory)),
             Err(_) if name == WORKTREE => {
-                let tree = self.repository()?.worktree().ok_or(FlowError::NoWorktree)?;
+                let tree = self.repository()?.worktree();
+                let tree = tree.ok_or_else(|| self.explain(FlowError::NoWorktree))?;
                 Ok(Version { name: name.to_owned(), tree, origin: Origin::Worktree })
             }
             Err(_) if directory.is_dir() => Ok(on_disk(&directory)),
             Err(GitError::NotARepository(place)) => {
                 Err(FlowError::NoVersion { name: name.to_owned(), place })
             }
-            Err(error) => Err(error.into()),
+            Err(error) => Err(self.explain(error.into())),
         }
+    }
+
+    /// Why something is `lacking`. If the clone here cannot be opened, that is the real cause.
+    pub(crate) fn explain(&self, lacking: FlowError) -> FlowError {
+        Self::at(&self.directory).repository_if_any().map_or_else(FlowError::from, |_| lacking)
     }
 
     pub(crate) fn commit(&self, name: &str, commit: ObjectId) -> Result<Version, FlowError> {

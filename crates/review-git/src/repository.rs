@@ -35,6 +35,13 @@ fn make_bare(path: &Path) -> io::Result<()> {
     std::fs::rename(aside.path(), path)
 }
 
+/// Where libgit2 finds no repository around `directory`: what is wrong with the one that is there, if any is.
+fn damaged_around(directory: &Path) -> Option<String> {
+    let is_meant = |git: &PathBuf| git.is_file() || git.join("config").exists();
+    let git = directory.ancestors().map(|place| place.join(".git")).find(is_meant)?;
+    Some(format!("{} is damaged, or points to a repository that is gone", git.display()))
+}
+
 /// An open repository. Clones share it.
 #[derive(Clone)]
 pub struct Repository {
@@ -55,7 +62,10 @@ impl Repository {
         let opened = git2::Repository::discover(directory).map_err(|error| {
             let path = std::path::absolute(directory).unwrap_or_else(|_| directory.to_owned());
             match error.code() {
-                ErrorCode::NotFound => GitError::NotARepository(path),
+                ErrorCode::NotFound => match damaged_around(&path) {
+                    Some(cause) => GitError::Unsupported { path, cause },
+                    None => GitError::NotARepository(path),
+                },
                 ErrorCode::Owner => GitError::NotOwned(path),
                 _ => GitError::Unsupported { path, cause: error.message().to_owned() },
             }
@@ -94,9 +104,12 @@ impl Repository {
             .iter()
             .flat_map(|names| names.iter_bytes())
             .map(|name| String::from_utf8_lossy(name).into_owned());
-        names
-            .filter_map(|name| Some((name.clone(), self.setting(&format!("remote.{name}.url"))?)))
-            .collect()
+        names.filter_map(|name| Some((name.clone(), self.address_of(&name)?))).collect()
+    }
+
+    /// Of several addresses, git fetches from the first.
+    pub(crate) fn address_of(&self, remote: &str) -> Option<String> {
+        self.settings(&format!("remote.{remote}.url")).into_iter().next()
     }
 
     /// The branch that is checked out, if one is.
@@ -111,9 +124,14 @@ impl Repository {
 
     /// The branch that `origin` had as its default when this was cloned.
     pub fn default_branch(&self) -> Option<String> {
-        let repository = self.lock();
-        let head = repository.find_reference("refs/remotes/origin/HEAD").ok()?;
-        let name = head.symbolic_target_bytes()?.strip_prefix(b"refs/remotes/origin/")?;
+        self.default_branch_of("origin")
+    }
+
+    /// The same for any `remote`.
+    pub fn default_branch_of(&self, remote: &str) -> Option<String> {
+        let (repository, prefix) = (self.lock(), format!("refs/remotes/{remote}/"));
+        let head = repository.find_reference(&format!("{prefix}HEAD")).ok()?;
+        let name = head.symbolic_target_bytes()?.strip_prefix(prefix.as_bytes())?;
         Some(String::from_utf8_lossy(name).into_owned())
     }
 
@@ -203,5 +221,19 @@ impl Repository {
     /// The value of a git setting, such as `user.name`.
     pub fn setting(&self, name: &str) -> Option<String> {
         self.lock().config().ok()?.get_string(name).ok()
+    }
+
+    /// Every value of a setting that may be given several times.
+    pub(crate) fn settings(&self, name: &str) -> Vec<String> {
+        let mut values = Vec::new();
+        if let Ok(config) = self.lock().config()
+            && let Ok(mut entries) = config.multivar(name, None)
+        {
+            while let Some(Ok(entry)) = entries.next() {
+                let value = entry.has_value().then(|| String::from_utf8_lossy(entry.value_bytes()));
+                values.extend(value.map(String::from));
+            }
+        }
+        values
     }
 }

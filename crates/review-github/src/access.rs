@@ -7,6 +7,9 @@ use url::Url;
 
 use crate::{GitHubError, Host};
 
+const CLOUD: [&str; 2] = ["GH_TOKEN", "GITHUB_TOKEN"];
+const SERVER: [&str; 2] = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
+
 /// The API's address, and the token for it.
 #[derive(Clone, Debug)]
 pub struct Access {
@@ -26,17 +29,25 @@ impl Token {
     fn new(text: &str, source: &'static str) -> Option<Self> {
         (!text.trim().is_empty()).then(|| Self { secret: text.trim().into(), source })
     }
+
+    /// The one of `gh`'s login to `site`. Left to itself, `gh` gives the environment's for any host.
+    fn stored_for(site: &Host) -> Option<Self> {
+        let mut command = Command::new("gh");
+        command.args(["auth", "token", "--hostname", &site.to_string()]).stdin(Stdio::null());
+        CLOUD.iter().chain(&SERVER).for_each(|name| _ = command.env_remove(name));
+        let output = command.output().ok().filter(|output| output.status.success())?;
+        Self::new(&String::from_utf8_lossy(&output.stdout), "`gh auth token`")
+    }
 }
 
 impl Access {
     /// The access to `host` that the environment gives. `variable` looks one up by name.
+    ///
+    /// A token goes to `host`, so it must be one that the user named or that [`Self::site_at`] gave.
     pub fn new(
         host: Option<Host>,
         variable: impl Fn(&str) -> Option<String>,
     ) -> Result<Self, GitHubError> {
-        const CLOUD: [&str; 2] = ["GH_TOKEN", "GITHUB_TOKEN"];
-        const SERVER: [&str; 2] = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
-
         let variable = |name| variable(name).filter(|value| !value.trim().is_empty());
         let host =
             host.or_else(|| variable("GH_HOST").map(|name| Host::new(&name))).unwrap_or_default();
@@ -67,17 +78,22 @@ impl Access {
         })
     }
 
+    /// The site at a `host` that only a clone's remote names, if a token may go there: it is
+    /// github.com, the environment names it, or `gh` is logged in to it. Git may use another port.
+    pub fn site_at(host: &Host, variable: impl Fn(&str) -> Option<String>) -> Option<Host> {
+        let named = ["GH_HOST", "GITHUB_API_URL"].into_iter().filter_map(variable);
+        let mut known = named.map(|name| Host::new(name.trim())).chain([Host::default()]);
+        let mut spellings = vec![host.clone(), host.without_port()];
+        spellings.dedup();
+        known
+            .find(|site| site.without_port() == host.without_port())
+            .or_else(|| spellings.into_iter().find(|site| Token::stored_for(site).is_some()))
+    }
+
     /// If there is no token yet, takes the one that `gh` has stored for the API's site, if any.
     #[must_use]
     pub fn or_stored_login(self) -> Self {
-        let stored = || {
-            let arguments = ["auth", "token", "--hostname", &Host::of(&self.rest).to_string()];
-            let output = Command::new("gh").args(arguments).stdin(Stdio::null()).output().ok()?;
-            output
-                .status
-                .success()
-                .then(|| Token::new(&String::from_utf8_lossy(&output.stdout), "`gh auth token`"))?
-        };
+        let stored = || Token::stored_for(&Host::of(&self.rest));
         Self { token: self.token.clone().or_else(stored), ..self }
     }
 

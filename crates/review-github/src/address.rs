@@ -27,6 +27,11 @@ impl Host {
         Self::new(&format!("{}{port}", url.host_str().unwrap_or_default()))
     }
 
+    pub(crate) fn without_port(&self) -> Self {
+        let split = self.0.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
+        Self(split.map_or(&*self.0, |(name, _)| name).to_owned())
+    }
+
     pub(crate) fn is_enterprise_server(&self) -> bool {
         self.0 != "github.com" && !self.0.ends_with(".ghe.com")
     }

@@ -149,8 +149,10 @@ impl IngestJob {
             .ok()
             .filter(|real| real.is_dir())
             .ok_or_else(|| FlowError::NoFolio(name.clone()))?;
-        let place = Repository::discover(&real)
-            .ok()
+        let place = Workspace::at(&real)
+            .repository_if_any()
+            .inspect_err(|error| warnings.add(format!("the folio's history is not used: {error}")))
+            .unwrap_or_default()
             .and_then(|repository| Some((repository.clone(), repository.locate(&real)?)));
         let without_content = without_content(&real, place.as_ref())?;
 

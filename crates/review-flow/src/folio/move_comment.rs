@@ -157,5 +157,5 @@ fn declared_todos(workspace: &Workspace) -> Result<PathBuf, FlowError> {
         .map(|root| top.join(root));
     declared
         .or_else(|| Some(workspace.directory().join("todos")).filter(|usual| usual.is_dir()))
-        .ok_or(FlowError::NoTodos)
+        .ok_or_else(|| workspace.explain(FlowError::NoTodos))
 }

@@ -1,10 +1,11 @@
 //! Which pull request is meant.
 
-use review_git::Repository;
-use review_github::{Pull, RepoAddress, Subject};
+use review_git::{ObjectId, Repository};
+use review_github::{Host, Pull, Subject};
 use review_model::{Commit, PullNumber, PullRequest, Repo};
 
 use super::OnGitHub;
+use crate::remotes::repo_of;
 use crate::{FlowError, Workspace};
 
 /// How the user named a pull request.
@@ -51,6 +52,11 @@ impl OnGitHub {
         Ok(self.client.pull(&PullRequest::new(self.repo.repo.clone(), number)).await?)
     }
 
+    /// The site that the repository is on.
+    pub(super) fn host(&self) -> Host {
+        self.repo.host.clone().unwrap_or_else(|| self.client.host())
+    }
+
     /// An event about a branch can be about several pull requests, or by now about none.
     pub(crate) async fn numbers(
         &self,
@@ -92,7 +98,6 @@ impl OnGitHub {
     }
 
     async fn number(&self, workspace: &Workspace) -> Result<PullNumber, FlowError> {
-        let clone = workspace.repository().ok();
         Ok(match &self.which {
             Which::Number(number)
             | Which::Event(Subject::Pull(number) | Subject::Queued(number)) => *number,
@@ -104,62 +109,59 @@ impl OnGitHub {
                     name,
                     self.client.pulls_from(&self.repo.repo, Some(owner), branch).await?,
                 )?,
-                None => self.of_branch(name, clone.as_ref()).await?,
+                None => self.of_branch(name, workspace.opened()).await?,
             },
             Which::Current => {
-                self.of_branch(
-                    &clone.as_ref().and_then(Repository::branch).ok_or(FlowError::NoBranch)?,
-                    clone.as_ref(),
-                )
-                .await?
+                let clone = workspace.repository_if_any()?;
+                let branch = clone.as_ref().and_then(Repository::branch);
+                self.of_branch(&branch.ok_or(FlowError::NoBranch)?, clone.as_ref()).await?
             }
         })
     }
 
-    /// Forks share branch names, so a local branch is looked for under the owner that it is pushed to.
     async fn of_branch(
         &self,
         branch: &str,
         clone: Option<&Repository>,
     ) -> Result<PullNumber, FlowError> {
-        let setting = |key: &str| clone?.setting(key);
-        let tracked = setting(&format!("branch.{branch}.merge"));
-        // As `gh pr checkout` leaves it.
-        if let Some(number) = tracked
-            .as_ref()
-            .and_then(|name| name.strip_prefix("refs/pull/")?.strip_suffix("/head")?.parse().ok())
-        {
+        let tip = clone.and_then(|clone| clone.resolve(&format!("refs/heads/{branch}")).ok());
+        let Some((clone, tip)) = clone.zip(tip) else {
+            return self.only(branch, self.client.pulls_from(&self.repo.repo, None, branch).await?);
+        };
+        if let Some(number) = checked_out_by_number(clone, branch) {
             return Ok(number);
         }
-        let local = clone
-            .and_then(|clone| Some((clone, clone.resolve(&format!("refs/heads/{branch}")).ok()?)));
-        let keys = [
-            format!("branch.{branch}.pushRemote"),
-            "remote.pushDefault".to_owned(),
-            format!("branch.{branch}.remote"),
-        ];
-        let remote =
-            keys.iter().find_map(|key| setting(key)).unwrap_or_else(|| "origin".to_owned());
-        let address =
-            setting(&format!("remote.{remote}.url")).unwrap_or(remote).parse::<RepoAddress>().ok();
-        if let Some(address) = address.filter(|address| address.host.is_some() && local.is_some()) {
-            let own =
-                self.client.pulls_from(&self.repo.repo, Some(address.repo.owner()), branch).await?;
-            if !own.is_empty() {
-                return self.only(branch, own);
+        let mut pulls = self.pulls_at(clone, tip, &clone.push_remote(branch), branch).await?;
+        for (remote, name) in clone.other_names(branch) {
+            if pulls.is_empty() {
+                pulls = self.pulls_at(clone, tip, &remote, &name).await?;
+                pulls.retain(|pull| !comes_from_trunk(pull, clone, &remote));
             }
         }
-        let mut pulls = self.client.pulls_from(&self.repo.repo, None, branch).await?;
-        if let Some((clone, tip)) = local {
-            pulls.retain(|pull| {
-                clone
-                    .find_commit(pull.head_commit.as_str())
-                    .ok()
-                    .flatten()
-                    .is_some_and(|head| clone.reaches(tip, head))
-            });
-        }
         self.only(branch, pulls)
+    }
+
+    /// Forks share branch names, so `name` is looked for under the owner of `remote`. Failing that,
+    /// the pull request's head must be in the local branch, which is at `tip`.
+    async fn pulls_at(
+        &self,
+        clone: &Repository,
+        tip: ObjectId,
+        remote: &str,
+        name: &str,
+    ) -> Result<Vec<Pull>, FlowError> {
+        if let Some(repo) = repo_of(clone, remote) {
+            let own = self.client.pulls_from(&self.repo.repo, Some(repo.owner()), name).await?;
+            if !own.is_empty() {
+                return Ok(own);
+            }
+        }
+        let mut pulls = self.client.pulls_from(&self.repo.repo, None, name).await?;
+        pulls.retain(|pull| {
+            let head = clone.find_commit(pull.head_commit.as_str()).ok().flatten();
+            head.is_some_and(|head| clone.reaches(tip, head))
+        });
+        Ok(pulls)
     }
 
     fn only(&self, branch: &str, pulls: Vec<Pull>) -> Result<PullNumber, FlowError> {
@@ -173,4 +175,17 @@ impl OnGitHub {
             }),
         }
     }
+}
+
+/// As `gh pr checkout` leaves a fork's branch.
+fn checked_out_by_number(clone: &Repository, branch: &str) -> Option<PullNumber> {
+    let tracked = clone.setting(&format!("branch.{branch}.merge"))?;
+    tracked.strip_prefix("refs/pull/")?.strip_suffix("/head")?.parse().ok()
+}
+
+/// Whether its head is a branch that others start from. They track it, and are no part of it.
+fn comes_from_trunk(pull: &Pull, clone: &Repository, remote: &str) -> bool {
+    let trunks = [pull.default_branch.clone(), clone.default_branch_of(remote)];
+    ["main", "master", &pull.base_branch].contains(&&*pull.head_branch)
+        || trunks.iter().flatten().any(|trunk| *trunk == pull.head_branch)
 }

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use review_git::{GitError, ObjectId, Remote, Repository};
-use review_github::{Pull, RepoAddress};
+use review_github::Pull;
 use review_model::Commit;
 
 use super::OnGitHub;
+use crate::remotes::remote_for;
 use crate::{FlowError, Workspace};
 
 /// How many commits are asked for one by one, after the server has refused them as a batch.
@@ -31,44 +32,40 @@ impl Objects {
         pull: &Pull,
         workspace: &Workspace,
     ) -> Result<Self, FlowError> {
-        let host = source.repo.host.clone().unwrap_or_else(|| source.client.host());
+        let host = source.host();
         let url = pull
             .clone_url
             .clone()
             .unwrap_or_else(|| format!("https://{host}/{}.git", pull.id.repo()));
-        let is_at = |address: &str, repos: &[Option<&review_model::Repo>]| {
-            let named = address.parse::<RepoAddress>().ok().filter(|named| named.host.is_some());
-            named.is_some_and(|named| {
-                repos
-                    .iter()
-                    .flatten()
-                    .any(|repo| repo.as_str().eq_ignore_ascii_case(named.repo.as_str()))
-            })
-        };
         let clone = workspace.repository().ok();
-        let own = clone.iter().flat_map(Repository::remotes).collect::<Vec<_>>();
-        let named = own.iter().find(|(_, address)| {
-            *address == url || is_at(address, &[Some(pull.id.repo()), Some(&source.repo.repo)])
+        let named = clone.as_ref().and_then(|clone| {
+            remote_for(clone, Some(&url), &[pull.id.repo(), &source.repo.repo], &host)
         });
         let is_related = |clone: &Repository| {
             let has = |commit: &Commit| {
                 clone.find_commit(commit.as_str()).is_ok_and(|found| found.is_some())
             };
             named.is_some()
-                || own.iter().any(|(_, address)| is_at(address, &[pull.head_repo.as_ref()]))
                 || has(&pull.head_commit)
                 || has(&pull.base_commit)
+                || remote_for(clone, None, &Vec::from_iter(&pull.head_repo), &host).is_some()
         };
         let is_named_here = source.base.is_some() || source.head.is_some();
-        let clone =
-            clone.clone().filter(|clone| is_named_here || (clone.is_whole() && is_related(clone)));
-
-        let first = match named {
-            Some((name, _)) if clone.is_some() => name.clone(),
-            Some((_, address)) => address.clone(),
-            None => url.clone(),
+        let is_used = |clone: &Repository| is_named_here || (clone.is_whole() && is_related(clone));
+        let (used, passed_over) = match clone {
+            Some(clone) if is_used(&clone) => (Some(clone), None),
+            clone => (None, clone),
         };
-        let own_address = named.map_or(url.clone(), |(_, address)| address.clone());
+
+        let (first, own_address) = match (named, passed_over) {
+            (Some(name_and_address), None) => name_and_address,
+            // The copy has none of the clone's settings.
+            (Some((name, address)), Some(clone)) => {
+                let address = clone.address_in_use(&name).unwrap_or(address);
+                (address.clone(), address)
+            }
+            (None, _) => (url.clone(), url.clone()),
+        };
         let with_token = source
             .client
             .git_authorization(&url)
@@ -82,7 +79,7 @@ impl Objects {
             .into_iter()
             .chain(with_token)
             .collect();
-        if let Some(repository) = clone {
+        if let Some(repository) = used {
             return Ok(Self { workspace: workspace.clone(), repository, remotes, for_pushing });
         }
         let place = source

@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 
 use review_git::{FeatureBranch, Remote};
-use review_github::{Pull, RepoAddress};
+use review_github::Pull;
 
 use super::OnGitHub;
 use crate::FlowError;
+use crate::remotes::remote_for;
 
 impl OnGitHub {
     /// Pushes, and waits until the pull request shows it. Hooks do not get the variables `withheld`.
@@ -38,13 +39,7 @@ impl OnGitHub {
         let Some(repo) = &pull.head_repo else { return Vec::new() };
         let is_own = repo == pull.id.repo();
         let url = pull.head_clone_url.as_ref().or(pull.clone_url.as_ref().filter(|_| is_own));
-        let is_it = |address: &String| {
-            let named = address.parse::<RepoAddress>().ok().filter(|named| named.host.is_some());
-            Some(address) == url
-                || named
-                    .is_some_and(|named| named.repo.as_str().eq_ignore_ascii_case(repo.as_str()))
-        };
-        let own = branch.repository().remotes().into_iter().find(|(_, address)| is_it(address));
+        let own = remote_for(branch.repository(), url.map(String::as_str), &[repo], &self.host());
         let own = own
             .map(|(name, _)| name)
             .or(url.cloned())

@@ -150,11 +150,13 @@ fn local_target(
             bail!("both `{name}` and `--head` name what to review: keep one")
         }
         (_, Some(base)) => Some(branch(base.clone())),
-        (_, None) if is_local => Some(branch(
-            workspace
-                .trunk()
-                .context("the default branch is not known here: pass `--base BRANCH`")?,
-        )),
+        (_, None) if is_local => {
+            workspace.repository_if_any()?;
+            let trunk = workspace.trunk();
+            Some(branch(
+                trunk.context("the default branch is not known here: pass `--base BRANCH`")?,
+            ))
+        }
         (_, None) => None,
     })
 }

@@ -11,7 +11,7 @@ use review_terminal::{
 };
 
 use super::deliver;
-use super::pull::Named;
+use super::pull::{Named, of_clone};
 use crate::arguments::{self, Remote};
 use crate::{Answer, show};
 
@@ -100,10 +100,11 @@ pub(super) fn source(
         let repo = triage
             .and_then(|it| it.repo.clone())
             .map(|repo| review_flow::RepoAddress { host: None, repo });
-        named = Named {
-            repo: named.repo.or_else(|| workspace.remote()).or(repo),
-            which: Which::Number(pr.number),
+        let repo = match named.repo {
+            None if workspace.repository().is_ok() => of_clone(workspace)?.or(repo),
+            named => named.or(repo),
         };
+        named = Named { repo, which: Which::Number(pr.number) };
     }
     named.on_github(workspace)
 }
