@@ -22,8 +22,6 @@ pub(super) fn publish(
 ) -> anyhow::Result<Answer> {
     let resolve = |name: &str| Some(workspace.repository().ok()?.resolve(name).ok()?.to_string());
     let head = flags.head.map(|name| resolve(&name).unwrap_or(name));
-    // Without it, neither `--head` nor what the findings are about can be looked up.
-    warnings.add_all(workspace.repository_if_any().err());
     let (name, bytes) = file_or_standard_input(&flags.from)?;
     let file = FindingsFile::read(&name, &bytes, head.as_deref(), warnings)?;
     let (agent, pack) = (flags.agent.agent()?, prompt_pack()?);
@@ -32,6 +30,8 @@ pub(super) fn publish(
     let source =
         &Named::new(flags.remote.pull.as_deref(), flags.remote.repo)?.on_github(workspace)?;
     let pull = &block_on(source.find(workspace))?;
+    // It can do without the clone, but then cannot check what the findings are about.
+    warnings.add_all(workspace.repository_if_any().err());
     let (rejections, agent, voice) = (rejections(pull, workspace)?, agent.as_ref(), pack.voice());
     let job = PublishJob {
         source,
