@@ -7,25 +7,9 @@ use serde_json::{Value, json};
 use wiremock::matchers::path;
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
+use crate::interruptions::{assert_child_ends, lingering};
 use crate::judging::{Court, answer};
 use crate::support::each;
-
-/// A shell line that leaves a grandchild running, with its id in `../child`.
-fn lingering(court: &Court) -> String {
-    let file = court.path("../child").display().to_string();
-    format!("sleep 600 & echo $! > {file}.new; mv {file}.new {file}; wait")
-}
-
-#[track_caller]
-fn assert_child_ends(court: &Court) {
-    let is_gone = || {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        let state =
-            std::fs::read_to_string(format!("/proc/{}/stat", court.read("../child").trim()));
-        !state.is_ok_and(|state| !state.contains(") Z"))
-    };
-    assert!((0..1000).any(|_| is_gone()));
-}
 
 #[tokio::test]
 async fn an_agent_that_fails_leaves_its_thread_to_a_person_with_the_reason() {

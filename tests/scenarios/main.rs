@@ -25,6 +25,8 @@ mod folio_status;
 mod formats;
 mod github;
 mod init;
+#[cfg(target_os = "linux")]
+mod interruptions;
 mod judging;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -35,6 +35,7 @@ impl From<RenderedFlags> for RenderedFiles {
 pub(crate) fn run<Flags: Parser>(
     program: impl FnOnce(Flags) -> anyhow::Result<ExitCode>,
 ) -> ExitCode {
+    review_terminal::stop_on_signals();
     match Flags::try_parse_from(known_arguments(Flags::command(), std::env::args_os())) {
         Ok(flags) => program(flags).unwrap_or_else(|error| {
             Note::Failure.say(format_args!("{error:#}"));

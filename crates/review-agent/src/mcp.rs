@@ -111,9 +111,8 @@ async fn start(words: &[String], launcher: &Launcher) -> Result<(Service, Option
     let mut command = launcher.command(words);
     command.command_mut().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let program = words.first().map_or("", String::as_str);
-    let spawned =
-        command.spawn().map_err(|cause| format!("`{program}` cannot be started: {cause}"));
-    let mut group = Group(spawned?);
+    let mut group = Group::start(&mut command)
+        .map_err(|cause| format!("`{program}` cannot be started: {cause}"))?;
     let pipes = group.0.stdout().take().zip(group.0.stdin().take());
     let service = ().serve(pipes.ok_or("it has no standard streams")?).await;
     Ok((service.map_err(|error| format!("`{program}` does not speak MCP: {error}"))?, Some(group)))

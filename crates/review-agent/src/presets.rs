@@ -40,7 +40,7 @@ impl Agent {
 
     pub(crate) async fn ask_codex(&self, call: Call<'_>) -> Result<String, AgentError> {
         let failed = |error: std::io::Error| AgentError::Failed(format!("its files: {error}"));
-        let aside = tempfile::tempdir().map_err(failed)?;
+        let aside = review_cleanup::temporary_directory().map_err(failed)?;
         let [schema, answer] = ["schema.json", "answer.json"].map(|name| aside.path().join(name));
         std::fs::write(&schema, call.schema.strict(true).to_string()).map_err(failed)?;
 

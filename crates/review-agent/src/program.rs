@@ -7,6 +7,7 @@ use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use review_cleanup::{Leftover, Tracked};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 
 use crate::{AgentError, MOST_OUTPUT, excerpt};
@@ -33,7 +34,14 @@ pub struct Finished {
 }
 
 /// A process and all that it started. Dropping this kills them: on a time-out, a flood or Ctrl-C.
-pub(crate) struct Group(pub(crate) Box<dyn ChildWrapper>);
+pub(crate) struct Group(pub(crate) Tracked<Box<dyn ChildWrapper>>);
+
+impl Group {
+    /// Starts what [`Launcher::command`] gave.
+    pub(crate) fn start(command: &mut CommandWrap) -> io::Result<Self> {
+        Tracked::new(|| command.spawn(), |leader| leader.id().map(Leftover::ProcessGroup)).map(Self)
+    }
+}
 
 impl Drop for Group {
     fn drop(&mut self) {
@@ -101,7 +109,7 @@ impl Launcher {
             program: words.first().cloned().unwrap_or_default(),
             cause: cause.to_string(),
         };
-        let mut group = Group(command.spawn().map_err(not_started)?);
+        let mut group = Group::start(&mut command).map_err(not_started)?;
         let (stdin, stdout, stderr) =
             (group.0.stdin().take(), group.0.stdout().take(), group.0.stderr().take());
         let write = async {

@@ -2,11 +2,13 @@
 //!
 //! Every error names the file, and the position where there is one.
 
+mod aside;
 mod read;
 mod write;
 
 use std::io;
 
+pub use aside::clear_litter;
 pub use read::{
     decode, decode_json, parse_json, read, read_json, read_json_if_present, read_stream,
     read_text_if_present,

@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use review_cleanup::Tracked;
 use serde::Serialize;
-use tempfile::TempPath;
+use tempfile::{NamedTempFile, TempPath};
 
-use crate::{FileError, Problem};
+use crate::{FileError, Problem, aside};
 
 /// New content for a file, written beside it. Dropping this leaves the file as it was.
 ///
@@ -16,7 +17,7 @@ use crate::{FileError, Problem};
 pub struct Staged {
     path: PathBuf,
     /// Absent for a pipe or a device, which was written directly.
-    aside: Option<TempPath>,
+    aside: Option<Tracked<TempPath>>,
 }
 
 impl Staged {
@@ -53,15 +54,12 @@ impl Staged {
                 .filter(|parent| !parent.as_os_str().is_empty())
                 .unwrap_or(Path::new("."));
             fs::create_dir_all(directory)?;
-            // Created like any other file, so that the umask decides its mode.
-            let aside = tempfile::Builder::new()
-                .prefix(".revpin-")
-                .make_in(directory, |aside| File::create_new(aside))?;
+            let aside = aside::create(directory)?;
             if let Some(old) = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file) {
                 aside.as_file().set_permissions(old.permissions())?;
             }
             fill(aside.as_file())?;
-            Ok(aside.into_temp_path())
+            Ok(aside.map(NamedTempFile::into_temp_path))
         };
         stage()
             .map(|aside| Self { path: path.to_owned(), aside: Some(aside) })
@@ -71,7 +69,9 @@ impl Staged {
     /// Puts the new content in place, in one step.
     pub fn put_in_place(self) -> Result<(), FileError> {
         let Some(aside) = self.aside else { return Ok(()) };
-        aside.persist(&self.path).map_err(|error| unwritable(&self.path)(error.error))
+        aside
+            .finish(|aside| aside.persist(&self.path))
+            .map_err(|error| unwritable(&self.path)(error.error))
     }
 }
 

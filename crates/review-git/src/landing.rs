@@ -44,7 +44,7 @@ impl FeatureBranch {
                 "{path} has changes in the checkout that are not committed, or is hidden from git"
             )));
         }
-        self.git(&format!("update-ref {} {prepared}", self.holder()), &[])?;
+        self.update_holder(&format!("{} {prepared}", self.holder()))?;
         self.restore(prepared, &paths)?;
         self.finish(prepared, &paths, withheld)
     }
@@ -179,7 +179,19 @@ impl FeatureBranch {
     }
 
     fn release(&self) -> Result<(), GitError> {
-        self.git(&format!("update-ref -d {}", self.holder()), &[]).map(drop)
+        self.update_holder(&format!("-d {}", self.holder()))
+    }
+
+    /// Git holds a ref's lock for an instant, so one on our own ref that outlasts the wait is a killed run's.
+    fn update_holder(&self, arguments: &str) -> Result<(), GitError> {
+        let update =
+            || self.git(&format!("-c core.filesRefLockTimeout=1000 update-ref {arguments}"), &[]);
+        let lock = self.repository().lock().commondir().join(self.holder() + ".lock");
+        match update() {
+            Err(GitError::Program { .. }) if std::fs::remove_file(lock).is_ok() => update(),
+            updated => updated,
+        }
+        .map(drop)
     }
 
     fn restore(&self, source: ObjectId, paths: &[String]) -> Result<(), GitError> {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use crate::{GitError, Repository};
 
@@ -96,18 +96,13 @@ pub(crate) fn run_unattended(
 }
 
 fn finish(command: &mut Command, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, GitError> {
-    let mut child = command
-        .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .map_err(GitError::NoProgram)?;
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = review_cleanup::spawn(command).map_err(GitError::NoProgram)?;
     let stdin = child.stdin.take();
     let output = std::thread::scope(|scope| {
         // If git stops reading, its exit status says why.
         scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
-        child.wait_with_output().map_err(GitError::NoProgram)
+        child.finish(Child::wait_with_output).map_err(GitError::NoProgram)
     })?;
     if output.status.success() {
         return Ok(output.stdout);

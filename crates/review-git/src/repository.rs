@@ -30,7 +30,7 @@ impl fmt::Display for ObjectId {
 fn make_bare(path: &Path) -> io::Result<()> {
     let parent = path.parent().unwrap_or(path);
     std::fs::create_dir_all(parent)?;
-    let aside = tempfile::tempdir_in(parent)?;
+    let aside = review_cleanup::directory(|| tempfile::tempdir_in(parent))?;
     git2::Repository::init_bare(aside.path()).map_err(io::Error::other)?;
     std::fs::rename(aside.path(), path)
 }

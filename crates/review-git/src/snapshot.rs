@@ -1,14 +1,18 @@
 //! A commit's files in a directory of their own, for another program to read or edit.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use git2::RepositoryInitOptions;
 use git2::build::CheckoutBuilder;
+use review_cleanup::Tracked;
 use tempfile::TempDir;
 
 use crate::{GitError, ObjectId, Repository};
+
+/// It holds the snapshot's own path, so that a copy that someone made is never taken for litter.
+const MARK: &str = ".git/revpin-snapshot";
 
 /// A repository of its own that borrows another's objects, so that nothing there is touched.
 ///
@@ -17,7 +21,9 @@ pub struct Snapshot {
     repository: Repository,
     directory: PathBuf,
     /// It holds nothing but `directory`.
-    around: TempDir,
+    around: Tracked<TempDir>,
+    /// A lock on that, which tells other runs that it is in use.
+    _in_use: Option<File>,
 }
 
 impl Snapshot {
@@ -45,10 +51,11 @@ impl Snapshot {
         let prefix = format!("{name}-");
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let around = root
-            .canonicalize()
-            .and_then(|root| builder.prefix(&prefix).tempdir_in(root))
+        let real_root = root.canonicalize().map_err(failed)?;
+        remove_abandoned(&real_root);
+        let around = review_cleanup::directory(|| builder.prefix(&prefix).tempdir_in(real_root))
             .map_err(failed)?;
+        let in_use = lock(around.path());
         let directory = around.path().join(Self::NAME);
 
         let mut options = RepositoryInitOptions::new();
@@ -56,7 +63,16 @@ impl Snapshot {
             .config()?
             .set_bool("core.symlinks", false)?;
         borrow_objects(source, &directory.join(".git")).map_err(failed)?;
-        Ok(Self { repository: Repository::discover(&directory)?, directory, around })
+        if in_use.is_some() {
+            fs::write(directory.join(MARK), directory.as_os_str().as_encoded_bytes())
+                .map_err(failed)?;
+        }
+        Ok(Self {
+            repository: Repository::discover(&directory)?,
+            directory,
+            around,
+            _in_use: in_use,
+        })
     }
 
     /// The last part of every snapshot's path.
@@ -66,6 +82,7 @@ impl Snapshot {
     pub(crate) fn check_out(&self, commit: ObjectId) -> Result<(), GitError> {
         let repository = self.repository.lock();
         let mut how = CheckoutBuilder::new();
+        how.progress(|_, _, _| review_cleanup::halt_if_stopping());
         let done = repository.checkout_tree(
             repository.find_commit(commit.0)?.as_object(),
             Some(how.force().disable_filters(true)),
@@ -90,6 +107,25 @@ impl Snapshot {
     pub fn repository(&self) -> &Repository {
         &self.repository
     }
+}
+
+/// Nothing if another run has the lock, or if directories cannot be locked here.
+fn lock(directory: &Path) -> Option<File> {
+    File::open(directory).ok().filter(|opened| opened.try_lock().is_ok())
+}
+
+/// Removes the snapshots under `root` whose runs were killed.
+fn remove_abandoned(root: &Path) {
+    let is_snapshot = |around: &PathBuf| {
+        let directory = around.join(Snapshot::NAME);
+        let (mark, path) = (directory.join(MARK), directory.as_os_str().as_encoded_bytes());
+        mark.is_file() && fs::read(mark).is_ok_and(|named| named == path)
+    };
+    let all = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
+    // One that stays is in nobody's way.
+    all.filter(is_snapshot)
+        .filter(|it| lock(it).is_some())
+        .for_each(|it| _ = fs::remove_dir_all(it));
 }
 
 fn borrow_objects(source: &Repository, git_dir: &Path) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! Where the API is and which token goes there, by the rules of the `gh` program.
 
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
@@ -33,9 +33,11 @@ impl Token {
     /// The one of `gh`'s login to `site`. Left to itself, `gh` gives the environment's for any host.
     fn stored_for(site: &Host) -> Option<Self> {
         let mut command = Command::new("gh");
-        command.args(["auth", "token", "--hostname", &site.to_string()]).stdin(Stdio::null());
+        command.args(["auth", "token", "--hostname", &site.to_string()]);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
         CLOUD.iter().chain(&SERVER).for_each(|name| _ = command.env_remove(name));
-        let output = command.output().ok().filter(|output| output.status.success())?;
+        let output = review_cleanup::spawn(&mut command).ok()?.finish(Child::wait_with_output);
+        let output = output.ok().filter(|output| output.status.success())?;
         Self::new(&String::from_utf8_lossy(&output.stdout), "`gh auth token`")
     }
 }

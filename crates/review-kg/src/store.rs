@@ -39,12 +39,19 @@ impl Store {
             fs::File::open(&path).map_err(|error| KgError::Unlockable(path.clone(), error))?;
         for _ in 0..LOCK_PATIENCE.as_millis() / LOCK_POLL.as_millis() {
             match file.try_lock() {
-                Ok(()) => return Ok(Self { root: root.to_owned(), graph, _lock: file }),
+                Ok(()) => return Ok(Self { root: root.to_owned(), graph, _lock: file }.tidied()),
                 Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_POLL),
                 Err(TryLockError::Error(error)) => return Err(KgError::Unlockable(path, error)),
             }
         }
         Err(KgError::Locked(path, LOCK_PATIENCE.as_secs()))
+    }
+
+    /// Without the files that a killed run was writing, which git would show as untracked for good.
+    fn tidied(self) -> Self {
+        let shelves = [Shelf::Feedback, Shelf::Verdicts].map(|shelf| self.writable(shelf));
+        shelves.iter().flatten().for_each(|it| review_files::clear_litter(&self.root.join(it)));
+        self
     }
 
     /// The graph, for reading.

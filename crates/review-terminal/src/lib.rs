@@ -9,6 +9,7 @@ mod config;
 mod note;
 mod progress;
 mod servers;
+mod signals;
 mod world;
 
 pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, command_words, launcher};
@@ -16,7 +17,8 @@ use config::user_config;
 pub use note::{Note, plain, print};
 pub use progress::progress;
 pub use servers::ServerSettings;
+pub use signals::{Interrupted, block_on_interruptibly, stop_on_signals};
 pub use world::{
-    Interrupted, block_on, block_on_interruptibly, cache, conversation_file,
-    file_or_standard_input, github, now, rounds_root, snapshots, standard_input_text, variable,
+    block_on, cache, conversation_file, file_or_standard_input, github, now, rounds_root,
+    snapshots, standard_input_text, variable,
 };

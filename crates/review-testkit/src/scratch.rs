@@ -220,16 +220,25 @@ impl Run {
 
     /// Starts it, and sends its process group `signal` once `is_time` says so. Nothing if it ended first.
     #[cfg(unix)]
-    pub fn signal_when(mut self, signal: &str, is_time: impl Fn() -> bool) -> Option<ExitStatus> {
+    pub fn signal_when(self, signal: &str, is_time: impl Fn() -> bool) -> Option<ExitStatus> {
+        self.send_when(&format!("kill -{signal} -"), is_time)
+    }
+
+    /// The same for it alone, as `kill` does: what it started gets no signal.
+    #[cfg(unix)]
+    pub fn signal_alone_when(self, signal: &str, is_time: impl Fn() -> bool) -> Option<ExitStatus> {
+        self.send_when(&format!("kill -{signal} "), is_time)
+    }
+
+    /// `kill` is a shell command that lacks only the id.
+    #[cfg(unix)]
+    fn send_when(mut self, kill: &str, is_time: impl Fn() -> bool) -> Option<ExitStatus> {
         std::os::unix::process::CommandExt::process_group(&mut self.command, 0);
         let quiet = self.command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut child = quiet.spawn().unwrap();
         while child.try_wait().unwrap().is_none() {
             if is_time() {
-                Command::new("sh")
-                    .args(["-c", &format!("kill -{signal} -{}", child.id())])
-                    .status()
-                    .unwrap();
+                Command::new("sh").args(["-c", &format!("{kill}{}", child.id())]).status().unwrap();
                 return Some(child.wait().unwrap());
             }
             std::thread::sleep(std::time::Duration::from_millis(2));

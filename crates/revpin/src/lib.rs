@@ -27,6 +27,7 @@ pub fn command() -> clap::Command {
 
 /// Runs it.
 pub fn main() -> ExitCode {
+    review_terminal::stop_on_signals();
     match commands::run(arguments::Arguments::parse()) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::FAILURE,

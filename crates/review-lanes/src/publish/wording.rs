@@ -27,7 +27,7 @@ impl Run<'_> {
     ) -> Result<T, String> {
         let (agent, empty) = (
             self.job.agent.ok_or("there is no agent")?,
-            tempfile::tempdir().map_err(|error| error.to_string())?,
+            review_cleanup::temporary_directory().map_err(|error| error.to_string())?,
         );
         self.existing.expire();
         let mut answers = agent.ask_all(&[question], empty.path(), |_, _: &T| String::new()).await;
