@@ -39,13 +39,6 @@ impl Check<'_> {
                 head.short()
             ));
         }
-        let objection = self.viewer.and_then(|viewer| {
-            self.loaded.people.objection_to_verdict(&self.loaded.policy, viewer, &self.job.role)
-        });
-        warnings.add_all(
-            objection
-                .map(|why| format!("this verdict will be recorded, but will not count: {why}")),
-        );
 
         let labels: Vec<Label> = if typed.is_empty() {
             let changes = read.changeset().into_iter().flat_map(|changeset| changeset.changes());
@@ -71,7 +64,16 @@ impl Check<'_> {
                 tag.with_role(self.job.role.clone()).with_at(read.commit().as_prefix()),
             ))
         };
-        labels.chunks((LONGEST_COMMENT * 9 / 10 / longest).max(1)).map(tag).collect()
+        let tags = labels.chunks((LONGEST_COMMENT * 9 / 10 / longest).max(1)).map(tag);
+        let tags = tags.collect::<Result<_, FlowError>>()?;
+        let objection = self.viewer.and_then(|viewer| {
+            self.loaded.people.objection_to_verdict(&self.loaded.policy, viewer, &self.job.role)
+        });
+        warnings.add_all(
+            objection
+                .map(|why| format!("this verdict will be recorded, but will not count: {why}")),
+        );
+        Ok(tags)
     }
 
     /// The commit that the user named or has checked out, provided that the pull request has had it.
