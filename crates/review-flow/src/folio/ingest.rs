@@ -185,6 +185,9 @@ impl IngestJob {
             }
             graph => graph?,
         };
+        if matches!(self.store, Store::WriteDecided(_)) {
+            graph.directory(Shelf::Feedback)?;
+        }
         warnings.add_all(
             [Shelf::Feedback, Shelf::Verdicts]
                 .into_iter()
