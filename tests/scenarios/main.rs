@@ -25,6 +25,8 @@ mod folio_status;
 mod formats;
 mod github;
 mod init;
+#[cfg(target_os = "linux")]
+mod interruptions;
 mod judging;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -41,6 +43,8 @@ mod pull_loading;
 mod pull_threads;
 mod pull_trust;
 mod pull_verdicts;
+#[cfg(unix)]
+mod remotes;
 mod reply;
 mod report;
 mod review_lanes;
@@ -57,3 +61,4 @@ mod sync_summary;
 mod threads;
 mod triage;
 mod world;
+mod write_faults;

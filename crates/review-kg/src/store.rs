@@ -39,12 +39,19 @@ impl Store {
             fs::File::open(&path).map_err(|error| KgError::Unlockable(path.clone(), error))?;
         for _ in 0..LOCK_PATIENCE.as_millis() / LOCK_POLL.as_millis() {
             match file.try_lock() {
-                Ok(()) => return Ok(Self { root: root.to_owned(), graph, _lock: file }),
+                Ok(()) => return Ok(Self { root: root.to_owned(), graph, _lock: file }.tidied()),
                 Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_POLL),
                 Err(TryLockError::Error(error)) => return Err(KgError::Unlockable(path, error)),
             }
         }
         Err(KgError::Locked(path, LOCK_PATIENCE.as_secs()))
+    }
+
+    /// Without the files that a killed run was writing, which git would show as untracked for good.
+    fn tidied(self) -> Self {
+        let shelves = [Shelf::Feedback, Shelf::Verdicts].map(|shelf| self.writable(shelf));
+        shelves.iter().flatten().for_each(|it| review_files::clear_litter(&self.root.join(it)));
+        self
     }
 
     /// The graph, for reading.
@@ -73,6 +80,22 @@ impl Store {
         let written = self.put(self.stage_comments(vec![comment], now)?)?;
         let paths: Vec<&str> = written.iter().map(|file| file.path.as_str()).collect();
         self.commit(&paths, branch, message).inspect_err(|_| self.undo(&written))
+    }
+
+    /// Whether `branch` has every move of `comment`. It has not if a run was killed before it committed.
+    pub fn has_committed(
+        &self,
+        comment: &ReviewComment,
+        branch: &FeatureBranch,
+    ) -> Result<bool, KgError> {
+        let Ok(head) = branch.repository().resolve("HEAD") else { return Ok(false) };
+        let directory =
+            path::join(&self.in_repository(branch)?, &self.graph.directory(Shelf::Feedback)?);
+        let path = path::join(&directory, &format!("{}.json", comment.id()));
+        let bytes = branch.repository().tree(head)?.read(&path)?;
+        let committed: Option<ReviewComment> =
+            bytes.and_then(|bytes| review_files::parse_json(&path, &bytes).ok());
+        Ok(committed.is_some_and(|committed| committed.history() == comment.history()))
     }
 
     /// Commits those of `verdicts`, all of `pull`, that `branch` does not have yet, and counts them.

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use review_git::{GitError, ObjectId, Remote, Repository};
-use review_github::{Pull, RepoAddress};
+use review_github::Pull;
 use review_model::Commit;
 
 use super::OnGitHub;
+use crate::remotes::remote_for;
 use crate::{FlowError, Workspace};
 
 /// How many commits are asked for one by one, after the server has refused them as a batch.
@@ -31,44 +32,40 @@ impl Objects {
         pull: &Pull,
         workspace: &Workspace,
     ) -> Result<Self, FlowError> {
-        let host = source.repo.host.clone().unwrap_or_else(|| source.client.host());
+        let host = source.host();
         let url = pull
             .clone_url
             .clone()
             .unwrap_or_else(|| format!("https://{host}/{}.git", pull.id.repo()));
-        let is_at = |address: &str, repos: &[Option<&review_model::Repo>]| {
-            let named = address.parse::<RepoAddress>().ok().filter(|named| named.host.is_some());
-            named.is_some_and(|named| {
-                repos
-                    .iter()
-                    .flatten()
-                    .any(|repo| repo.as_str().eq_ignore_ascii_case(named.repo.as_str()))
-            })
-        };
         let clone = workspace.repository().ok();
-        let own = clone.iter().flat_map(Repository::remotes).collect::<Vec<_>>();
-        let named = own.iter().find(|(_, address)| {
-            *address == url || is_at(address, &[Some(pull.id.repo()), Some(&source.repo.repo)])
+        let named = clone.as_ref().and_then(|clone| {
+            remote_for(clone, Some(&url), &[pull.id.repo(), &source.repo.repo], &host)
         });
         let is_related = |clone: &Repository| {
             let has = |commit: &Commit| {
                 clone.find_commit(commit.as_str()).is_ok_and(|found| found.is_some())
             };
             named.is_some()
-                || own.iter().any(|(_, address)| is_at(address, &[pull.head_repo.as_ref()]))
                 || has(&pull.head_commit)
                 || has(&pull.base_commit)
+                || remote_for(clone, None, &Vec::from_iter(&pull.head_repo), &host).is_some()
         };
         let is_named_here = source.base.is_some() || source.head.is_some();
-        let clone =
-            clone.clone().filter(|clone| is_named_here || (clone.is_whole() && is_related(clone)));
-
-        let first = match named {
-            Some((name, _)) if clone.is_some() => name.clone(),
-            Some((_, address)) => address.clone(),
-            None => url.clone(),
+        let is_used = |clone: &Repository| is_named_here || (clone.is_whole() && is_related(clone));
+        let (used, passed_over) = match clone {
+            Some(clone) if is_used(&clone) => (Some(clone), None),
+            clone => (None, clone),
         };
-        let own_address = named.map_or(url.clone(), |(_, address)| address.clone());
+
+        let (first, own_address) = match (named, passed_over) {
+            (Some(name_and_address), None) => name_and_address,
+            // The copy has none of the clone's settings.
+            (Some((name, address)), Some(clone)) => {
+                let address = clone.address_in_use(&name).unwrap_or(address);
+                (address.clone(), address)
+            }
+            (None, _) => (url.clone(), url.clone()),
+        };
         let with_token = source
             .client
             .git_authorization(&url)
@@ -82,7 +79,7 @@ impl Objects {
             .into_iter()
             .chain(with_token)
             .collect();
-        if let Some(repository) = clone {
+        if let Some(repository) = used {
             return Ok(Self { workspace: workspace.clone(), repository, remotes, for_pushing });
         }
         let place = source
@@ -101,25 +98,29 @@ impl Objects {
         })
     }
 
-    /// The commits that `refs` point to on GitHub, fetched if they are missing.
+    /// The commits that `refs` point to on GitHub, fetched if they are missing. A way in that fails is given up.
     pub(super) fn tips(&mut self, refs: &[String]) -> Result<HashMap<String, ObjectId>, GitError> {
-        let tips = loop {
-            match self.repository.remote_tips(&self.remotes[0], refs) {
+        loop {
+            match self.tips_from(&self.remotes[0], refs) {
                 Err(_) if self.remotes.len() > 1 => drop(self.remotes.remove(0)),
-                listed => break listed?,
+                tips => return tips,
             }
-        };
-        self.remotes.truncate(1);
+        }
+    }
+
+    fn tips_from(
+        &self,
+        remote: &Remote,
+        refs: &[String],
+    ) -> Result<HashMap<String, ObjectId>, GitError> {
+        let tips = self.repository.remote_tips(remote, refs)?;
         let missing: Vec<String> = refs
             .iter()
             .filter(|name| tips.get(*name).is_some_and(|tip| !self.has(&tip.to_string())))
             .cloned()
             .collect();
-        let fetched = if missing.is_empty() {
-            Ok(())
-        } else {
-            self.repository.fetch(&self.remotes[0], &missing)
-        };
+        let fetched =
+            if missing.is_empty() { Ok(()) } else { self.repository.fetch(remote, &missing) };
         // Two runs that share a copy can fail over a ref's lock, and still have all the commits.
         match fetched {
             Err(error) if !tips.values().all(|tip| self.has(&tip.to_string())) => Err(error),
@@ -139,6 +140,11 @@ impl Objects {
         first.or_else(|error| {
             self.for_pushing.get(1).and_then(|other| push(other).ok()).ok_or(error)
         })
+    }
+
+    /// A branch on GitHub beside which git can make none called `branch`.
+    pub(super) fn in_the_way_of(&self, branch: &str) -> Option<String> {
+        self.repository.remote_branch_in_the_way(&self.remotes[0], branch).ok()?
     }
 
     /// Fetches by id those of `commits` that are missing, as far as GitHub has them. The first matter most.

@@ -30,6 +30,8 @@ pub(super) fn publish(
     let source =
         &Named::new(flags.remote.pull.as_deref(), flags.remote.repo)?.on_github(workspace)?;
     let pull = &block_on(source.find(workspace))?;
+    // It can do without the clone, but then cannot check what the findings are about.
+    warnings.add_all(workspace.repository_if_any().err());
     let (rejections, agent, voice) = (rejections(pull, workspace)?, agent.as_ref(), pack.voice());
     let job = PublishJob {
         source,
