@@ -165,6 +165,25 @@ for (const [form, url] of Object.entries(forms)) {
   });
 }
 
+test('reverted blocks, waivers and what a reviewer last saw are shown', async (context) => {
+  const page = await open(context, `${origin}/second-round.html`);
+  await says(page.locator('#gate'), /3 blocks to read.*2 blocks were reverted since.*ben requested changes at.*1 of 5 changed or reverted blocks read.*Waived, not read: 1.*Reverted since read: 2/);
+  const [storage, limits] = [card(page, 'guide.md#storage'), card(page, 'limits.md#limits')];
+  await says(storage.locator('header'), /reverted: as in the base again.*Reverted since read/);
+  assert.deepEqual(await storage.locator('.prose :is(del, ins)').allTextContents(), ['cold', 'cool']);
+  await says(limits, /reverted: no longer added.*Never more than 40 mg/s);
+  await says(card(page, 'faq.md#faq'), /Waived, not read.*ana waived it: an outage/s);
+  assert.deepEqual(await seriousViolations(page), []);
+
+  await page.selectOption('#reader', 'ben');
+  assert.deepEqual(await labels(page), ['faq.md#faq', 'guide.md#intro', 'guide.md#storage', 'limits.md#limits']);
+  assert.deepEqual(await card(page, 'guide.md#intro').locator('.prose :is(del, ins)').allTextContents(), ['dose', 'use']);
+
+  for (const reverted of [storage, limits]) await reverted.getByRole('checkbox').check();
+  await press(page, 'Copy the verdict');
+  assert.match(await copied(page), /guide.md#storage.*limits.md#limits/s);
+});
+
 test('in print the controls are gone and every block is there', async (context) => {
   const page = await open(context, forms.served);
   await page.emulateMedia({ media: 'print' });

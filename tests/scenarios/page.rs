@@ -134,10 +134,30 @@ async fn showcase() -> World {
     world
 }
 
+/// ana approved, ben requested changes, and then the author edited one block and took two changes out.
+async fn second_round() -> World {
+    let world = World::new().await;
+    world.write("limits.md", "# Limits\n\nNever more than 40 mg.\n");
+    world.edit("guide.md", "first treatment", "first dose");
+    world.write("faq.md", "# FAQ\n\nAsk us.\n");
+    world.push();
+    world.approve("ana");
+    world.github.state().review("ben", "CHANGES_REQUESTED", "Mend the intro; the rest is fine.");
+    world.remove("limits.md");
+    world.edit("guide.md", "cold", "cool");
+    world.edit("guide.md", "first dose", "first use");
+    world.edit("faq.md", "us", "anyone");
+    world.push();
+    world.github.comment("ana", "block: faq.md#faq\nwaive: an outage");
+    world
+}
+
 #[tokio::test]
 #[ignore = "needs Chromium and Node.js: run `cargo xtask browser`"]
 async fn in_a_browser() {
     let (world, folio) = (showcase().await, Folio::new());
+    let second = world.path("../elsewhere/second-round.html");
+    second_round().await.elsewhere(&format!("page {URL} --out")).arg(second).ok();
     let tests = project_root().join("tests/browser/page.test.mjs");
     let run = world
         .program("node")

@@ -36,7 +36,7 @@ impl LastSeen {
     }
 }
 
-/// A block that waits for a verdict, as it compares with what someone last saw.
+/// A block, as it compares with what someone last saw.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -98,14 +98,14 @@ impl Looks<'_> {
                 }
             }
         }
-        let mut edited = 0;
+        let (mut edited, requests_changes) = (0, review.state == ReviewState::ChangesRequested);
         for (index, (change, block)) in
             self.evidence.changeset.changes().iter().zip(blocks).enumerate()
         {
             let untouched = (change.renamed_from().unwrap_or(change.label()), false);
             let (then, is_same) = placed.get(&index).copied().unwrap_or(untouched);
             edited += usize::from(!is_same);
-            if block.is_uncovered() {
+            if requests_changes || block.is_uncovered() {
                 block.seen.push(Seen {
                     reviewer: reviewer.clone(),
                     commit: commit.clone(),
@@ -121,7 +121,7 @@ impl Looks<'_> {
             reviewer: reviewer.clone(),
             url: review.said.url().to_owned(),
             commit: commit.clone(),
-            requests_changes: review.state == ReviewState::ChangesRequested,
+            requests_changes,
             edited,
             dropped,
         })

@@ -16,6 +16,7 @@ struct Status<'a> {
     report: &'a Report,
     generated_at: &'a Timestamp,
     waiting_for: Option<String>,
+    progress: Vec<String>,
 }
 
 /// `discussion.json`: what GitHub has that no record does.
@@ -63,8 +64,12 @@ fn data(
     let mut status = serde_json::json!(Status {
         report,
         generated_at: now,
-        waiting_for: words::waiting_for(report)
+        waiting_for: words::waiting_for(report),
+        progress: words::reviewers(report),
     });
+    for (index, block) in report.blocks().iter().enumerate().filter(|(_, it)| it.is_reverted()) {
+        status["blocks"][index]["about"] = words::block(block).into();
+    }
     left_out_of_status.iter().for_each(|key| status[key] = serde_json::Value::Null);
     let discussion = Discussion {
         format: "revpin-discussion/v1",

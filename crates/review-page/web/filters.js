@@ -8,8 +8,8 @@ class Filters {
     append(field('comments'), option('', 'All'), option('live', 'Open or addressed'),
       element('optgroup', { label: 'Status' }, Object.keys(moves).map((status) => option(status))),
       element('optgroup', { label: 'Kind' }, [...kinds, 'thread'].map((kind) => option(kind))));
-    const readers = new Set(review.items.flatMap((item) => item.verdicts.map((verdict) => verdict.reviewer)));
-    append(field('reader'), option('', 'The base'), [...readers].sort().map((name) => option(name, `${name}’s last verdict`)));
+    const readers = new Set(review.items.flatMap((item) => [...item.verdicts, ...item.seen].map(({ reviewer }) => reviewer)));
+    append(field('reader'), option('', 'The base'), [...readers].sort().map((name) => option(name, `${name}’s last review`)));
   }
 
   clear() {
@@ -28,13 +28,13 @@ class Filters {
     return ['', 'thread', ...(thread.state === 'resolved' ? ['resolved'] : ['live', 'open'])].includes(field('comments').value);
   }
 
-  /** The chosen reader's verdicts on `item`. @param {Item} item */
+  /** When the chosen reader saw `item`, oldest first. @param {Item} item @returns {Seen[]} */
   readings(item) {
-    const reader = field('reader').value;
-    return item.verdicts.filter((verdict) => verdict.reviewer === reader);
+    const judged = item.verdicts.map((verdict) => ({ reviewer: verdict.reviewer, commit: verdict.commit ?? '', edited: !stands(verdict) }));
+    return [...judged, ...item.seen].filter(({ reviewer }) => reviewer === field('reader').value);
   }
 
-  /** What changed since the chosen reader's last verdict, if the data has that. @param {Item} item */
+  /** What changed since the chosen reader last saw it, if the data has that. @param {Item} item */
   since(item) {
     const { commit = '', reviewer = '' } = this.readings(item).at(-1) ?? {};
     const diff = lookUp(item.text?.since, commit);
@@ -50,7 +50,7 @@ class Filters {
       return (show !== 'unread' || isToRead(item))
         && (show !== 'open' || openRemarks(this.review, item) > 0)
         && (!comments || item.comments.some((comment) => this.showsComment(comment)) || item.threads.some((thread) => this.showsThread(thread)))
-        && (!reader || (item.state !== null && !this.readings(item).some(stands)))
+        && (!reader || (item.state !== null && this.readings(item).every(({ edited }) => edited)))
         && words.every((word) => (card.searchable ??= this.textOf(item)).includes(word));
     };
   }

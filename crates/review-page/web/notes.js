@@ -14,8 +14,8 @@ const THREAD_STATES = { unanswered: 'resolved by the author with no answer', unk
 
 /** @type {(review: Review, item: Item, filters: Filters) => HTMLElement[]} */
 function notes(review, item, filters) {
-  const needs = item.needs.map(({ role, missing }) => element('li', {}, `Needs ${missing} more of ${role}`));
-  const verdicts = [...item.verdicts.map((verdict) => verdictLine(review, verdict)), ...needs];
+  const needs = item.needs.map((need) => element('li', {}, `Needs ${need}`));
+  const verdicts = [...item.verdicts.map((verdict) => verdictLine(review, item, verdict)), ...item.seen.map(seenLine), ...needs];
   return [
     ...(verdicts.length ? [element('ul', { class: 'verdicts', 'aria-label': 'Verdicts' }, verdicts)] : []),
     ...item.comments.filter((comment) => filters.showsComment(comment)).map((comment) => commentNote(review, item, comment)),
@@ -23,12 +23,18 @@ function notes(review, item, filters) {
   ];
 }
 
-/** @type {(review: Review, verdict: Verdict) => HTMLElement} */
-function verdictLine(review, verdict) {
+/** @type {(seen: Seen) => HTMLElement} */
+const seenLine = ({ reviewer, commit, edited }) => element('li', {},
+  element('span', { class: 'sign plain', 'aria-hidden': 'true' }, STATES[edited ? 'stale' : 'unreviewed'].sign),
+  element('span', {}, element('b', {}, reviewer), ` looked at ${commit.slice(0, 7)}`, element('small', {}, `${edited ? 'changed' : 'unchanged'} since, with no verdict`)));
+
+/** @type {(review: Review, item: Item, verdict: Verdict) => HTMLElement} */
+function verdictLine(review, item, verdict) {
   const below = lookUp(review.files['discussion.json']?.remarks, verdict.url);
   const said = !verdict.id ? 'approved' : lookUp({ changes: 'asks for changes', waived: 'waived it' }, verdict.verdict) ?? `said ${verdict.verdict}`;
-  const { sign, tone } = STATES[!stands(verdict) ? 'stale' : verdict.verdict === 'changes' ? 'changes-requested' : 'reviewed'];
-  const remarks = [verdict.superseded ? 'superseded' : lookUp(STANDINGS, verdict.standing), verdict.commit && `at ${verdict.commit.slice(0, 7)}`, !verdict.counts && 'does not count'];
+  const { sign, tone } = STATES[!stands(verdict) ? 'stale' : lookUp({ changes: 'changes-requested', waived: 'waived' }, verdict.verdict) ?? 'reviewed'];
+  const isTooLittle = verdict.verdict === 'waived' && stands(verdict) && isToRead(item);
+  const remarks = [verdict.superseded ? 'superseded' : lookUp(STANDINGS, verdict.standing), verdict.commit && `at ${verdict.commit.slice(0, 7)}`, !verdict.counts ? 'does not count' : isTooLittle && 'not enough'];
   return element('li', {},
     element('span', { class: `sign ${verdict.counts && !verdict.superseded ? tone : 'plain'}`, 'aria-hidden': 'true' }, sign),
     element('span', {},

@@ -39,6 +39,7 @@ function showGate(review) {
         element('h2', {}, answer, review.isOutOfDate && [' ', badge('Out of date', 'warn')]),
         element('p', {}, why),
         review.isOutOfDate && element('p', {}, 'The comments below are newer than this answer.'),
+        status?.progress?.map((sentence) => element('p', { class: 'quiet' }, `${sentence}.`)),
         status?.waitingFor && element('p', { class: 'quiet' }, `Waiting for ${status.waitingFor}.`),
         status && otherHolds(status))),
     progress(review));
@@ -62,7 +63,7 @@ function progress(review) {
   const legend = Object.entries(STATES).filter(([state]) => byState.has(state)).map(([state, { sign, word, tone }]) =>
     element('li', {}, element('span', { class: `sign ${tone}`, 'aria-hidden': 'true' }, sign), `${word}: ${byState.get(state)?.length}`));
   return element('div', { class: 'progress' },
-    element('p', {}, element('b', {}, `${read} of ${blocks.length}`), ' changed blocks read'),
+    element('p', {}, element('b', {}, `${read} of ${blocks.length}`), blocks.some((item) => item.isReverted) ? ' changed or reverted blocks read' : ' changed blocks read'),
     blocks.length > 0 && minimap(blocks),
     element('ul', { class: 'legend' }, legend));
 }

@@ -3,8 +3,10 @@
 /** How each state is shown. It has a sign and a word, so that colour never stands alone. @type {Record<string, {sign: string, word: string, tone: string}>} */
 const STATES = {
   reviewed: { sign: '✓', word: 'Read', tone: 'good' },
+  waived: { sign: '–', word: 'Waived, not read', tone: 'warn' },
   unreviewed: { sign: '○', word: 'Unread', tone: 'plain' },
   stale: { sign: '↻', word: 'Edited since read', tone: 'warn' },
+  reverted: { sign: '↩', word: 'Reverted since read', tone: 'warn' },
   'changes-requested': { sign: '✕', word: 'Changes requested', tone: 'bad' },
   unknown: { sign: '?', word: 'Not known', tone: 'plain' },
 };
@@ -13,7 +15,7 @@ const STATES = {
 const stands = (verdict) => verdict.standing === 'current' || verdict.standing === 'carried';
 
 /** @type {(item: Item) => boolean} */
-const isToRead = (item) => item.state === 'unreviewed' || item.state === 'stale';
+const isToRead = (item) => ['unreviewed', 'stale', 'reverted'].includes(item.state ?? '');
 
 /** @type {(review: Review, comment: ReviewComment) => boolean} */
 const isOpen = (review, comment) => Boolean(lookUp(review.settings.moves, comment.status)?.length);
@@ -47,7 +49,7 @@ function assemble(settings, files, changeset) {
 /** @type {(list: Item['list'], label: string, more: Partial<Item>) => Item} */
 const newItem = (list, label, more) => ({
   target: 'block', list, label, key: label, title: label, about: '', group: '', section: '', state: null, version: '',
-  needs: [], verdicts: [], comments: [], threads: [], ...more,
+  needs: [], verdicts: [], seen: [], comments: [], threads: [], ...more,
 });
 
 /** @type {(files: Files, changeset: Changeset, verdicts: Map<string, VerdictRecord[]>) => Item[]} */
@@ -55,20 +57,22 @@ function changedItems(files, changeset, verdicts) {
   const texts = files['changeset-text.json']?.blocks;
   const judged = new Map(files['status.json']?.blocks.map((block) => [`${block.change} ${block.label}`, block]));
   const sections = outlineSections(files['outline.json']);
-  const items = changeset.changes.map((change) => {
+  const reverted = files['status.json']?.blocks.filter((block) => block.reverted) ?? [];
+  const items = [...changeset.changes, ...reverted].map((change) => {
     const { label, base, head } = change;
+    const block = judged.get(`${change.change} ${label}`);
     const isRemoved = change.change === 'removed';
     const key = isRemoved && lookUp(texts, `removed:${label}`) ? `removed:${label}` : label;
     const [text, hash] = [lookUp(texts, key), isRemoved ? undefined : lookUp(files['blocks.json'], label)?.hash];
     const item = newItem('changed', label, {
       key, change, text, hash,
       title: text?.title ?? label.slice(label.indexOf('#') + 1),
-      about: text?.change ?? [change.change, ...(change.aspects ?? [])].join(', '),
+      about: block?.about ?? text?.change ?? [change.change, ...(change.aspects ?? [])].join(', '),
       version: [base?.pin, head?.pin ?? hash ?? changeset.head?.commit].join(),
       ...whereabouts(head ?? base, sections),
     });
     const records = [label, change.from].flatMap((name) => verdicts.get(`block ${name}`) ?? []);
-    return Object.assign(item, standingOf(files, item, records, judged.get(`${change.change} ${label}`)));
+    return Object.assign(item, standingOf(files, item, records, block));
   });
   const listed = new Map([...sections.values()].flatMap((section) => section.blocks).map((label, index) => [label, index]));
   const position = (/** @type {Item} */ item) => item.text?.position ?? listed.get(item.label) ?? listed.size;
@@ -87,20 +91,25 @@ function whereabouts(place, sections) {
   return { group, section };
 }
 
-/** @type {(files: Files, item: Item, records: VerdictRecord[], judged: Status['blocks'][0] | undefined) => Partial<Item>} */
+/** @type {(files: Files, item: Item, records: VerdictRecord[], judged: JudgedBlock | undefined) => Partial<Item>} */
 function standingOf(files, item, records, judged) {
   const compared = records.map((record) => byHash(record, item));
   if (judged) {
     const known = new Set(judged.verdicts.map((verdict) => verdict.id));
-    const reasonOf = (/** @type {Verdict} */ verdict) => records.find((record) => record.id === verdict.id)?.reason;
     const newer = compared.filter((verdict) => !known.has(verdict.id) && stands(verdict) && item.change?.change !== 'removed');
-    const verdicts = [...judged.verdicts.map((verdict) => ({ ...verdict, reason: reasonOf(verdict) })), ...newer];
-    return { state: judged.state, needs: judged.needs ?? [], verdicts };
+    const reasonOf = (/** @type {Verdict} */ verdict) => records.find((record) => record.id === verdict.id)?.reason;
+    const verdicts = [...judged.verdicts.map((verdict) => ({ reason: reasonOf(verdict), ...verdict })), ...newer];
+    const needs = (judged.needs ?? []).map(({ role, missing }) => `${missing} more of ${role}`);
+    if (judged.needsWriter) needs.push('a person with write permission, as it is part of the gate’s own rules');
+    const state = judged.waived ? 'waived' : judged.reverted && judged.state === 'stale' ? 'reverted' : judged.state;
+    return { state, needs, verdicts, seen: judged.seen ?? [], isReverted: judged.reverted };
   }
   // The folio bins take no verdict on a removal.
   if (item.change?.change === 'removed') return {};
   if (!files['review-comments.json'] || !item.hash) return { state: 'unknown', verdicts: compared };
-  return { state: compared.some(stands) ? 'reviewed' : compared.length ? 'stale' : 'unreviewed', verdicts: compared };
+  const standing = compared.filter(stands);
+  const covered = standing.every(({ verdict }) => verdict === 'waived') ? 'waived' : 'reviewed';
+  return { state: standing.length ? covered : compared.length ? 'stale' : 'unreviewed', verdicts: compared };
 }
 
 /** @type {(record: VerdictRecord, item: Item) => Verdict} */
@@ -130,7 +139,9 @@ function renderedItems(files, verdicts) {
   return [...grouped(rows, ([target, path]) => `${target}:${path}`)].map(([key, [[target, label, about, hash]]]) => {
     const item = newItem('rendered', label, { target, key, about, hash, version: hash ?? files['changeset.json']?.head?.commit ?? '' });
     item.verdicts = (verdicts.get(`${target} ${label}`) ?? []).map((record) => byHash(record, item));
-    item.state = !gate ? 'unknown' : unread[target].includes(label) ? 'unreviewed' : 'reviewed';
+    const standing = item.verdicts.filter((verdict) => verdict.standing !== 'earlier');
+    const isWaived = standing.length > 0 && standing.every(({ verdict }) => verdict === 'waived');
+    item.state = !gate ? 'unknown' : unread[target].includes(label) ? 'unreviewed' : isWaived ? 'waived' : 'reviewed';
     return item;
   });
 }

@@ -49,7 +49,14 @@ interface Verdict {
   superseded?: boolean;
 }
 interface Thread { id: string; label: string; line: number | null; outdated: boolean; author: string; summary: string; url: string; state: string; holds: boolean }
-interface Shortfall { role: string; missing: number }
+/** A block as it compares with what someone saw in a review that covers nothing. */
+interface Seen { reviewer: string; commit: string; edited: boolean }
+interface JudgedBlock extends Change {
+  state: string; uncovered: boolean; waived?: boolean; reverted?: boolean;
+  /** What happened to a reverted block, in words. */
+  about?: string;
+  needs?: { role: string; missing: number }[]; needsWriter?: boolean; verdicts: Verdict[]; seen?: Seen[];
+}
 /** What `status.json` and `coverage.json` share. */
 interface Gate {
   facts: Record<string, number | string>;
@@ -59,7 +66,9 @@ interface Coverage extends Gate { uncovered: string[]; changed: string[] }
 interface Status extends Gate {
   covered: boolean; repo: string; pr: number; author: string | null; generatedAt?: string; waitingFor?: string | null;
   gaps: string[]; skipped: string[]; turn: { nobody: string[] };
-  blocks: (Change & { state: string; uncovered: boolean; needs?: Shortfall[]; verdicts: Verdict[] })[];
+  /** A sentence for each reviewer. */
+  progress?: string[];
+  blocks: JudgedBlock[];
   changeRequests: { reviewer: string; url: string; label?: string }[];
   discounted: { what: string; by: string; url: string; reason: string }[];
   threads: Thread[]; comments: ReviewComment[] | null; verdicts: VerdictRecord[] | null;
@@ -109,8 +118,11 @@ interface Item {
   hash?: string;
   change?: Change;
   text?: BlockText;
-  needs: Shortfall[];
+  isReverted?: boolean;
+  /** Who must still read it, in words. */
+  needs: string[];
   verdicts: Verdict[];
+  seen: Seen[];
   comments: ReviewComment[];
   threads: Thread[];
 }

@@ -82,7 +82,7 @@ pub fn of(report: &Report) -> Vec<List<'_>> {
     let holding = [
         ("Not known", each(&report.limits().gaps, Item::plain)),
         ("Changes requested", blocks(BlockState::ChangesRequested)),
-        ("Requests for changes", each(report.change_requests(), of_request)),
+        ("Requests for changes", each(report.change_requests(), |it| of_request(it, report))),
         ("Stale: changed since the verdict", Items::Blocks(stale)),
         ("Reverted: taken out since the verdict", Items::Blocks(reverted)),
         ("Unread", blocks(BlockState::Unreviewed)),
@@ -316,10 +316,15 @@ fn of_thread(thread: &ThreadReport) -> Item<'_> {
     Item::at(&thread.url, format!("{}{remark}", thread.label), Some(said))
 }
 
-fn of_request(request: &ChangeRequest) -> Item<'_> {
+fn of_request<'a>(request: &'a ChangeRequest, report: &Report) -> Item<'a> {
     let on = request
         .label
         .as_ref()
         .map(|label| format!(", on {label}, which the pull request leaves alone"));
-    Item::at(&request.url, format!("by {}{}", request.reviewer, on.unwrap_or_default()), None)
+    let is_news = |seen: &Seen| seen.edited && seen.reviewer.is_same_person(&request.reviewer);
+    let edited = report.blocks().iter().filter(|block| block.seen().iter().any(is_news));
+    let edited = Vec::from_iter(edited.map(|block| block.label().as_str()));
+    let news = (on.is_none() && !edited.is_empty())
+        .then(|| format!("Changed since: {}", edited.join(", ")));
+    Item::at(&request.url, format!("by {}{}", request.reviewer, on.unwrap_or_default()), news)
 }
