@@ -157,8 +157,11 @@ fn deep_nesting_in_a_changed_file_is_read() {
 #[tokio::test]
 async fn too_many_comments_or_findings_are_refused() {
     let shop = Shop::new().await;
-    let comments = (1..=100_001)
-        .map(|id| format!(r#"{{"id":{id},"url":"u","createdAt":"1","user":"a","body":""}}"#));
+    let comments = (1..=100_001).map(|id| {
+        format!(
+            r#"{{"id":{id},"url":"u","createdAt":"2026-03-01T10:00:00Z","user":"a","body":""}}"#
+        )
+    });
     shop.write("../comments.json", format!("[{}]", Vec::from_iter(comments).join(",")));
     capped(shop.revpin(&format!("{OFFLINE} ../comments.json")))
         .fails(2, &["more than 100000 comments", "one pull request"]);

@@ -50,16 +50,16 @@ fn every_crate_is_in_the_table_and_depends_only_on_those_above_it() {
 }
 
 #[test]
-fn the_rules_pull_in_no_runtime_git_or_network() {
+fn the_rules_pull_in_no_runtime_git_network_or_clock() {
     for rules in ["review-model", "review-coverage", "review-triage"] {
         let tree = printed(&format!(
-            "tree --offline --all-features --edges normal --prefix none --package {rules}"
+            "tree --offline --all-features --edges normal --prefix none --format {{p}},{{f}} --package {rules}"
         ));
         let names: Vec<&str> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
         assert!(names.contains(&"serde"), "{tree}");
-        assert!(
-            ["tokio", "git2", "reqwest", "jiff"].iter().all(|heavy| !names.contains(heavy)),
-            "{tree}"
-        );
+        assert!(["tokio", "git2", "reqwest"].iter().all(|heavy| !names.contains(heavy)), "{tree}");
+        // Without `std`, jiff can read a time and cannot tell the time.
+        let has_clock = |line: &str| line.starts_with("jiff ") && line.contains(",std");
+        assert!(!tree.lines().any(has_clock), "{tree}");
     }
 }

@@ -1,0 +1,246 @@
+//! Plays a line of history, and says in a line what the gate makes of it.
+
+use review_coverage::{BlockReport, BlockState, Evidence, Limits, People, Permission, Report};
+use review_model::{
+    Approval, Association, Comment, Conversation, Edit, History, Ingest, Label, Login, PullRequest,
+    Records, Resolution, Reverted, Review, ReviewState, Thread, ThreadAnchor,
+};
+
+use crate::branch::{self, Branch, Push, Text, Tree};
+
+pub(crate) struct Story {
+    branch: Branch,
+    people: People,
+    /// The last id that was given out. It is also the clock.
+    clock: u64,
+    comments: Vec<Comment>,
+    reviews: Vec<Review>,
+    threads: Vec<(Thread, Label)>,
+    stored: (Records, Vec<Approval>),
+    limits: Limits,
+}
+
+fn login(name: &str) -> Login {
+    name.parse().unwrap()
+}
+
+impl Story {
+    pub(crate) fn told(policy: &str, history: &str) -> Self {
+        let mut people = People::new(Some(login("pat")));
+        for writer in ["pat", "ana", "ben", "cho"] {
+            people.set(&login(writer), Permission::Write);
+        }
+        for reader in ["reader", "robot[bot]"] {
+            people.set(&login(reader), Permission::Read);
+        }
+        let (clock, comments, reviews, threads, stored, limits) = Default::default();
+        let branch = Branch::new(policy.parse().unwrap());
+        let mut story = Self { branch, people, clock, comments, reviews, threads, stored, limits };
+        for step in history.split("; ") {
+            story.play(&Vec::from_iter(step.split(' ')));
+        }
+        story
+    }
+
+    fn play(&mut self, words: &[&str]) {
+        match *words {
+            ["sync"] => {
+                let report = self.judge();
+                self.stored = (report.records().clone(), report.approvals().to_vec());
+            }
+            ["retarget"] => self.branch.retargeted_before = self.clock + 1,
+            ["gap"] => self.limits.gaps.push("something".to_owned()),
+            ["lose", position] => self.branch.pushes[number(position)].is_lost = true,
+            ["edit" | "add" | "remove" | "undo" | "restore" | "move" | "main", ..] => {
+                self.push(words);
+            }
+            [who, "loses", "write"] => self.people.set(&login(who), Permission::Read),
+            [who, ref deed @ ..] => self.act(who, deed),
+            [] => unreachable!(),
+        }
+    }
+
+    fn push(&mut self, words: &[&str]) {
+        let fresh = self.branch.pushes.len();
+        let mut push =
+            Push { parent: Some(fresh - 1), before: self.clock + 1, ..self.branch.last().clone() };
+        let Push { base, head, parent, .. } = &mut push;
+        match *words {
+            ["edit" | "add", ref names @ ..] => {
+                for name in names {
+                    head.entry((*name).to_owned()).or_insert(Text::in_file("doc.md")).own = fresh;
+                }
+            }
+            ["remove", name] => _ = head.remove(name),
+            ["undo", ref names @ ..] => names.iter().for_each(|name| copy(name, base, head)),
+            ["restore", name, position] => {
+                copy(name, &self.branch.pushes[number(position)].head, head);
+            }
+            ["move", name, "to", file] => head.get_mut(name).unwrap().file = file.to_owned(),
+            ["main", "takes", name] => copy(name, head, base),
+            ["main", "edits", name, "and", "we", how] => {
+                base.get_mut(name).unwrap().mains = fresh;
+                if how != "overwrite" {
+                    head.get_mut(name).unwrap().mains = fresh;
+                }
+                *parent = parent.filter(|_| how != "rebase");
+            }
+            _ => panic!("no such push: {words:?}"),
+        }
+        self.branch.pushes.push(push);
+    }
+
+    fn act(&mut self, who: &str, deed: &[&str]) {
+        let (deed, at) = match deed {
+            [deed @ .., "at", position] => (deed, Some(branch::commit(number(position)))),
+            _ => (deed, None),
+        };
+        let mut review = |state, body| {
+            let commit = at.clone().unwrap_or_else(|| self.branch.head());
+            let said = self.say(who, body);
+            self.reviews.push(Review::new(said, state, Some(commit)));
+        };
+        match *deed {
+            ["approves"] => review(ReviewState::Approved, ""),
+            ["approves", "by", "model"] => review(ReviewState::Approved, Review::BY_MODEL),
+            ["requests", "changes"] => review(ReviewState::ChangesRequested, ""),
+            ["comments"] => review(ReviewState::Commented, ""),
+            ["is", "dismissed", ref how @ ..] => {
+                let last = self.reviews.iter_mut().rfind(|it| *it.said.author() == login(who));
+                let last = last.unwrap();
+                (last.state, last.was_dismissed_by_push) =
+                    (ReviewState::Dismissed, !how.is_empty());
+            }
+            ["deletes", "it"] => _ = self.comments.pop(),
+            ["rewrites", "it", "to", ref deed @ ..] => self.rewrite(who, &self.tag(deed)),
+            [_, "a", "thread"] | [_, "the", "thread"] => self.discuss(who, deed[0]),
+            _ => {
+                let at = at.map(|commit| format!("\nat: {commit}")).unwrap_or_default();
+                let comment = self.say(who, &(self.tag(deed) + &at + "\n\nBecause."));
+                self.comments.push(comment);
+            }
+        }
+    }
+
+    fn tag(&self, deed: &[&str]) -> String {
+        let (names, role) = match deed {
+            [_, names @ .., "as", role] => (names, format!("\nrole: {role}")),
+            _ => (&deed[1..], String::new()),
+        };
+        let line = match deed[0] {
+            "oks" => "verdict: ok",
+            "objects" => "verdict: changes",
+            "waives" => "waive: no time",
+            "faults" => "kind: defect",
+            "queries" => "kind: question",
+            "garbles" => "verdict: okay-ish",
+            "says" => {
+                let first = self.comments.first().map_or(1.to_string(), |it| it.id().to_string());
+                return format!("resolve: review-pr7-c{first}\ndecision: {}", deed[1]);
+            }
+            other => panic!("no such deed: {other}"),
+        };
+        let labels: Vec<_> = names.iter().map(|name| self.branch.label(name).to_string()).collect();
+        format!("block: {}\n{line}{role}", labels.join(" "))
+    }
+
+    fn say(&mut self, who: &str, body: &str) -> Comment {
+        self.clock += 1;
+        let (id, time) = (self.clock.to_string(), format!("2026-03-01T10:{:02}:00Z", self.clock));
+        let url = format!("https://example.test/{id}");
+        Comment::new(id.parse().unwrap(), url, time.parse().unwrap(), body)
+            .by(login(who), Association::Member)
+            .by_bot(who.ends_with("[bot]"))
+    }
+
+    fn rewrite(&mut self, who: &str, body: &str) {
+        let old = self.comments.pop().unwrap();
+        let is_own = *old.author() == login(who);
+        let edit = if is_own {
+            Edit::ByAuthor(Some(old.body().to_owned()))
+        } else {
+            Edit::ByOther(login(who))
+        };
+        let new = Comment::new(old.id(), old.url(), old.created_at().clone(), body);
+        self.comments.push(new.by(old.author().clone(), old.association()).with_edit(Some(edit)));
+    }
+
+    fn discuss(&mut self, who: &str, verb: &str) {
+        let said = self.say(who, "Why?");
+        match (verb, self.threads.last_mut()) {
+            ("answers", Some((thread, _))) => thread.replies.push(said),
+            ("outdates", Some((thread, _))) => thread.anchor.is_outdated = true,
+            ("resolves", Some((thread, _))) => thread.resolution = Resolution::Resolved(login(who)),
+            ("starts", _) => {
+                let (id, path, anchor) = ("T".into(), "doc.md".into(), ThreadAnchor::default());
+                let thread = Thread::new(id, path, anchor, Resolution::Unresolved, said);
+                self.threads.push((thread, self.branch.label("a")));
+            }
+            _ => panic!("nobody {verb} a thread"),
+        }
+    }
+
+    pub(crate) fn judge(&self) -> Report {
+        self.judge_with(self.judge_with(&[]).reverted())
+    }
+
+    fn judge_with(&self, reverted: &[Reverted]) -> Report {
+        let (policy, head) = (&self.branch.policy, self.branch.snapshot(&self.branch.head()));
+        let (head, conversation) = (head.unwrap(), Conversation::from_iter(self.comments.clone()));
+        let pull = PullRequest::new("acme/guide".parse().unwrap(), "7".parse().unwrap());
+        let ingested = Ingest::new(pull, &head, "2026-03-02T00:00:00Z".parse().unwrap())
+            .stored(self.stored.0.clone())
+            .reverted(reverted)
+            .history(&self.branch)
+            .authority(&self.people.authority(policy))
+            .run(&conversation);
+        Evidence::new(head.changeset().unwrap(), head.blocks(), ingested.ledger)
+            .people(self.people.clone())
+            .conversation(&conversation)
+            .reviews(&self.reviews)
+            .approvals(&self.stored.1)
+            .threads(self.threads.clone())
+            .past(&self.branch)
+            .limits(self.limits.clone())
+            .judge(policy)
+    }
+}
+
+fn number(commit: &str) -> usize {
+    commit.strip_prefix('c').unwrap().parse().unwrap()
+}
+
+fn copy(name: &str, from: &Tree, to: &mut Tree) {
+    match from.get(name) {
+        Some(text) => to.insert(name.to_owned(), text.clone()),
+        None => to.remove(name),
+    };
+}
+
+/// The gate's answer, each block's state, what else holds, and what is reported as not counting.
+pub(crate) fn outcome(report: &Report) -> String {
+    let (facts, more) = (report.facts(), report.more_facts());
+    let others = [
+        ("defect", facts.open_defects),
+        ("comment", more.other_open_comments),
+        ("request", report.change_requests().len()),
+        ("thread", more.unresolved_threads),
+        ("discounted", report.discounted().len()),
+        ("refused", report.malformed().len()),
+    ];
+    let others = others.into_iter().filter(|(_, count)| *count > 0).map(|(it, _)| it.to_owned());
+    let parts: Vec<_> = report.blocks().iter().map(state).chain(others).collect();
+    format!("{}: {}", if report.is_covered() { "open" } else { "shut" }, parts.join(", "))
+}
+
+fn state(block: &BlockReport) -> String {
+    let state = match block.state() {
+        BlockState::Reviewed if block.is_waived() => "waived",
+        BlockState::Reviewed => "read",
+        BlockState::Unreviewed => "unread",
+        BlockState::Stale => "stale",
+        _ => "objected",
+    };
+    let reverted = if block.is_reverted() { " reverted" } else { "" };
+    format!("{}{reverted} {state}", branch::name(block.label()))
+}
