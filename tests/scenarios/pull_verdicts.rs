@@ -1,13 +1,9 @@
 //! What a verdict covers, as the pull request moves on.
 
-use proptest::collection::vec;
-use proptest::prelude::*;
 use serde_json::json;
 
 use crate::support::{assert_fits, each};
-use crate::world::{GUIDE, URL, World, assert_lists, unread};
-
-const BOTH_UNREAD: [&str; 2] = ["guide.md#dose unreviewed", "guide.md#storage unreviewed"];
+use crate::world::{BOTH_UNREAD, GUIDE, URL, World, assert_lists};
 
 #[tokio::test]
 async fn a_push_after_an_approval_reopens_exactly_what_it_edited() {
@@ -224,116 +220,4 @@ async fn a_comment_follows_its_block_and_never_the_label() {
         json!(["faq.md#example", "faq.md#example", "guide.md#keeping-it"])
     );
     assert_eq!(each(comments, "/review/orphaned"), json!([true, false, false]));
-}
-
-const SECTIONS: usize = 3;
-
-/// Something that happens to a pull request. Each section has a line for the author and a line for main.
-#[derive(Clone, Debug)]
-enum Event {
-    Edit { section: usize, version: u8 },
-    Rebase { section: usize },
-    UndoingMerge { section: usize },
-    Approve,
-    Verdict { section: usize },
-}
-
-fn any_event() -> impl Strategy<Value = Event> {
-    prop_oneof![
-        4 => (0..SECTIONS, 0..3u8).prop_map(|(section, version)| Event::Edit { section, version }),
-        2 => (0..SECTIONS).prop_map(|section| Event::Rebase { section }),
-        1 => (0..SECTIONS).prop_map(|section| Event::UndoingMerge { section }),
-        1 => Just(Event::Approve),
-        3 => (0..SECTIONS).prop_map(|section| Event::Verdict { section }),
-    ]
-}
-
-/// A section: the author's line, and main's line as the head and as main have it.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Section {
-    own: u8,
-    in_head: u8,
-    in_main: u8,
-}
-
-impl Section {
-    /// What the pull request does to it, whatever the base is.
-    fn change(self) -> (u8, Option<(u8, u8)>) {
-        (self.own, (self.in_head != self.in_main).then_some((self.in_main, self.in_head)))
-    }
-}
-
-fn notes(lines: impl Iterator<Item = (u8, u8)>) -> String {
-    lines
-        .enumerate()
-        .map(|(number, (own, mains))| {
-            format!("## Part {number}\n\nOwn {own}.\n\nBetween.\n\nMain's {mains}.\n\n")
-        })
-        .collect()
-}
-
-/// The sections that a model of the history says are left to read, and those that revpin says.
-async fn replay(events: &[Event]) -> (Vec<String>, Vec<String>) {
-    let mut sections = [Section::default(); SECTIONS];
-    let world = World::with_base(&[("notes.md", &notes([(0, 0); SECTIONS].into_iter()))]).await;
-    let mut seen = Vec::new();
-    for event in events {
-        match *event {
-            Event::Edit { section, version } => sections[section].own = version,
-            Event::Rebase { section } | Event::UndoingMerge { section } => {
-                sections[section].in_main += 1;
-                world.on_branch("main", || {
-                    world.write(
-                        "notes.md",
-                        notes(sections.iter().map(|section| (0, section.in_main))),
-                    )
-                });
-                if matches!(event, Event::Rebase { .. }) {
-                    sections[section].in_head = sections[section].in_main;
-                    world.git("reset --quiet --soft main");
-                } else {
-                    world.git("merge --quiet --strategy ours main --message merge");
-                }
-            }
-            Event::Approve => {
-                world.approve("ana");
-                seen.extend(sections.map(Section::change).into_iter().enumerate());
-                continue;
-            }
-            Event::Verdict { section } => {
-                world
-                    .github
-                    .comment("ben", &format!("block: notes.md#part-{section}\nverdict: ok"));
-                seen.push((section, sections[section].change()));
-                continue;
-            }
-        }
-        world.write(
-            "notes.md",
-            notes(sections.iter().map(|section| (section.own, section.in_head))),
-        );
-        world.push();
-    }
-    let changes = sections
-        .map(Section::change)
-        .into_iter()
-        .enumerate()
-        .filter(|(_, change)| *change != (0, None));
-    let expected = changes
-        .filter(|change| !seen.contains(change))
-        .map(|(section, _)| format!("notes.md#part-{section}"));
-    let found = unread(&world.status())
-        .into_iter()
-        .filter_map(|left| Some(left.strip_prefix("notes.md")?.split(' ').next()?.to_owned()));
-    (expected.collect(), found.map(|fragment| format!("notes.md{fragment}")).collect())
-}
-
-proptest! {
-    #![proptest_config(review_testkit::seeded(24))]
-
-    #[test]
-    fn a_change_is_covered_if_and_only_if_someone_saw_it(events in vec(any_event(), 4..10)) {
-        let (expected, found) = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(replay(&events));
-        prop_assert_eq!(found, expected);
-    }
 }

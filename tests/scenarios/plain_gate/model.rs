@@ -1,0 +1,179 @@
+//! The gate's rule, written the slow and obvious way, and the exceptions that the manual lists.
+
+/// Blocks 0 to 2 are the sections of one document, and 3 to 5 the functions of one program.
+pub(super) const BLOCKS: usize = 6;
+
+pub(super) fn is_prose(block: usize) -> bool {
+    block < BLOCKS / 2
+}
+
+/// The author's line and the base's line are far enough apart to merge cleanly.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Text {
+    pub(super) own: usize,
+    pub(super) bases: usize,
+    pub(super) is_rewrapped: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Tree {
+    pub(super) texts: [Option<Text>; BLOCKS],
+    /// The numbers in the names of the program's file and of the document's.
+    pub(super) files: [usize; 2],
+}
+
+impl Tree {
+    pub(super) fn file(&self, block: usize) -> usize {
+        self.files[usize::from(is_prose(block))]
+    }
+}
+
+/// A block in the base and in the head.
+#[derive(Clone, Copy, PartialEq)]
+struct Change {
+    texts: [Option<Text>; 2],
+    files: [usize; 2],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pull {
+    pub(super) base: Tree,
+    pub(super) head: Tree,
+}
+
+impl Pull {
+    fn change(&self, block: usize) -> Change {
+        let trees = [self.base, self.head];
+        Change { texts: trees.map(|it| it.texts[block]), files: trees.map(|it| it.file(block)) }
+    }
+
+    pub(super) fn changes(&self, block: usize) -> bool {
+        let Change { texts: [base, head], files } = rewrapping_is_no_edit(self.change(block), block);
+        base != head || (head.is_some() && files[0] != files[1])
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Word {
+    Ok(usize),
+    Approval,
+    Request,
+    Dismissed,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Said {
+    pub(super) by: &'static str,
+    pub(super) word: Word,
+    /// The pull request as it was then.
+    pub(super) of: Pull,
+    /// How many of the model's `bases` there were then.
+    pub(super) bases: usize,
+}
+
+pub(super) struct Model {
+    pub(super) pull: Pull,
+    /// Every tree that the base has had.
+    pub(super) bases: Vec<Tree>,
+    pub(super) said: Vec<Said>,
+    pub(super) writers: Vec<&'static str>,
+}
+
+impl Model {
+    /// What people who count have said and not taken back, oldest first.
+    fn standing(&self) -> Vec<Said> {
+        let stands = |&(index, said): &(usize, &Said)| {
+            let takes_it_back = |later: &Said| match (said.word, later.word) {
+                (Word::Ok(_), _) | (_, Word::Ok(_)) | (Word::Approval, Word::Approval) => false,
+                _ => later.by == said.by,
+            };
+            self.writers.contains(&said.by) && !self.said[index + 1..].iter().any(takes_it_back)
+        };
+        self.said.iter().enumerate().filter(stands).map(|(_, said)| *said).collect()
+    }
+
+    pub(super) fn is_held(&self) -> bool {
+        self.standing().iter().any(|said| said.word == Word::Request)
+    }
+
+    /// Whether someone who counts has seen exactly today's change to `block`.
+    pub(super) fn is_plainly_read(&self, block: usize) -> bool {
+        let is_on_it = |said: &Said| said.of.change(block) == self.pull.change(block);
+        self.standing().iter().any(|said| said.covers(block) && is_on_it(said))
+    }
+
+    /// Whether `block` is changed or reverted, and neither the rule nor an exception covers it.
+    pub(super) fn is_unread(&self, block: usize) -> bool {
+        let standing = self.standing();
+        if self.pull.changes(block) {
+            return !self.is_read_in(&standing, block);
+        }
+        let was_covered = |said: &Said| said.covers(block) && said.of.changes(block);
+        let Some(last) = standing.iter().rposition(was_covered) else { return false };
+        let after = standing[last..].iter().filter(|said| !said.of.changes(block));
+        let after: Vec<Said> = after.copied().collect();
+        !after.iter().any(|said| said.word == Word::Approval || said.word == Word::Ok(block))
+            && !self.the_base_made_the_same_change(&standing[last], block)
+            && !self.all_the_rest_was_read_since(&after)
+    }
+
+    fn is_read_in(&self, said: &[Said], block: usize) -> bool {
+        let essence = |pull: &Pull| {
+            SAME_CHANGE.iter().fold(pull.change(block), |change, allow| allow(change, block))
+        };
+        said.iter().any(|said| said.covers(block) && essence(&said.of) == essence(&self.pull))
+    }
+
+    fn the_base_made_the_same_change(&self, said: &Said, block: usize) -> bool {
+        let Change { texts: [before, after], files } = said.of.change(block);
+        let parts = |text: Option<Text>, file| [text.map(|it| it.own), text.map(|it| it.bases), file];
+        let (before, wanted) = (parts(before, Some(files[0])), parts(after, Some(files[1])));
+        self.bases[said.bases..].iter().any(|base| {
+            let has = parts(base.texts[block], Some(base.file(block)));
+            (0..3).all(|part| before[part] == wanted[part] || has[part] == wanted[part])
+        })
+    }
+
+    fn all_the_rest_was_read_since(&self, after: &[Said]) -> bool {
+        let mut changed = (0..BLOCKS).filter(|&block| self.pull.changes(block)).peekable();
+        changed.peek().is_some() && changed.all(|block| self.is_read_in(after, block))
+    }
+}
+
+impl Said {
+    fn covers(&self, block: usize) -> bool {
+        self.word == Word::Ok(block) || (self.word == Word::Approval && self.of.changes(block))
+    }
+}
+
+/// The exceptions under which two changes count as one. Each wipes out the difference that it allows.
+const SAME_CHANGE: [fn(Change, usize) -> Change; 4] = [
+    rewrapping_is_no_edit,
+    a_clean_merge_carries_a_verdict,
+    a_verdict_follows_prose_that_moves,
+    a_rename_by_the_base_reopens_nothing,
+];
+
+fn rewrapping_is_no_edit(mut change: Change, _: usize) -> Change {
+    change.texts.iter_mut().flatten().for_each(|text| text.is_rewrapped = false);
+    change
+}
+
+fn a_clean_merge_carries_a_verdict(mut change: Change, _: usize) -> Change {
+    if let [Some(base), Some(head)] = &mut change.texts
+        && base.bases == head.bases
+    {
+        (base.bases, head.bases) = (0, 0);
+    }
+    change
+}
+
+fn a_verdict_follows_prose_that_moves(change: Change, block: usize) -> Change {
+    if is_prose(block) { Change { files: [0, 0], ..change } } else { change }
+}
+
+fn a_rename_by_the_base_reopens_nothing(change: Change, _: usize) -> Change {
+    let [base, head] = change.files;
+    let is_moved_by_author = base != head && change.texts[1].is_some();
+    Change { files: [0, if is_moved_by_author { head + 1 } else { 0 }], ..change }
+}
