@@ -63,7 +63,8 @@ async fn a_former_base_with_no_pull_request_proves_nothing() {
 
 #[tokio::test]
 async fn a_rename_by_the_base_reopens_nothing_unless_other_rules_apply() {
-    const POLICY: &str = "[roles]\nsme = ['ben']\n[[require]]\npaths = ['strict/*']\nrole = 'sme'\n";
+    const POLICY: &str =
+        "[roles]\nsme = ['ben']\n[[require]]\npaths = ['strict/*']\nrole = 'sme'\n";
     let lines = "one = 1\ntwo = 2\nthree = 3\nfour = 4\nfive = 5\n";
     let code = "def sale():\n    return 5\n\n\ndef weigh(sack):\n    return sack.kilograms\n";
     for (file, text) in [("mill.py", code), ("mill.cfg", lines)] {

@@ -88,7 +88,10 @@ async fn a_revert_holds_when_the_approved_commit_is_gone() {
     world.remove("../home/.cache");
     world.expect(false, &REVERTED);
 
-    world.github.comment("ben", "block: shop.py#refund shop.py#legacy test_shop.py#test_limit\nverdict: ok");
+    world.github.comment(
+        "ben",
+        "block: shop.py#refund shop.py#legacy test_shop.py#test_limit\nverdict: ok",
+    );
     world.expect(true, &[]);
 }
 

@@ -66,7 +66,7 @@ async fn a_moved_approval_whose_commit_cannot_be_told_is_asked_for_again() {
     world.git("commit --quiet --all --amend --message again");
     let head = world.push();
     world.github.state().reviews[0]["commit_id"] = head.into();
-    world.github.state().activity.clear();
+    world.github.state().pulls[0].head_repo = None;
 
     assert_lists(&world.expect(false, &BOTH_UNREAD), "malformed", "approve again");
     world.approve("ana");
@@ -98,7 +98,7 @@ async fn any_review_marks_what_its_author_last_saw() {
         let status = world.expect(false, &BOTH_UNREAD);
         assert_eq!(status["lastSeen"][0]["edited"], 1);
         let shown = world.elsewhere(&format!("status {URL} --diff")).ok();
-        let shown = shown.prints(&["-Take 10 mg", "+Take 7 mg", "Waiting for ana"]).stdout;
+        let shown = &shown.prints(&["-Take 10 mg", "+Take 7 mg", "Waiting for ana"]).stdout;
         assert!(!shown.contains("+Keep the bottle cold"), "{shown}");
         world.sync().ok();
         assert!(world.summaries()[0].contains("1 of the 2 changed blocks"));

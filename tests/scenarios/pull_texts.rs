@@ -43,8 +43,16 @@ async fn a_line_break_counts_where_it_means_something() {
 #[tokio::test]
 async fn a_released_pin_counts_for_the_very_text_that_it_was_made_on() {
     for (text, released, then) in [
-        (ADMONITION, "6d9c8f5a0a6228cca4e1e6be6607af5157379e5aa7681ff1beb2ebf53bb3554c", (section("!!! danger Stop the auger."), false)),
-        ("每袋粮食\n都要称重。", "53d5de7a276bf7ea43b4f9144e8a74684baeabed6de7b661b93ef5d201add2c8", (section("每袋粮食都要\n称重。"), true)),
+        (
+            ADMONITION,
+            "6d9c8f5a0a6228cca4e1e6be6607af5157379e5aa7681ff1beb2ebf53bb3554c",
+            (section("!!! danger Stop the auger."), false),
+        ),
+        (
+            "每袋粮食\n都要称重。",
+            "53d5de7a276bf7ea43b4f9144e8a74684baeabed6de7b661b93ef5d201add2c8",
+            (section("每袋粮食都要\n称重。"), true),
+        ),
     ] {
         let world = World::new().await;
         world.write("mill.md", section(text));

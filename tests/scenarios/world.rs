@@ -17,7 +17,8 @@ pub(crate) const GUIDE: &str = "# Intro\n\nRead this before the first treatment.
     ## Dose\n\nTake 5 mg with water, and never on an empty stomach.\n\nAsk a pharmacist if in doubt.\n\n\
     ## Storage\n\nKeep the bottle cool and dry.\n";
 
-pub(crate) const BOTH_UNREAD: [&str; 2] = ["guide.md#dose unreviewed", "guide.md#storage unreviewed"];
+pub(crate) const BOTH_UNREAD: [&str; 2] =
+    ["guide.md#dose unreviewed", "guide.md#storage unreviewed"];
 
 /// It derefs to the author's clone, which is on the pull request's branch.
 pub(crate) struct World {

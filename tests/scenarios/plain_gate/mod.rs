@@ -13,25 +13,57 @@ use stage::Stage;
 
 #[derive(Clone, Copy, Debug)]
 enum Event {
-    Edit { block: usize, version: usize },
-    Remove { block: usize },
-    Undo { block: usize },
-    Rewrap { block: usize },
-    Rename { is_prose: bool },
+    Edit {
+        block: usize,
+        version: usize,
+    },
+    Remove {
+        block: usize,
+    },
+    Undo {
+        block: usize,
+    },
+    Rewrap {
+        block: usize,
+    },
+    Rename {
+        is_prose: bool,
+    },
     UndoRenames,
     /// The branch then takes the base in, and may drop the edit as it does.
-    BaseEdits { block: usize, is_kept: bool, is_rebase: bool },
-    BaseRenames { is_prose: bool, is_rebase: bool },
-    BaseTakes { block: usize, is_rebase: bool },
+    BaseEdits {
+        block: usize,
+        is_kept: bool,
+        is_rebase: bool,
+    },
+    BaseRenames {
+        is_prose: bool,
+        is_rebase: bool,
+    },
+    BaseTakes {
+        block: usize,
+        is_rebase: bool,
+    },
     /// The old base may have a pull request of its own.
-    Retarget { has_pull: bool },
-    Ok { by: &'static str, block: usize },
-    Approve { by: &'static str },
-    RequestChanges { by: &'static str },
+    Retarget {
+        has_pull: bool,
+    },
+    Ok {
+        by: &'static str,
+        block: usize,
+    },
+    Approve {
+        by: &'static str,
+    },
+    RequestChanges {
+        by: &'static str,
+    },
     Dismiss,
     /// GitHub makes every review name the head.
     MoveReviews,
-    LoseWrite { who: &'static str },
+    LoseWrite {
+        who: &'static str,
+    },
     Sync,
 }
 
@@ -102,8 +134,12 @@ fn disagreement(model: &Model, status: &Value, was_retargeted: bool) -> Option<S
         _ if model.is_held() != (status["facts"]["changesRequested"] != 0) => {
             Some("a request for changes is misjudged".to_owned())
         }
-        (Some(block), _) => Some(format!("nobody has read block {block}, and nothing waits for it")),
-        (_, Some(block)) => Some(format!("block {block} was read as it is, and is asked for again")),
+        (Some(block), _) => {
+            Some(format!("nobody has read block {block}, and nothing waits for it"))
+        }
+        (_, Some(block)) => {
+            Some(format!("block {block} was read as it is, and is asked for again"))
+        }
         _ => None,
     }
 }

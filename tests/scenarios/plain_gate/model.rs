@@ -48,7 +48,8 @@ impl Pull {
     }
 
     pub(super) fn changes(&self, block: usize) -> bool {
-        let Change { texts: [base, head], files } = rewrapping_is_no_edit(self.change(block), block);
+        let Change { texts: [base, head], files } =
+            rewrapping_is_no_edit(self.change(block), block);
         base != head || (head.is_some() && files[0] != files[1])
     }
 }
@@ -126,7 +127,8 @@ impl Model {
 
     fn the_base_made_the_same_change(&self, said: &Said, block: usize) -> bool {
         let Change { texts: [before, after], files } = said.of.change(block);
-        let parts = |text: Option<Text>, file| [text.map(|it| it.own), text.map(|it| it.bases), file];
+        let parts =
+            |text: Option<Text>, file| [text.map(|it| it.own), text.map(|it| it.bases), file];
         let (before, wanted) = (parts(before, Some(files[0])), parts(after, Some(files[1])));
         self.bases[said.bases..].iter().any(|base| {
             let has = parts(base.texts[block], Some(base.file(block)));

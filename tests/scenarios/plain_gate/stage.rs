@@ -30,7 +30,9 @@ fn path(tree: &Tree, block: usize) -> String {
 fn written(block: usize, Text { own, bases, is_rewrapped }: Text) -> String {
     let (topic, gap) = (TOPICS[block], if is_rewrapped { "\n" } else { " " });
     if is_prose(block) {
-        format!("## Part{block}\n\nOwn {own}.\n\nHere{gap}{topic}.\n\nSo {topic}.\n\nBase's {bases}.\n\n")
+        format!(
+            "## Part{block}\n\nOwn {own}.\n\nHere{gap}{topic}.\n\nSo {topic}.\n\nBase's {bases}.\n\n"
+        )
     } else {
         let middle = format!("    say('{topic}')\n").repeat(3);
         format!("def part{block}():\n    own = {own}\n{middle}    bases = {bases}\n\n\n")
@@ -53,10 +55,14 @@ impl Stage {
         self.fresh += 1;
         let (fresh, Pull { base, head }) = (self.fresh, &mut self.model.pull);
         match event {
-            Event::Edit { block, version } => head.texts[block].get_or_insert_default().own = version,
+            Event::Edit { block, version } => {
+                head.texts[block].get_or_insert_default().own = version
+            }
             Event::Remove { block } => head.texts[block] = None,
             Event::Undo { block } => head.texts[block] = base.texts[block],
-            Event::Rewrap { block } => head.texts[block].iter_mut().for_each(|it| it.is_rewrapped ^= true),
+            Event::Rewrap { block } => {
+                head.texts[block].iter_mut().for_each(|it| it.is_rewrapped ^= true)
+            }
             Event::Rename { is_prose } => head.files[usize::from(is_prose)] = fresh,
             Event::UndoRenames => head.files = base.files,
             Event::BaseEdits { block, is_kept, is_rebase } => {
@@ -69,7 +75,8 @@ impl Stage {
             Event::BaseRenames { is_prose, is_rebase } => {
                 let file = usize::from(is_prose);
                 let before = std::mem::replace(&mut base.files[file], fresh);
-                head.files[file] = if head.files[file] == before { fresh } else { head.files[file] };
+                head.files[file] =
+                    if head.files[file] == before { fresh } else { head.files[file] };
                 return self.move_base(is_rebase);
             }
             Event::BaseTakes { block, is_rebase } => {
@@ -109,7 +116,7 @@ impl Stage {
                 return self.model.writers.retain(|writer| *writer != who);
             }
             Event::Retarget { has_pull } => return self.retarget(has_pull),
-            _ => return _ = world.sync().ok(),
+            _ => return drop(world.sync().ok()),
         };
         self.model.said.push(Said { by, word, of: self.model.pull, bases: self.model.bases.len() });
     }
