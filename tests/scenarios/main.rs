@@ -50,6 +50,7 @@ mod pull_threads;
 mod pull_trust;
 mod pull_verdicts;
 #[cfg(unix)]
+mod real_history;
 mod remotes;
 mod reply;
 mod report;

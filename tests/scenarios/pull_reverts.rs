@@ -52,7 +52,7 @@ async fn a_revert_a_dropped_file_and_an_undone_deletion_hold_the_gate_in_every_f
         let diffs = ["-    assert amount < LIMIT", "-def test_limit():", "+def legacy():"];
         world.elsewhere(&format!("status {URL} --diff --check")).exits(1).prints(&diffs);
         for face in faces(&world) {
-            for part in ["shop.py#refund", "shop.py#legacy", "reverted", "3 blocks were reverted"] {
+            for part in ["shop.py#refund", "shop.py#legacy", "3 reverted blocks to read"] {
                 assert!(face.replace('\\', "").contains(part), "no {part:?} in {face}");
             }
             assert!(!face.contains("no block has changed"), "{face}");
@@ -111,9 +111,9 @@ async fn a_change_that_the_base_has_made_too_is_not_reverted() {
 #[tokio::test]
 async fn a_waiver_is_never_shown_as_reading() {
     const REQUIRE: &str = "[roles]\nsme = ['ana']\n[[require]]\npaths = ['*.md']\nrole = 'sme'\n";
-    for (policy, waived, effect) in [
-        ("", json!(["guide.md#dose", "guide.md#storage"]), "waived by ben (counts)"),
-        (REQUIRE, json!([]), "waived by ben (not enough"),
+    for (policy, waived, effect, row) in [
+        ("", json!(["guide.md#dose", "guide.md#storage"]), "waived by ben (counts)", "| current |"),
+        (REQUIRE, json!([]), "waived by ben (not enough", "| current; not enough"),
     ] {
         let world = World::with_base(&[("revpin.toml", policy)]).await;
         world.github.state().viewer = Some("ben".into());
@@ -121,11 +121,12 @@ async fn a_waiver_is_never_shown_as_reading() {
         assert_eq!(flagged(&world.status(), "waived"), waived);
 
         let [terminal, summary, report, page] = faces(&world);
-        for face in [&terminal, &summary, &report, &page] {
+        for face in [&terminal, &summary, &page] {
             assert!(face.contains("ben has waived 2") && face.contains("outage"), "{face}");
             assert!(!face.contains("ben has read"), "{face}");
         }
-        for face in [terminal, summary, report] {
+        assert!(["| waived |", "| outage |", row].iter().all(|it| report.contains(it)), "{report}");
+        for face in [terminal, summary] {
             assert!(face.replace('\\', "").contains(effect), "no {effect:?} in {face}");
         }
     }

@@ -59,14 +59,20 @@ async fn a_stack_that_is_too_deep_to_follow_keeps_the_gate_shut() {
 
 #[test]
 fn a_requirement_on_either_file_of_a_folio_block_applies() {
+    const WHOLE: &str = "status --base main --head edit --comments out/comments.json";
     for pattern in ["folio/**/*.md", "folio/**/*.ts"] {
         let folio = Folio::new();
         let require = format!("[[require]]\npaths = ['{pattern}']\nrole = 'potter'");
-        folio.write("out/policy.toml", format!("[roles]\npotter = ['ben']\n{require}"));
+        let policy = "folios = ['folio']\n[roles]\npotter = ['ben']";
+        folio.write("out/policy.toml", format!("{policy}\n{require}"));
         for (login, code) in [("ana", 1), ("ben", 0)] {
             let read = comment(1, login, "MEMBER", "block: prose:dose prose:storage\nverdict: ok");
             folio.write("out/comments.json", json!([read]).to_string());
             folio.status("--config out/policy.toml --check").exits(code);
+            let whole = folio.revpin(&format!("{WHOLE} --config out/policy.toml --json")).json();
+            let blocks = whole["blocks"].as_array().unwrap();
+            let dose = blocks.iter().find(|it| it["label"] == "prose:dose").unwrap();
+            assert_eq!(dose["uncovered"], code == 1, "{pattern}, {login}");
         }
     }
 }

@@ -89,7 +89,7 @@ impl Folio {
                 blocks.get(label.as_str()).map(|block| block.pin().clone()),
             );
             let prose = folio.entries.get(label).and_then(|entry| entry.prose.as_ref());
-            place.prose_file = prose.map(|prose| prose.path.clone());
+            place.prose_file = prose.map(|prose| path::join(root, &prose.path));
             (label.clone(), place)
         };
         let changes = plain.changes.iter().filter_map(|change| {
