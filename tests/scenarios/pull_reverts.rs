@@ -52,7 +52,7 @@ async fn a_revert_a_dropped_file_and_an_undone_deletion_hold_the_gate_in_every_f
         let diffs = ["-    assert amount < LIMIT", "-def test_limit():", "+def legacy():"];
         world.elsewhere(&format!("status {URL} --diff --check")).exits(1).prints(&diffs);
         for face in faces(&world) {
-            for part in ["shop.py#refund", "shop.py#legacy", "3 reverted blocks to read"] {
+            for part in ["shop.py#refund", "shop.py#legacy", "reverted: no longer added"] {
                 assert!(face.replace('\\', "").contains(part), "no {part:?} in {face}");
             }
             assert!(!face.contains("no block has changed"), "{face}");

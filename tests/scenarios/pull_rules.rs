@@ -3,7 +3,7 @@
 use review_testkit::Pull;
 use serde_json::json;
 
-use crate::support::{Folio, comment, each};
+use crate::support::{Folio, Programs, comment, each};
 use crate::world::{URL, World, assert_lists};
 
 const GUARDED: [&str; 6] = [
@@ -69,7 +69,8 @@ fn a_requirement_on_either_file_of_a_folio_block_applies() {
             let read = comment(1, login, "MEMBER", "block: prose:dose prose:storage\nverdict: ok");
             folio.write("out/comments.json", json!([read]).to_string());
             folio.status("--config out/policy.toml --check").exits(code);
-            let whole = folio.revpin(&format!("{WHOLE} --config out/policy.toml --json")).json();
+            let whole =
+                folio.revpin(&format!("{WHOLE} --config out/policy.toml --json")).ok().json();
             let blocks = whole["blocks"].as_array().unwrap();
             let dose = blocks.iter().find(|it| it["label"] == "prose:dose").unwrap();
             assert_eq!(dose["uncovered"], code == 1, "{pattern}, {login}");

@@ -25,7 +25,8 @@ fn differing(world: &World, approved: &str, head: &str) -> BTreeSet<String> {
         world.git(&format!("show {commit}:{file}")).split_whitespace().collect::<Vec<_>>().join(" ")
     };
     let (all, edited) = (files(""), files("--diff-filter=M"));
-    let is_rewrapped = |file| str::ends_with(file, ".md") && words(approved, file) == words(head, file);
+    let is_rewrapped =
+        |file| str::ends_with(file, ".md") && words(approved, file) == words(head, file);
     let rewrapped: BTreeSet<&str> = edited.lines().filter(|file| is_rewrapped(*file)).collect();
     all.lines().filter(|file| !rewrapped.contains(file)).map(str::to_owned).collect()
 }
@@ -102,10 +103,11 @@ async fn on_the_drafts_of_a_standard() {
     world.write("../drafts/.keep", "");
     world.program("tar").words("-C ../drafts -xJf").arg(archive).ok();
     // One commit for each revision's number, with every draft that has it.
-    let mut drafts = Vec::from_iter(world.files("../drafts").into_iter().filter_map(|(path, text)| {
-        let (tag, file) = path.to_str()?.split_once('/')?;
-        Some((tag.rsplit('-').next()?.to_owned(), file.to_owned(), text))
-    }));
+    let mut drafts =
+        Vec::from_iter(world.files("../drafts").into_iter().filter_map(|(path, text)| {
+            let (tag, file) = path.to_str()?.split_once('/')?;
+            Some((tag.rsplit('-').next()?.to_owned(), file.to_owned(), text))
+        }));
     drafts.sort();
     let commit = |revision: &[(String, String, Vec<u8>)]| {
         revision.iter().for_each(|(_, file, text)| world.write(file, text));
