@@ -57,7 +57,7 @@ async fn a_revert_a_dropped_file_and_an_undone_deletion_hold_the_gate_in_every_f
             }
             assert!(!face.contains("no block has changed"), "{face}");
         }
-        assert_eq!(world.commit_state("revpin"), "pending");
+        assert_eq!(world.commit_state("revpin"), "failure");
     }
 }
 

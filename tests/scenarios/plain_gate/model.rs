@@ -70,6 +70,8 @@ pub(super) struct Said {
     pub(super) of: Pull,
     /// How many of the model's `bases` there were then.
     pub(super) bases: usize,
+    /// Whether anything shows what its base was. That is settled by the next `sync` or retargeting.
+    pub(super) is_base_known: Option<bool>,
 }
 
 pub(super) struct Model {
@@ -109,7 +111,11 @@ impl Model {
         if self.pull.changes(block) {
             return !self.is_read_in(&standing, block);
         }
-        let was_covered = |said: &Said| said.covers(block) && said.of.changes(block);
+        let was_covered = |said: &Said| {
+            said.covers(block)
+                && said.of.changes(block)
+                && !a_verdict_that_cannot_be_placed_makes_no_revert(said)
+        };
         let Some(last) = standing.iter().rposition(was_covered) else { return false };
         let after = standing[last..].iter().filter(|said| !said.of.changes(block));
         let after: Vec<Said> = after.copied().collect();
@@ -146,6 +152,10 @@ impl Said {
     fn covers(&self, block: usize) -> bool {
         self.word == Word::Ok(block) || (self.word == Word::Approval && self.of.changes(block))
     }
+}
+
+fn a_verdict_that_cannot_be_placed_makes_no_revert(said: &Said) -> bool {
+    said.is_base_known == Some(false)
 }
 
 /// The exceptions under which two changes count as one. Each wipes out the difference that it allows.

@@ -116,9 +116,17 @@ impl Stage {
                 return self.model.writers.retain(|writer| *writer != who);
             }
             Event::Retarget { has_pull } => return self.retarget(has_pull),
-            _ => return drop(world.sync().ok()),
+            _ => {
+                world.sync().ok();
+                return self.settle_bases(true);
+            }
         };
-        self.model.said.push(Said { by, word, of: self.model.pull, bases: self.model.bases.len() });
+        let (of, bases) = (self.model.pull, self.model.bases.len());
+        self.model.said.push(Said { by, word, of, bases, is_base_known: None });
+    }
+
+    fn settle_bases(&mut self, are_known: bool) {
+        self.model.said.iter_mut().for_each(|it| _ = it.is_base_known.get_or_insert(are_known));
     }
 
     fn dismiss_last_review(&mut self) {
@@ -140,6 +148,8 @@ impl Stage {
         let lower = review_testkit::Pull { number, branch: old, head, ..state.pulls[0].clone() };
         state.pulls.extend(has_pull.then_some(review_testkit::Pull { base: new.clone(), ..lower }));
         state.retarget(&new);
+        drop(state);
+        self.settle_bases(has_pull);
         self.model.pull.base = self.model.bases[0];
         self.model.bases.push(self.model.pull.base);
     }
