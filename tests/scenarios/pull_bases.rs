@@ -51,6 +51,51 @@ async fn a_lower_branch_that_was_rewound_after_the_approval_proves_no_more_than_
     world.expect(false, &BOTH_UNREAD);
 }
 
+/// Replaces what `lower` has on GitHub, and returns what that was.
+fn force_push_the_lower_one(world: &World, source: &str) -> String {
+    let (before, after) =
+        (world.on_remote("rev-parse lower"), world.git(&format!("rev-parse {source}")));
+    world.git(&format!(
+        "push --quiet --force ../remote.git {after}:refs/heads/lower {after}:refs/pull/6/head"
+    ));
+    world.github.state().force_pushed(6, &after);
+    world.github.state().base_force_pushed(Some(&before), &after);
+    before
+}
+
+#[tokio::test]
+async fn a_force_push_to_the_base_does_not_widen_a_verdict() {
+    let world = approved_on_a_stack().await;
+    force_push_the_lower_one(&world, "main");
+    world.expect(false, &BOTH_UNREAD);
+
+    world.sync().ok();
+    end_the_lower_one(&world);
+    world.expect(false, &BOTH_UNREAD);
+}
+
+#[tokio::test]
+async fn a_verdict_does_not_count_if_the_base_that_was_forced_away_is_not_known() {
+    let world = approved_on_a_stack().await;
+    world.git("push --quiet --force ../remote.git main:lower");
+    world.github.state().base_force_pushed(None, &world.git("rev-parse main"));
+    let status = world.status();
+    assert_eq!(status["facts"]["uncoveredBlocks"], 3);
+    assert_lists(&status, "malformed", "its base was force-pushed after it");
+}
+
+#[tokio::test]
+async fn an_approval_stands_when_the_pull_request_below_it_is_amended() {
+    let world = approved_on_a_stack().await;
+    world.git("switch --quiet lower");
+    world.edit("guide.md", "10 mg", "7 mg");
+    world.git("commit --quiet --all --amend --message again");
+    let before = force_push_the_lower_one(&world, "lower");
+    world.git(&format!("rebase --quiet --onto lower {before} edit"));
+    world.push();
+    world.expect(true, &[]);
+}
+
 #[tokio::test]
 async fn a_former_base_with_no_pull_request_proves_nothing() {
     let world = approved_on_a_stack().await;

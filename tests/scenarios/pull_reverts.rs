@@ -108,6 +108,56 @@ async fn a_change_that_the_base_has_made_too_is_not_reverted() {
     assert_eq!(each(&world.expect(true, &[])["blocks"], "/label"), json!(["guide.md#storage"]));
 }
 
+/// Each row has files as the base has them, as ana approves them, and as `main` then makes them.
+#[tokio::test]
+async fn what_only_resembles_the_change_on_the_base_does_not_excuse_a_revert() {
+    const FARE: &str = "def fare():\n    return 1\n";
+    const WEIGH: &str = "def weigh(sack):\n    return sack.kilograms\n";
+    const CHECK: &str = "def check(amount):\n    assert amount < LIMIT\n";
+    let join = |first: &str, second: &str| format!("{first}\n\n{second}");
+    let base = [("a.py", FARE), ("b.py", WEIGH), ("a.cfg", "tls=off\n"), ("b.cfg", "tls=off\n")];
+    for (approved, mains, label) in [
+        (("a.py", FARE.replace('1', "2")), ("a.py", join(FARE, "def ((\n")), "a.py#fare"),
+        (("a.py", join(FARE, CHECK)), ("a.py", join(FARE, "def ((\n")), "a.py#check"),
+        (("a.py", join(FARE, CHECK)), ("b.py", join(WEIGH, CHECK)), "a.py#check"),
+        (("a.cfg", "tls=on\n".into()), ("b.cfg", "tls=on\n".into()), "a.cfg"),
+        (("a/.gitignore", ".env\n".into()), ("b/.gitignore", ".env\n".into()), "a/.gitignore"),
+    ] {
+        let (world, reverted) = (World::with_base(&base).await, format!("{label} stale"));
+        world.write(approved.0, approved.1);
+        world.push();
+        world.approve("ana");
+        world.git("revert --no-edit HEAD");
+        world.push();
+        world.on_branch("main", || world.write(mains.0, mains.1));
+        world.expect(false, &[&reverted]);
+
+        world.git("merge --quiet --no-edit main");
+        world.push();
+        world.expect(false, &[&reverted]);
+    }
+}
+
+#[tokio::test]
+async fn a_section_that_only_got_its_old_number_back_is_not_reverted() {
+    const OWN: &str = "## Example\n\nGrind the barley slowly.\n";
+    let world = World::with_base(&[("mill.md", OWN)]).await;
+    world.write("mill.md", format!("## Example\n\nWeigh each sack twice.\n\n{OWN}"));
+    world.push();
+    world.approve("ana");
+    world.write("mill.md", OWN);
+    world.push();
+    world.expect(false, &["mill.md#example stale"]);
+}
+
+#[tokio::test]
+async fn a_revert_that_others_have_settled_is_still_told_to_whoever_approved_the_work() {
+    let world = with_approved_work_taken_out(false).await;
+    world.approve("ben");
+    let said = ["; 3 blocks were reverted since.\nben approved", "; no block has changed since."];
+    world.elsewhere(&format!("status {URL} --check")).ok().prints(&said);
+}
+
 #[tokio::test]
 async fn a_waiver_is_never_shown_as_reading() {
     const REQUIRE: &str = "[roles]\nsme = ['ana']\n[[require]]\npaths = ['*.md']\nrole = 'sme'\n";

@@ -35,6 +35,25 @@ async fn the_gates_own_files_are_never_ignored_and_need_a_person_with_write_perm
     world.expect(true, &[]);
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn so_are_the_files_that_a_linked_policy_is_read_through() {
+    let world = World::with_base(&[("real/rules.toml", "ignore = ['**']\n")]).await;
+    world.on_branch("main", || {
+        world.link("revpin.toml", "settings/rules.toml");
+        world.link("settings", "real");
+    });
+    world.git("merge --quiet --no-edit main");
+    world.push();
+    world.expect(true, &[]);
+
+    world.write("real/rules.toml", "[gate]\nverdicts = false\n");
+    world.remove("settings");
+    world.link("settings", "elsewhere");
+    world.push();
+    world.expect(false, &["real/rules.toml unreviewed", "settings unreviewed"]);
+}
+
 #[tokio::test]
 async fn a_stack_that_is_too_deep_to_follow_keeps_the_gate_shut() {
     let world = World::new().await;

@@ -17,6 +17,8 @@ async fn a_line_break_counts_where_it_means_something() {
         (ADMONITION, "!!! danger Stop the auger.", false),
         ("??? note\n    Folded.", "??? note Folded.", false),
         (":::danger\nNever enter alone.\n:::", ":::danger Never enter alone. :::", false),
+        ("::alert\nNever enter alone.\n::", "::alert Never enter alone. ::", false),
+        ("Mind this.\n!> Hot.", "Mind this. !> Hot.", false),
         ("> [!WARNING]\n> Hot.", "> [!WARNING] Hot.", false),
         ("Auger\n: A screw.", "Auger : A screw.", false),
         (":::danger\nNever enter\nalone.\n:::", ":::danger\nNever\nenter alone.\n:::", true),

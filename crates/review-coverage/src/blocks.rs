@@ -101,12 +101,6 @@ pub(crate) struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    /// Taking a change to the gate's own rules out again leaves them as they are, so that needs no writer.
-    fn wants(&self, covering: &[&Signoff<'_>], rights: Rights<'_>) -> Wants {
-        let wants = Wants::of(self.change, covering, rights);
-        Wants { writer: wants.writer && !self.is_reverted, ..wants }
-    }
-
     fn state(&self, tally: &Tally<'_>, wants: &Wants) -> BlockState {
         let is_missed = |reviewer: &Login| {
             let mut wanted = wants.roles.iter().flat_map(|need| &need.members);
@@ -125,7 +119,7 @@ impl Subject<'_> {
 
     pub(crate) fn is_reviewed(&self, rights: Rights<'_>) -> bool {
         let tally = Tally::of(self.given, rights.policy);
-        self.state(&tally, &self.wants(&tally.covering, rights)) == BlockState::Reviewed
+        self.state(&tally, &Wants::of(self.change, &tally.covering, rights)) == BlockState::Reviewed
     }
 
     /// With `past`, each reviewer's last word says what has changed since.
@@ -165,7 +159,7 @@ impl Subject<'_> {
 impl BlockReport {
     pub(crate) fn new(subject: Subject<'_>, rights: Rights<'_>, past: Option<&dyn Past>) -> Self {
         let mut tally = Tally::of(subject.given, rights.policy);
-        let wants = subject.wants(&tally.covering, rights);
+        let wants = Wants::of(subject.change, &tally.covering, rights);
         let state = subject.state(&tally, &wants);
         let uncovered = matches!(state, BlockState::Unreviewed | BlockState::Stale)
             && (rights.policy.gate.verdicts || !wants.roles.is_empty());
@@ -175,7 +169,7 @@ impl BlockReport {
             state,
             uncovered,
             waived: state == BlockState::Reviewed
-                && !subject.wants(&tally.covering, rights).are_met(),
+                && !Wants::of(subject.change, &tally.covering, rights).are_met(),
             reverted: subject.is_reverted,
             needs_writer: uncovered && wants.writer,
             needs: wants.roles,

@@ -180,7 +180,8 @@ impl<'a> Evidence<'a> {
         reverts.iter().for_each(|revert| placed.leave_to(revert));
 
         let mut blocks = self.report_changes(&placed, rights);
-        blocks.extend(self.report_reverts(&reverts, &placed, rights));
+        let (listed, settled) = self.report_reverts(&reverts, &placed, rights);
+        blocks.extend(listed);
         let last_seen = Looks { evidence, policy, placer, signoffs }.note_on(&mut blocks);
         let pages = self.judge_pages(&placed, &blocks, policy);
         let mut holds = Holds::of(rights, records.comments(), self.reviews, &self.threads);
@@ -224,7 +225,7 @@ impl<'a> Evidence<'a> {
             facts: AllFacts { folio, more },
             ignored: self.changeset.summary().ignored,
             turn: Turn::of(rights, &blocks, &last_seen, &holds, &holding),
-            reviewers: progress::of_reviewers(signoffs, &blocks),
+            reviewers: progress::of_reviewers(signoffs, &blocks, &settled),
             last_seen,
             blocks,
             reverted: reverts.iter().map(|revert| revert.reverted.clone()).collect(),
@@ -263,15 +264,16 @@ impl<'a> Evidence<'a> {
         to_review.map(report).collect()
     }
 
-    /// A revert is no news where all that is left of the pull request has been reviewed since.
+    /// Those that need a verdict, and those that are settled: all that is left of the pull request
+    /// has been reviewed since.
     fn report_reverts(
         &self,
         reverts: &[Revert<'_>],
         placed: &Placed<'_>,
         rights: Rights<'_>,
-    ) -> Vec<BlockReport> {
+    ) -> (Vec<BlockReport>, Vec<BlockReport>) {
         let (changes, mut known) = (self.changeset.changes(), HashMap::new());
-        let mut reports = Vec::new();
+        let (mut listed, mut settled) = (Vec::new(), Vec::new());
         for Revert { change, given, later, .. } in reverts {
             let is_reviewed_since = |(index, change)| {
                 let given =
@@ -284,12 +286,14 @@ impl<'a> Evidence<'a> {
             });
             let given: Given<'_> =
                 given.iter().map(|(signoff, standing)| (signoff, *standing)).collect();
-            if !is_old_news || !Tally::of(&given, rights.policy).holding.is_empty() {
-                let subject = Subject { change, is_reverted: true, given: &given };
-                reports.push(BlockReport::new(subject, rights, self.past));
+            let subject = Subject { change, is_reverted: true, given: &given };
+            if is_old_news && Tally::of(&given, rights.policy).holding.is_empty() {
+                settled.push(BlockReport::new(subject, rights, None));
+            } else {
+                listed.push(BlockReport::new(subject, rights, self.past));
             }
         }
-        reports
+        (listed, settled)
     }
 
     fn judge_pages(&self, placed: &Placed<'_>, blocks: &[BlockReport], policy: &Policy) -> Pages {

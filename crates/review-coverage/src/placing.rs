@@ -67,7 +67,8 @@ impl<'a> Placer<'a> {
             return self.of_removal(then, pin, past);
         }
         let trail = past.and_then(|past| past.trail(pin.commit()));
-        let Some(label) = trail.as_deref().map_or(Some(then), |trail| trail.follow(then)) else {
+        let followed = trail.as_deref().map_or(Some(then), |trail| trail.follow(then));
+        let Some(label) = followed.and_then(|label| self.unless_lookalike(then, pin, label)) else {
             return self.of_gone(then, pin);
         };
         let change = self.present.get(label).copied();
@@ -99,6 +100,25 @@ impl<'a> Placer<'a> {
             Some(_) => Standing::Earlier,
         };
         Placement { label: label.clone(), change, standing, is_gone: false }
+    }
+
+    /// When a change is undone, its text may be followed to equal text that the base has in another
+    /// file. That is not the block, which has stayed where it was, or is gone if it was new.
+    fn unless_lookalike<'l>(
+        &self,
+        then: &'l Label,
+        pin: &Pin,
+        now: &'l Label,
+    ) -> Option<&'l Label> {
+        let (Some(past), Some(file)) = (self.evidence.past, pin.file()) else { return Some(now) };
+        let is_in_file = |label| past.block(label, file).map(|block| block.file() == Some(file));
+        match () {
+            () if now == then || self.present.contains_key(now) => Some(now),
+            () if is_in_file(now) != Some(false) => Some(now),
+            () if pin.sides()[0].is_none() => None,
+            () if is_in_file(then) == Some(true) => Some(then),
+            () => Some(now),
+        }
     }
 
     fn by_hash(&self, signoff: &Signoff<'_>) -> Placement {

@@ -32,6 +32,10 @@ pub struct ReviewerProgress {
     /// How many of the stale ones are reverted.
     #[cfg_attr(feature = "schemars", schemars(default))]
     pub reverted: usize,
+    /// How many more were reverted after they read them, and are not listed, since all that is left
+    /// has been reviewed.
+    #[cfg_attr(feature = "schemars", schemars(default))]
+    pub dropped: usize,
 }
 
 /// Who can move the pull request on.
@@ -53,6 +57,7 @@ pub struct Turn {
 pub(crate) fn of_reviewers(
     signoffs: &Signoffs<'_>,
     blocks: &[BlockReport],
+    settled: &[BlockReport],
 ) -> Vec<ReviewerProgress> {
     let counted = signoffs.all.iter().filter(|signoff| signoff.counts).map(|signoff| {
         let commit = signoff.pin.as_ref().filter(|pin| !pin.is_assumed()).map(|pin| pin.commit());
@@ -68,11 +73,21 @@ pub(crate) fn of_reviewers(
         words.into_iter().map(|word| (word.1.as_str().to_ascii_lowercase(), word)).collect();
     let progress = |(_, reviewer, approved, commit): (_, &Login, bool, Option<&Commit>)| {
         let (reviewer, commit) = (reviewer.clone(), commit.cloned());
-        let [current, stale, waived, reverted] = [0; 4];
-        let mut progress =
-            ReviewerProgress { reviewer, approved, commit, current, stale, waived, reverted };
+        let [current, stale, waived, reverted, dropped] = [0; 5];
+        let mut progress = ReviewerProgress {
+            reviewer,
+            approved,
+            commit,
+            current,
+            stale,
+            waived,
+            reverted,
+            dropped,
+        };
+        let mut of_settled = progress.clone();
+        settled.iter().for_each(|block| of_settled.count(block));
         blocks.iter().for_each(|block| progress.count(block));
-        progress
+        ReviewerProgress { dropped: of_settled.reverted, ..progress }
     };
     last_words.into_values().map(progress).collect()
 }

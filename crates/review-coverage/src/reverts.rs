@@ -99,7 +99,7 @@ impl<'a> Finder<'a> {
         let [before, after] = pin.sides();
         let in_snapshot = || {
             let then = self.evidence.past?.snapshot(pin.commit()).ok()?;
-            Some(then.changes_of(&signoff.label).next().is_some())
+            Some(then.changes_of(&signoff.label).any(|change| !is_only_renumbered(change)))
         };
         before != after || (pin.has_sides() && in_snapshot().unwrap_or(signoff.id.is_none()))
     }
@@ -109,7 +109,9 @@ impl<'a> Finder<'a> {
         let Some(then) = earlier.pin.as_ref().map(Pin::commit) else { return false };
         let descends =
             |later, earlier| self.evidence.past.is_some_and(|past| past.descends(later, earlier));
-        let is_behind = || commit != self.evidence.ledger.commit() && descends(then, commit);
+        // An older commit is the later state if the branch was reset to it.
+        let head = self.evidence.ledger.commit();
+        let is_behind = || descends(then, commit) && (head == then || descends(head, then));
         descends(commit, then) || (when > earlier.when && !is_behind())
     }
 
@@ -224,6 +226,12 @@ impl<'a> Finder<'a> {
             }
         }
     }
+}
+
+/// A repeated name gets another number when one like it is added above. The block itself is left alone.
+fn is_only_renumbered(change: &Change) -> bool {
+    let [base, head] = [change.base(), change.head()].map(|place| place.map(|it| &it.file));
+    change.aspects() == [Aspect::Renamed] && base == head
 }
 
 fn key(placement: &Placement) -> Key {

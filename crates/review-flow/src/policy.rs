@@ -22,7 +22,7 @@ pub(crate) fn read(
     fallback: Option<&Path>,
     warnings: &mut Warnings,
 ) -> Result<Policy, FlowError> {
-    parse(find(landing, fallback, warnings)?.as_ref())
+    parse(find(landing, fallback, warnings)?.as_ref(), landing)
 }
 
 pub(crate) fn find(
@@ -53,11 +53,12 @@ pub(crate) fn find(
     }
 }
 
-pub(crate) fn parse(written: Option<&Written>) -> Result<Policy, FlowError> {
+pub(crate) fn parse(written: Option<&Written>, landing: &Version) -> Result<Policy, FlowError> {
     let Some(Written { name, text }) = written else { return Ok(Policy::default()) };
-    Ok(text.parse().map_err(|error: PolicyError| {
+    let policy: Policy = text.parse().map_err(|error: PolicyError| {
         FileError::typed(name, text, error.line(), error.column(), error.message())
-    })?)
+    })?;
+    Ok(policy.guarding(landing.tree.route(FILE)?))
 }
 
 /// What is wrong with the policy that a change brings. Merged, it would stop every review, its own repair's too.

@@ -111,10 +111,21 @@ impl<'a> Walk<'a> {
             .map_err(|error| self.tree.object_error(&directory.real, error))
     }
 
+    pub(crate) fn route(&self, path: &str) -> Result<Vec<String>, GitError> {
+        let mut route = Vec::new();
+        let end = self.follow_noting(path, &mut route)?;
+        route.extend(end.map(|node| node.real));
+        Ok(route)
+    }
+
     /// What `path` leads to, unless that is nothing or is outside the tree.
     fn follow(&self, path: &str) -> Result<Option<Node>, GitError> {
+        self.follow_noting(path, &mut Vec::new())
+    }
+
+    fn follow_noting(&self, path: &str, hops: &mut Vec<String>) -> Result<Option<Node>, GitError> {
         let mut ahead: Vec<String> = path.rsplit('/').map(str::to_owned).collect();
-        let (mut trail, mut hops) = (vec![self.root.clone()], Vec::new());
+        let mut trail = vec![self.root.clone()];
         while let Some(name) = ahead.pop() {
             let Some(here) = trail.last().filter(|node| node.is(FileMode::Tree)) else {
                 return Ok(None);
@@ -124,7 +135,7 @@ impl<'a> Walk<'a> {
                 ".." => drop(trail.pop()),
                 name => match self.open(here)?.get_name(name).map(|entry| child(here, &entry)) {
                     None => return Ok(None),
-                    Some(_) if hops.len() > MOST_HOPS => return Err(self.endless(path, &hops)),
+                    Some(_) if hops.len() > MOST_HOPS => return Err(self.endless(path, hops)),
                     Some(link) if link.is(FileMode::Link) => {
                         let target = self.target(&link)?;
                         if target.starts_with('/') {

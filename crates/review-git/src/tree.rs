@@ -131,6 +131,13 @@ impl Tree {
         }
     }
 
+    /// The symbolic links that reading `path` from a commit passes through, and then the file that
+    /// they lead to. Files on disk have no route.
+    pub fn route(&self, path: &str) -> Result<Vec<String>, GitError> {
+        let Backing::Commit { repository, root, .. } = &self.0 else { return Ok(Vec::new()) };
+        Walk::new(self, &repository.lock(), *root).route(path)
+    }
+
     /// The files directly in `directory` whose name `keep` takes.
     pub fn files_in(
         &self,

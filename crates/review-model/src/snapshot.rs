@@ -168,7 +168,8 @@ pub trait History {
     /// If it cannot be read.
     fn snapshot(&self, commit: &Commit) -> Result<Arc<Snapshot>, String>;
 
-    /// The pull request at `commit` as the author of `comment` saw it, if it had another base then.
+    /// The pull request at `commit` as the author of `comment` saw it, if its base has since been
+    /// replaced: by another branch, or by a force-push.
     ///
     /// # Errors
     ///

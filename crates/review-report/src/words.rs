@@ -94,8 +94,8 @@ pub fn progress(report: &Report) -> String {
 pub fn progress_of(progress: &ReviewerProgress, report: &Report) -> String {
     let ReviewerProgress { reviewer, current, stale, waived, reverted, .. } = progress;
     let of_all = |number: usize| format!("{number} of the {}", all_blocks(report));
-    let undone = (*reverted > 0)
-        .then(|| format!("{} {} reverted since", count(*reverted, "block"), were(*reverted)));
+    let undone = Some(reverted + progress.dropped).filter(|undone| *undone > 0);
+    let undone = undone.map(|it| format!("{} {} reverted since", count(it, "block"), were(it)));
     let (did, edited) = if progress.approved {
         let at = progress.commit.as_ref().map(|commit| format!(" at {}", commit.short()));
         let unseen = report.blocks().len() - current - waived - reverted;
@@ -178,7 +178,10 @@ pub fn block(block: &BlockReport) -> String {
         _ if !block.is_reverted() => change(block.change()),
         ChangeKind::Added => "reverted: no longer removed".to_owned(),
         ChangeKind::Removed => "reverted: no longer added".to_owned(),
-        ChangeKind::Changed => "reverted: as in the base again".to_owned(),
+        ChangeKind::Changed => match block.change().renamed_from() {
+            Some(from) => format!("reverted: as in the base again, was {from}"),
+            None => "reverted: as in the base again".to_owned(),
+        },
     }
 }
 

@@ -48,6 +48,8 @@ enum Event {
     Retarget {
         has_pull: bool,
     },
+    /// The base is force-pushed back to where it began.
+    BaseRewinds,
     Ok {
         by: &'static str,
         block: usize,
@@ -105,6 +107,7 @@ fn any_event() -> impl Strategy<Value = Event> {
             .prop_map(|(is_prose, is_rebase)| Event::BaseRenames { is_prose, is_rebase }),
         1 => (0..BLOCKS, flag()).prop_map(|(block, is_rebase)| Event::BaseTakes { block, is_rebase }),
         2 => flag().prop_map(|has_pull| Event::Retarget { has_pull }),
+        1 => Just(Event::BaseRewinds),
         2 => anyone().prop_map(|by| Event::RequestChanges { by }),
         2 => Just(Event::Dismiss),
         2 => Just(Event::MoveReviews),
@@ -113,10 +116,28 @@ fn any_event() -> impl Strategy<Value = Event> {
     ]
 }
 
+/// One event, or a few that matter together and that chance would seldom put in a row.
+fn any_episode() -> impl Strategy<Value = Vec<Event>> {
+    let takes_back = |by| vec![Event::Approve { by }, Event::RequestChanges { by }, Event::Dismiss];
+    let new_base = prop_oneof![
+        any::<bool>().prop_map(|has_pull| Event::Retarget { has_pull }),
+        Just(Event::BaseRewinds),
+    ];
+    let loses_its_base = |(block, by, new_base)| {
+        let below = Event::BaseEdits { block, is_kept: true, is_rebase: true };
+        vec![below, Event::Approve { by }, new_base]
+    };
+    prop_oneof![
+        18 => any_event().prop_map(|event| vec![event]),
+        1 => anyone().prop_map(takes_back),
+        2 => (0..BLOCKS, anyone(), new_base).prop_map(loses_its_base),
+    ]
+}
+
 /// Some edits, a verdict, and then anything.
 fn any_history() -> impl Strategy<Value = Vec<Event>> {
-    (vec(any_edit(), 2..5), any_verdict(), vec(any_event(), 3..10))
-        .prop_map(|(edits, verdict, rest)| [edits, vec![verdict], rest].concat())
+    (vec(any_edit(), 2..5), any_verdict(), vec(any_episode(), 3..9))
+        .prop_map(|(edits, verdict, rest)| [edits, vec![verdict], rest.concat()].concat())
 }
 
 /// It compares block by block, since one unread block would otherwise hide a mistake about another.

@@ -70,7 +70,7 @@ pub(super) struct Said {
     pub(super) of: Pull,
     /// How many of the model's `bases` there were then.
     pub(super) bases: usize,
-    /// Whether anything shows what its base was. That is settled by the next `sync` or retargeting.
+    /// Whether anything shows what its base was. The next `sync`, or loss of that base, settles it.
     pub(super) is_base_known: Option<bool>,
 }
 
@@ -114,7 +114,7 @@ impl Model {
         let was_covered = |said: &Said| {
             said.covers(block)
                 && said.of.changes(block)
-                && !a_verdict_that_cannot_be_placed_makes_no_revert(said)
+                && only_a_verdict_that_counts_makes_a_revert(said)
         };
         let Some(last) = standing.iter().rposition(was_covered) else { return false };
         let after = standing[last..].iter().filter(|said| !said.of.changes(block));
@@ -154,8 +154,9 @@ impl Said {
     }
 }
 
-fn a_verdict_that_cannot_be_placed_makes_no_revert(said: &Said) -> bool {
-    said.is_base_known == Some(false)
+/// `standing` has already left out those that were dismissed, and those of people who do not count.
+fn only_a_verdict_that_counts_makes_a_revert(said: &Said) -> bool {
+    said.is_base_known != Some(false)
 }
 
 /// The exceptions under which two changes count as one. Each wipes out the difference that it allows.

@@ -115,6 +115,7 @@ impl Stage {
                 world.github.state().writers.retain(|writer| writer != who);
                 return self.model.writers.retain(|writer| *writer != who);
             }
+            Event::BaseRewinds => return self.rewind_base(),
             Event::Retarget { has_pull } => return self.retarget(has_pull),
             _ => {
                 world.sync().ok();
@@ -150,6 +151,17 @@ impl Stage {
         state.retarget(&new);
         drop(state);
         self.settle_bases(has_pull);
+        self.model.pull.base = self.model.bases[0];
+        self.model.bases.push(self.model.pull.base);
+    }
+
+    fn rewind_base(&mut self) {
+        let (world, name, root) = (&self.world, &self.base, &self.root);
+        let before = world.git(&format!("rev-parse {name}"));
+        world.git(&format!("branch --force {name} {root}"));
+        world.git(&format!("push --quiet --force ../remote.git {name}"));
+        world.github.state().base_force_pushed(Some(&before), root);
+        self.settle_bases(true);
         self.model.pull.base = self.model.bases[0];
         self.model.bases.push(self.model.pull.base);
     }

@@ -22,13 +22,16 @@ const WHOLE_LINES: &[&str] = &[
     "!!!",
     "???",
     "===",
-    ":::",
+    "::",
+    "!> ",
+    "?> ",
     "///",
     "@@@",
     "+++", // admonitions, tabs and containers
     "{%",
     "{{<",
     "{{%",
+    "{{#",
     "{:",
     "{.",
     "{#", // templates and attributes

@@ -141,6 +141,7 @@ fn check(written: Written) -> Result<Policy, Fault> {
         })
     };
     Ok(Policy {
+        also_guarded: Vec::new(),
         is_folio: false,
         ignore: globs(&written.ignore)?,
         folios: written.folios.iter().map(relative).collect::<Result<_, _>>()?,

@@ -32,6 +32,7 @@ pub struct Policy {
     pub(crate) roles: BTreeMap<Role, Vec<Login>>,
     pub(crate) requirements: Vec<Requirement>,
     test_commands: Vec<Vec<String>>,
+    also_guarded: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -100,7 +101,14 @@ impl Policy {
         let is_workflow = path.strip_prefix(".github/workflows/revpin").is_some_and(|rest| {
             !rest.contains('/') && (rest.ends_with(".yml") || rest.ends_with(".yaml"))
         });
-        !self.is_folio && (is_workflow || FILES.contains(&path))
+        let is_listed = FILES.contains(&path) || self.also_guarded.iter().any(|it| it == path);
+        !self.is_folio && (is_workflow || is_listed)
+    }
+
+    /// Guards `paths` too: where `revpin.toml` is a symbolic link, those that it is read through.
+    #[must_use]
+    pub fn guarding(self, paths: Vec<String>) -> Self {
+        Self { also_guarded: paths, ..self }
     }
 
     /// The directories that are read as folios, besides those that the repository declares.

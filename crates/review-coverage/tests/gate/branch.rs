@@ -42,6 +42,8 @@ pub(crate) struct Push {
     /// The id that the next comment was to get.
     pub(crate) before: u64,
     pub(crate) is_lost: bool,
+    /// The earlier commit that this push went back to, if it made none of its own.
+    pub(crate) reset_to: Option<usize>,
 }
 
 pub(crate) struct Branch {
@@ -88,7 +90,14 @@ pub(crate) fn commit(position: usize) -> Commit {
 impl Branch {
     pub(crate) fn new(policy: Policy) -> Self {
         let base: Tree = BASE.map(|(name, file)| (name.to_owned(), Text::in_file(file))).into();
-        let first = Push { head: base.clone(), base, parent: None, before: 0, is_lost: false };
+        let first = Push {
+            head: base.clone(),
+            base,
+            parent: None,
+            before: 0,
+            is_lost: false,
+            reset_to: None,
+        };
         Self { pushes: vec![first], policy, retargeted_before: 0 }
     }
 
@@ -97,7 +106,16 @@ impl Branch {
     }
 
     pub(crate) fn head(&self) -> Commit {
-        commit(self.pushes.len() - 1)
+        commit(self.tip())
+    }
+
+    pub(crate) fn tip(&self) -> usize {
+        self.last().reset_to.unwrap_or(self.pushes.len() - 1)
+    }
+
+    pub(crate) fn reset(&mut self, position: usize, before: u64) {
+        let earlier = self.pushes[position].clone();
+        self.pushes.push(Push { reset_to: Some(position), before, ..earlier });
     }
 
     /// The label that the block has, or last had.
@@ -139,7 +157,9 @@ impl History for Branch {
         _: &Commit,
     ) -> Result<Option<Commit>, String> {
         let id: u64 = comment.id().to_string().parse().unwrap();
-        let mut had = (0..self.pushes.len()).filter(|&it| self.pushes[it].before <= id).map(commit);
+        let had = self.pushes.iter().zip(0..).filter(|(push, _)| push.before <= id);
+        let mut had =
+            Vec::from_iter(had.map(|(push, it)| commit(push.reset_to.unwrap_or(it)))).into_iter();
         let read = had.rfind(|commit| at.is_none_or(|at| at.names(commit)));
         let read = read.ok_or("the pull request did not have that commit then")?;
         self.position(&read).map(|_| Some(read))
@@ -167,7 +187,10 @@ impl History for Branch {
     fn trail(&self, commit: &Commit) -> Option<Arc<Trail>> {
         let (then, now) = (&self.at(commit)?.head, &self.last().head);
         let is_moved_code = |(name, text): &(&String, &Text)| {
-            !text.is_prose() && now.get(*name).is_some_and(|now| now.file != text.file)
+            let is_in = |tree: &Tree, file| tree.get(*name).is_some_and(|it| it.file == file);
+            let is_by_author = |file: &String| !is_in(&self.last().base, file.clone());
+            let new_file = now.get(*name).map(|now| &now.file).filter(|file| **file != text.file);
+            !text.is_prose() && new_file.is_some_and(is_by_author)
         };
         let unsettled = then.iter().filter(is_moved_code).map(|(name, text)| text.label(name));
         Some(Arc::new(Trail::of(&self.compare(then, now)).unsettling(unsettled.collect())))

@@ -9,7 +9,9 @@
 //! | `edit a`, `add n`, `remove a`, `move a to x.md` | A push |
 //! | `undo a`, `restore a c1` | A push that puts back the base's text, or that commit's |
 //! | `main edits a and we rebase`, `merge`, `overwrite` | The base moves; the last merge drops its edit |
-//! | `main takes a` | The base makes the same change |
+//! | `reset to c1` | A force-push of that very commit |
+//! | `main takes a`, `main moves f to x.py` | The base makes the same change, or renames a file |
+//! | `build` | A build reports a changed `page` and an `input` |
 //! | `ana approves`, `requests changes`, `comments`, `is dismissed` | A review on GitHub |
 //! | `ana oks a`, `objects a`, `waives a` | A verdict tag, perhaps `as` a role or `at` a commit |
 //! | `ana faults a`, `queries a`, `says resolved` | A defect, a question, a decision on the first comment |
@@ -18,6 +20,10 @@
 //!
 //! After the blocks, an outcome lists what else holds, and whether anything is reported as
 //! `discounted` or `refused`.
+//!
+//! Three kinds of rule are settled before this crate is asked, so their rows are in `tests/scenarios`:
+//! what is only a re-wrap (`pull_texts.rs`), what an earlier base was (`pull_bases.rs`), and which
+//! permissions an ended pull request had (`pull_reviews.rs`).
 
 mod branch;
 mod story;
@@ -53,6 +59,9 @@ fn every_changed_block_needs_a_verdict() {
         ("add n; remove a",                     "shut: n unread, a unread"),
         ("add n; remove a; ana oks n a",        "open: n read, a read"),
         ("edit a; ana approves; gap",           "shut: a read"),
+        ("build",                               "shut: page, input"),
+        ("build; ana oks page; ben oks input",  "open: "),
+        ("build; ana oks page; sync; build",    "shut: page, input"),
         ("edit a; ana comments",                "shut: a unread"),
         ("edit a; ana approves by model",       "shut: a unread, discounted"),
     ]);
@@ -94,6 +103,7 @@ fn a_verdict_is_on_a_change() {
         ("edit a; ana approves; main edits b and we overwrite",     "shut: a read, b unread"),
         ("edit a; ana approves; move a to other.md",                "open: a read"),
         ("edit f; ana approves; move f to other.py",                "shut: f stale"),
+        ("edit f; ana approves; main moves f to other.py",          "open: f read"),
         ("remove a; ana oks a; edit b; ana oks b",                  "open: b read, a read"),
         ("edit a; ana oks b; edit b; ana oks a",                    "shut: a read, b stale"),
         ("edit a; ana oks a; ana objects a",                        "shut: a objected"),
@@ -126,6 +136,18 @@ fn taking_approved_work_out_is_a_change() {
         // It is no news to someone who has read all the rest since.
         ("edit a b; ana approves; undo a; ben approves",        "open: b read"),
         ("edit a b; ana approves; undo a; ben oks b",           "open: b read"),
+        ("edit b; edit a; ana approves; reset to c1",           "shut: b read, a reverted stale"),
+        ("edit b; edit a; ana approves; ben approves at c1; undo a",
+                                                                "shut: b read, a reverted stale"),
+        ("edit b; edit a; ana approves; reset to c1; ana approves; main edits c and we merge",
+                                                                "open: b read"),
+        ("edit b; edit a; ana approves; reset to c1; ana oks a; main edits c and we rebase",
+                                                                "open: b read, a reverted read"),
+        // Only a verdict that counts makes a revert.
+        ("edit a b; ben oks b; ana approves; undo a; ana is dismissed",     "open: b read"),
+        ("edit a b; ben oks b; ana oks a; undo a; ana loses write",         "open: b read, discounted"),
+        ("edit b; ben oks b; edit a; ana approves; undo a; lose c2",        "open: b read, refused"),
+        ("edit a b; ben oks b; ana oks a; sync; undo a; ana deletes it",    "shut: b read, a reverted stale"),
         // Nothing that was approved is missing.
         ("edit a b; ana approves; main takes a",                "open: b read"),
         ("edit a b; ana approves; undo a; restore a c1",        "open: a read, b read"),
@@ -192,6 +214,7 @@ fn a_requirement_asks_for_members_of_a_role() {
         ("edit s; cho waives s",                                    "shut: s unread"),
         ("move s to doc.md; cho approves",                          "shut: s unread"),
         ("edit a; ana approves; ben approves; move a to safety/a.md", "shut: a stale"),
+        ("edit f; cho approves; main moves f to safety/f.py",       "shut: f unread"),
         ("edit a s; ana approves; ben approves; undo s; cho oks s", "shut: a read, s reverted stale"),
     ]);
 }
@@ -206,6 +229,7 @@ fn the_gates_own_rules_need_a_person_with_write_permission() {
         ("edit policy; reader approves",                    "shut: policy unread"),
         ("edit owners workflow; robot[bot] approves",       "shut: owners unread, workflow unread"),
         ("remove policy; robot[bot] waives policy",         "shut: policy unread"),
+        ("edit policy; ana approves; undo policy; reader approves", "shut: policy reverted stale"),
         ("edit owners policy; ana approves",                "open: owners read, policy read"),
     ]);
 }

@@ -3,7 +3,7 @@
 use review_coverage::{BlockReport, BlockState, Evidence, Limits, People, Permission, Report};
 use review_model::{
     Approval, Association, Comment, Conversation, Edit, History, Ingest, Label, Login, PullRequest,
-    Records, Resolution, Reverted, Review, ReviewState, Thread, ThreadAnchor,
+    Records, Rendered, Resolution, Reverted, Review, ReviewState, Thread, ThreadAnchor,
 };
 
 use crate::branch::{self, Branch, Push, Text, Tree};
@@ -18,6 +18,7 @@ pub(crate) struct Story {
     threads: Vec<(Thread, Label)>,
     stored: (Records, Vec<Approval>),
     limits: Limits,
+    rendered: Option<Rendered>,
 }
 
 fn login(name: &str) -> Login {
@@ -33,9 +34,10 @@ impl Story {
         for reader in ["reader", "robot[bot]"] {
             people.set(&login(reader), Permission::Read);
         }
-        let (clock, comments, reviews, threads, stored, limits) = Default::default();
+        let (clock, comments, reviews, threads, stored, limits, rendered) = Default::default();
         let branch = Branch::new(policy.parse().unwrap());
-        let mut story = Self { branch, people, clock, comments, reviews, threads, stored, limits };
+        let mut story =
+            Self { branch, people, clock, comments, reviews, threads, stored, limits, rendered };
         for step in history.split("; ") {
             story.play(&Vec::from_iter(step.split(' ')));
         }
@@ -49,6 +51,8 @@ impl Story {
                 self.stored = (report.records().clone(), report.approvals().to_vec());
             }
             ["retarget"] => self.branch.retargeted_before = self.clock + 1,
+            ["build"] => self.build(),
+            ["reset", "to", position] => self.branch.reset(number(position), self.clock + 1),
             ["gap"] => self.limits.gaps.push("something".to_owned()),
             ["lose", position] => self.branch.pushes[number(position)].is_lost = true,
             ["edit" | "add" | "remove" | "undo" | "restore" | "move" | "main", ..] => {
@@ -62,8 +66,12 @@ impl Story {
 
     fn push(&mut self, words: &[&str]) {
         let fresh = self.branch.pushes.len();
-        let mut push =
-            Push { parent: Some(fresh - 1), before: self.clock + 1, ..self.branch.last().clone() };
+        let mut push = Push {
+            parent: Some(self.branch.tip()),
+            before: self.clock + 1,
+            reset_to: None,
+            ..self.branch.last().clone()
+        };
         let Push { base, head, parent, .. } = &mut push;
         match *words {
             ["edit" | "add", ref names @ ..] => {
@@ -77,6 +85,11 @@ impl Story {
                 copy(name, &self.branch.pushes[number(position)].head, head);
             }
             ["move", name, "to", file] => head.get_mut(name).unwrap().file = file.to_owned(),
+            ["main", "moves", name, "to", file] => {
+                for tree in [base, head] {
+                    file.clone_into(&mut tree.get_mut(name).unwrap().file);
+                }
+            }
             ["main", "takes", name] => copy(name, head, base),
             ["main", "edits", name, "and", "we", how] => {
                 base.get_mut(name).unwrap().mains = fresh;
@@ -88,6 +101,16 @@ impl Story {
             _ => panic!("no such push: {words:?}"),
         }
         self.branch.pushes.push(push);
+    }
+
+    /// Each build gives its page and its input a new hash.
+    fn build(&mut self) {
+        let hash = format!("build{}", self.clock);
+        let impact = serde_json::json!({
+            "files": [{ "path": "page", "role": "content", "hash": hash }],
+            "undetermined": [{ "input": "input", "hash": hash }],
+        });
+        self.rendered = Some(Rendered::new(serde_json::from_value(impact).unwrap(), None));
     }
 
     fn act(&mut self, who: &str, deed: &[&str]) {
@@ -140,6 +163,9 @@ impl Story {
             }
             other => panic!("no such deed: {other}"),
         };
+        if let [built @ ("page" | "input")] = names {
+            return format!("{built}: {built}\n{line}");
+        }
         let labels: Vec<_> = names.iter().map(|name| self.branch.label(name).to_string()).collect();
         format!("block: {}\n{line}{role}", labels.join(" "))
     }
@@ -190,6 +216,7 @@ impl Story {
         let pull = PullRequest::new("acme/guide".parse().unwrap(), "7".parse().unwrap());
         let ingested = Ingest::new(pull, &head, "2026-03-02T00:00:00Z".parse().unwrap())
             .stored(self.stored.0.clone())
+            .rendered(self.rendered.as_ref())
             .reverted(reverted)
             .history(&self.branch)
             .authority(&self.people.authority(policy))
@@ -200,6 +227,7 @@ impl Story {
             .reviews(&self.reviews)
             .approvals(&self.stored.1)
             .threads(self.threads.clone())
+            .rendered(self.rendered.as_ref())
             .past(&self.branch)
             .limits(self.limits.clone())
             .judge(policy)
@@ -221,6 +249,8 @@ fn copy(name: &str, from: &Tree, to: &mut Tree) {
 pub(crate) fn outcome(report: &Report) -> String {
     let (facts, more) = (report.facts(), report.more_facts());
     let others = [
+        ("page", facts.unreviewed_pages),
+        ("input", facts.undetermined_inputs),
         ("defect", facts.open_defects),
         ("comment", more.other_open_comments),
         ("request", report.change_requests().len()),

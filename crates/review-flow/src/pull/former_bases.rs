@@ -57,15 +57,11 @@ impl OnGitHub {
                 if let Some(error) = own.errors.first() {
                     return Err(GitHubError::Query(error.to_string()));
                 }
-                let as_base = course.base_force_pushes.iter().filter(|push| push.at <= *until);
-                let mut force_pushes: Vec<Push> =
-                    own.found.force_pushes.iter().chain(as_base).cloned().collect();
-                force_pushes.sort_by(|left, right| left.at.cmp(&right.at));
                 bases.push(FormerBase {
                     turn,
                     ended_at: lower.ended_at,
                     head: lower.head_commit,
-                    force_pushes,
+                    force_pushes: own.found.force_pushes,
                 });
             }
         }

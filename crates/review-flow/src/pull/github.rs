@@ -47,7 +47,7 @@ impl OnGitHub {
         } else {
             policy::find(&trunk, settings.config.as_deref(), warnings)?
         };
-        let policy = policy::parse(written.as_ref())?;
+        let policy = policy::parse(written.as_ref(), &trunk)?;
         kept.journal.note_policy(written.map(|written| written.text));
 
         let Said { conversation, reviews, threads, mut limits } = self.said(pull).await?;

@@ -34,9 +34,16 @@ impl Timeline {
         self.former_bases.iter().find(|base| base.was_base_at(turn, time))?.highest_at(time)
     }
 
-    /// Every commit that [`former_base_at`](Self::former_base_at) may give.
+    /// The first force-push since `time` to the branch that was the base then.
+    pub(crate) fn base_forced_since(&self, time: &Timestamp) -> Option<&Push> {
+        let next = around(&self.events.base_force_pushes, time).1?;
+        (self.retargetings_before(&next.at) == self.retargetings_before(time)).then_some(next)
+    }
+
+    /// The commits that were a base's tip, and that today's base may not reach.
     pub(crate) fn former_tips(&self) -> impl Iterator<Item = &Commit> {
-        self.former_bases.iter().flat_map(FormerBase::tips)
+        let replaced = self.events.base_force_pushes.iter().filter_map(|push| push.before.as_ref());
+        self.former_bases.iter().flat_map(FormerBase::tips).chain(replaced)
     }
 
     /// The last force-push before `time`.

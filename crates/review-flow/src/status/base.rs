@@ -42,14 +42,25 @@ impl Versions<'_> {
             return Some(fates.get(read.label())?.kind() == ChangeKind::Removed);
         };
         let fates = self.code.fates(&stage.version, base)?;
+        // A block has no fate if it is unchanged, and none either if its file no longer parses.
+        let is_there =
+            || self.code.blocks_in(base, &place.file).get(read.label().as_str()).is_some();
         if read.base().is_some_and(|before| before.pin == place.pin) {
             // Of two blocks that changed places, either may be the one that is said to have moved.
             let is_in_place = |fate: &Change| fate.aspects() == [Aspect::Prose];
             let is_near = |fate: &&Change| fate.base().is_some_and(|it| it.file == place.file);
-            return Some(fates.values().filter(is_near).all(is_in_place));
+            return Some(is_there() && fates.values().filter(is_near).all(is_in_place));
         }
-        let Some(fate) = fates.get(read.label()) else { return Some(true) };
+        let Some(fate) = fates.get(read.label()) else { return Some(is_there()) };
         let there = fate.head()?;
+        // The same text in another file is another change, unless the base moved the block there.
+        if there.file != place.file {
+            let own = self.code.fates(&stage.merge_base, base)?;
+            let moved = own.get(read.renamed_from().unwrap_or(read.label()))?.head()?;
+            if read.base().is_none() || moved.file != there.file {
+                return Some(false);
+            }
+        }
         if there.pin == place.pin {
             return Some(true);
         }

@@ -162,17 +162,18 @@ impl History for Versions<'_> {
         commit: &Commit,
     ) -> Result<Option<Arc<Snapshot>>, String> {
         let Some(timeline) = &self.loaded.timeline else { return Ok(None) };
-        let then = timeline.retargetings_before(comment.created_at());
-        if then == timeline.retargetings() {
-            return Ok(None);
-        }
-        let sighting = self.sightings_of(commit).rfind(|sighting| sighting.retargetings == then);
-        let base = sighting
-            .map(|sighting| &sighting.merge_base)
-            .or(timeline.former_base_at(comment.created_at()));
-        let base = base.ok_or(
-            "the pull request got another base after it, and what was compared then is not known",
-        )?;
+        let time = comment.created_at();
+        let then = timeline.retargetings_before(time);
+        let base = match timeline.base_forced_since(time) {
+            Some(push) => push.before.as_ref().ok_or("its base was force-pushed after it"),
+            None if then == timeline.retargetings() => return Ok(None),
+            None => {
+                let seen = self.sightings_of(commit).rfind(|seen| seen.retargetings == then);
+                let base = seen.map(|seen| &seen.merge_base).or(timeline.former_base_at(time));
+                base.ok_or("the pull request got another base after it")
+            }
+        };
+        let base = base.map_err(|why| format!("{why}, and what was compared then is not known"))?;
         Ok(Some(self.stage_against(commit, Some(base))?.snapshot.clone()))
     }
 

@@ -157,8 +157,8 @@ fn event(event: &Value) -> Value {
             "review": { "fullDatabaseId": dismissed["review_id"].to_string() },
             "pullRequestCommit": dismissed["dismissal_commit_id"].as_str().map(|id| json!({ "id": id })),
         }),
-        _ => json!({
-            "__typename": "HeadRefForcePushedEvent",
+        name => json!({
+            "__typename": if name == "base_ref_force_pushed" { "BaseRefForcePushedEvent" } else { "HeadRefForcePushedEvent" },
             "createdAt": at,
             "beforeCommit": commit(&event["before"]),
             "afterCommit": commit(&event["commit_id"]),

@@ -316,6 +316,12 @@ impl State {
         self.other_events.entry(number).or_default().push(event);
     }
 
+    /// Notes that the base branch was force-pushed. GitHub may no longer know from which commit.
+    pub fn base_force_pushed(&mut self, before: Option<&str>, after: &str) {
+        let now = self.tick().1;
+        self.events.push(json!({ "event": "base_ref_force_pushed", "created_at": now, "before": before, "commit_id": after }));
+    }
+
     /// Dismisses the review at this position: by hand, or as GitHub does on a push.
     pub fn dismiss(&mut self, position: usize, is_on_push: bool) {
         let (now, push) = (self.tick().1, is_on_push.then(|| self.pulls[0].head.clone()));
