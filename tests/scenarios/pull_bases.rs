@@ -136,3 +136,39 @@ async fn a_rename_by_the_base_reopens_nothing_unless_other_rules_apply() {
         }
     }
 }
+
+/// The file is one block, so no other shows that it has a new path.
+#[tokio::test]
+async fn a_rename_that_becomes_the_pull_requests_own_reopens_code() {
+    const LINES: &str = "one = 1\ntwo = 2\nthree = 3\nfour = 4\nfive = 5\n";
+    for is_recorded in [false, true] {
+        for does_a_merge_undo_it in [false, true] {
+            let world = World::with_base(&[("old.cfg", LINES)]).await;
+            let first = world.git("rev-parse main");
+            let rename = || world.on_branch("main", || _ = world.git("mv old.cfg new.cfg"));
+            if !does_a_merge_undo_it {
+                rename();
+                world.git("rebase --quiet main");
+            }
+            let file = if does_a_merge_undo_it { "old.cfg" } else { "new.cfg" };
+            world.edit(file, "5", "6");
+            world.push();
+            world.approve("ana");
+            if is_recorded {
+                world.sync().ok();
+            }
+            if does_a_merge_undo_it {
+                rename();
+                world.git("merge --quiet --no-edit --strategy ours main");
+                world.push();
+            } else {
+                world.git(&format!("push --quiet --force ../remote.git {first}:refs/heads/main"));
+                world.github.state().base_force_pushed(Some(&world.git("rev-parse main")), &first);
+            }
+            world.expect(false, &[&format!("{file} stale")]);
+
+            world.approve("ana");
+            world.expect(true, &[]);
+        }
+    }
+}

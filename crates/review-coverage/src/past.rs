@@ -22,6 +22,11 @@ pub trait Past: History {
         self.commit_read(&review.said, named.as_ref(), head)
     }
 
+    /// Whether the change that `pin` is on may have left its block in place. It is asked where the pin does not say.
+    fn left_in_place(&self, pin: &Pin, then: &Label) -> bool {
+        self.snapshot(pin.commit()).is_ok_and(|read| !read.changes_of(then).any(Change::displaces))
+    }
+
     /// Whether the base has since made the change that `pin` is on.
     fn is_in_base(&self, _pin: &Pin, _then: &Label) -> bool {
         false

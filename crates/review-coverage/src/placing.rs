@@ -90,6 +90,7 @@ impl<'a> Placer<'a> {
             Some(today) if past.is_some() && is_unsettled(then, today, trail.as_deref()) => {
                 Standing::Earlier
             }
+            Some(today) if self.is_displaced_anew(then, pin, today) => Standing::Earlier,
             Some(today) if pin.is_on(today) => Standing::Current,
             Some(today)
                 if has_base_moved(pin, today)
@@ -155,6 +156,14 @@ impl<'a> Placer<'a> {
 
     fn change(&self, position: usize) -> &Change {
         &self.evidence.changeset.changes()[position]
+    }
+
+    /// A block can stay where it was read and still be displaced today: when a merge undoes the
+    /// base's move of it, or the branch that moved it is the base no longer.
+    fn is_displaced_anew(&self, then: &Label, pin: &Pin, today: &Change) -> bool {
+        today.displaces()
+            && !pin.is_displaced()
+            && self.evidence.past.is_some_and(|past| past.left_in_place(pin, then))
     }
 
     /// A verdict goes along to a new place only where the same rules apply.

@@ -158,6 +158,14 @@ impl Change {
         self.from.as_ref()
     }
 
+    /// Whether it takes a block to another file or past another block, and that matters: it does
+    /// for all but prose, which means the same wherever it stands.
+    pub fn displaces(&self) -> bool {
+        let Some((base, head)) = self.base().zip(self.head()) else { return false };
+        matches!(&*head.kind, "file" | "rest" | "function" | "method" | "type")
+            && (base.file != head.file || self.aspects.contains(&Aspect::Moved))
+    }
+
     /// How a changed block differs.
     pub fn aspects(&self) -> &[Aspect] {
         &self.aspects

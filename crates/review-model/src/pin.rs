@@ -19,6 +19,9 @@ pub struct Pin {
     /// The block's pin at that commit. A removed block has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     head: Option<Hash>,
+    /// Whether the change also took code to another place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    displaced: bool,
     /// What the tag said, where that was short for the label.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) typed: Option<Label>,
@@ -36,6 +39,7 @@ impl Pin {
             file: None,
             base: None,
             head: None,
+            displaced: false,
             typed: None,
             assumed: false,
             other: OtherKeys::new(),
@@ -50,6 +54,7 @@ impl Pin {
             file: change.place().map(|place| place.file.clone()),
             base,
             head,
+            displaced: change.displaces(),
             ..Self::at(commit)
         }
     }
@@ -98,6 +103,11 @@ impl Pin {
     /// Whether that is only assumed, because neither the tag nor GitHub's clock said.
     pub fn is_assumed(&self) -> bool {
         self.assumed
+    }
+
+    /// Whether it is known that its change [`displaces`](Change::displaces) the block. The oldest pins never say so.
+    pub fn is_displaced(&self) -> bool {
+        self.displaced
     }
 
     /// The block's file then.

@@ -128,7 +128,9 @@ impl Model {
         let essence = |pull: &Pull| {
             SAME_CHANGE.iter().fold(pull.change(block), |change, allow| allow(change, block))
         };
-        said.iter().any(|said| said.covers(block) && essence(&said.of) == essence(&self.pull))
+        let today = essence(&self.pull);
+        let is_todays = |read| read == today || a_clean_merge_carries_a_verdict(read, today);
+        said.iter().any(|said| said.covers(block) && is_todays(essence(&said.of)))
     }
 
     fn the_base_made_the_same_change(&self, said: &Said, block: usize) -> bool {
@@ -160,9 +162,8 @@ fn only_a_verdict_that_counts_makes_a_revert(said: &Said) -> bool {
 }
 
 /// The exceptions under which two changes count as one. Each wipes out the difference that it allows.
-const SAME_CHANGE: [fn(Change, usize) -> Change; 4] = [
+const SAME_CHANGE: [fn(Change, usize) -> Change; 3] = [
     rewrapping_is_no_edit,
-    a_clean_merge_carries_a_verdict,
     a_verdict_follows_prose_that_moves,
     a_rename_by_the_base_reopens_nothing,
 ];
@@ -172,13 +173,15 @@ fn rewrapping_is_no_edit(mut change: Change, _: usize) -> Change {
     change
 }
 
-fn a_clean_merge_carries_a_verdict(mut change: Change, _: usize) -> Change {
-    if let [Some(base), Some(head)] = &mut change.texts
-        && base.bases == head.bases
-    {
-        (base.bases, head.bases) = (0, 0);
-    }
-    change
+fn a_clean_merge_carries_a_verdict(read: Change, today: Change) -> bool {
+    let ([Some(old), Some(seen)], [Some(new), Some(head)]) = (read.texts, today.texts) else {
+        return false;
+    };
+    let merges = |line: fn(Text) -> usize| {
+        let [old, seen, new, head] = [old, seen, new, head].map(line);
+        if seen == old { head == new } else { head == seen && (new == old || new == seen) }
+    };
+    read.files == today.files && merges(|text| text.own) && merges(|text| text.bases)
 }
 
 fn a_verdict_follows_prose_that_moves(change: Change, block: usize) -> Change {

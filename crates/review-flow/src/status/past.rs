@@ -109,13 +109,17 @@ impl<'a> Versions<'a> {
         self.loaded.kept.journal.heads().iter().filter(move |sighting| sighting.commit == *commit)
     }
 
-    /// The change that `pin` is on. The commit's merge base may have been another when it was read.
-    pub(super) fn change_read(&self, pin: &Pin, then: &Label) -> Option<(Arc<Stage>, Change)> {
-        let commit = pin.commit();
+    /// The pull request at `commit`, against each base that it may have had when that was read.
+    fn stages_of(&self, commit: &Commit) -> impl Iterator<Item = Arc<Stage>> {
         let recorded = self.sightings_of(commit).map(|seen| &seen.merge_base);
         let former = self.loaded.timeline.iter().flat_map(|timeline| timeline.former_tips());
         let others = recorded.chain(former).map(|base| self.stage_against(commit, Some(base)));
-        [self.stage(commit)].into_iter().chain(others).flatten().find_map(|stage| {
+        [self.stage(commit)].into_iter().chain(others).flatten()
+    }
+
+    /// The change that `pin` is on.
+    pub(super) fn change_read(&self, pin: &Pin, then: &Label) -> Option<(Arc<Stage>, Change)> {
+        self.stages_of(pin.commit()).find_map(|stage| {
             let read = stage.snapshot.changes_of(then).find(|change| pin.is_on(change))?.clone();
             Some((stage, read))
         })
@@ -211,6 +215,11 @@ impl Past for Versions<'_> {
 
     fn commit_reviewed(&self, review: &Review, _: &Commit) -> Result<Option<Commit>, String> {
         self.reviewed_in(review)
+    }
+
+    fn left_in_place(&self, pin: &Pin, then: &Label) -> bool {
+        let mut stages = self.stages_of(pin.commit());
+        stages.any(|stage| !stage.snapshot.changes_of(then).any(Change::displaces))
     }
 
     fn is_in_base(&self, pin: &Pin, then: &Label) -> bool {
