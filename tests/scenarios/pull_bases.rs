@@ -140,10 +140,10 @@ async fn a_rename_by_the_base_reopens_nothing_unless_other_rules_apply() {
 /// The file is one block, so no other shows that it has a new path.
 #[tokio::test]
 async fn a_rename_that_becomes_the_pull_requests_own_reopens_code() {
-    const LINES: &str = "one = 1\ntwo = 2\nthree = 3\nfour = 4\nfive = 5\n";
+    let lines: String = ('a'..='z').map(|name| format!("sacks in bin {name} = full\n")).collect();
     for is_recorded in [false, true] {
         for does_a_merge_undo_it in [false, true] {
-            let world = World::with_base(&[("old.cfg", LINES)]).await;
+            let world = World::with_base(&[("old.cfg", &lines)]).await;
             let first = world.git("rev-parse main");
             let rename = || world.on_branch("main", || _ = world.git("mv old.cfg new.cfg"));
             if !does_a_merge_undo_it {
@@ -151,7 +151,7 @@ async fn a_rename_that_becomes_the_pull_requests_own_reopens_code() {
                 world.git("rebase --quiet main");
             }
             let file = if does_a_merge_undo_it { "old.cfg" } else { "new.cfg" };
-            world.edit(file, "5", "6");
+            world.edit(file, "m = full", "m = empty");
             world.push();
             world.approve("ana");
             if is_recorded {
