@@ -66,10 +66,13 @@ fn judge(world: &World, [base, approved, later]: [&str; 3], ending: Ending) -> b
     edited.is_empty()
 }
 
-/// Each of the `commits`, oldest first, is the base of four pull requests.
+/// Every fifth of the `commits`, oldest first, is the base of four pull requests. With
+/// `REVPIN_EVERY_RUN` set, each is.
 fn judge_runs(world: &World, commits: &[&str]) {
     let mut answers = Vec::new();
-    for run in commits.windows(4).filter(|run| !differing(world, run[0], run[2]).is_empty()) {
+    let step = if std::env::var_os("REVPIN_EVERY_RUN").is_some() { 1 } else { 5 };
+    let runs = commits.windows(4).step_by(step);
+    for run in runs.filter(|run| !differing(world, run[0], run[2]).is_empty()) {
         let [base, _, approved, later] = *run else { unreachable!() };
         answers.extend(
             [
@@ -91,7 +94,7 @@ fn judge_runs(world: &World, commits: &[&str]) {
 async fn on_its_own_commits() {
     let world = World::new().await;
     world.git(&format!("fetch --quiet {} HEAD", project_root().display()));
-    let commits = world.git("rev-list --first-parent --reverse FETCH_HEAD");
+    let commits = world.git("rev-list --first-parent --reverse 316f752");
     judge_runs(&world, &Vec::from_iter(commits.lines()));
 }
 

@@ -130,6 +130,8 @@ fn any_episode() -> impl Strategy<Value = Vec<Event>> {
     prop_oneof![
         18 => any_event().prop_map(|event| vec![event]),
         1 => anyone().prop_map(takes_back),
+        2 => (anyone(), any_edit())
+            .prop_map(|(by, push)| vec![Event::Approve { by }, push, Event::MoveReviews]),
         2 => (0..BLOCKS, anyone(), new_base).prop_map(loses_its_base),
     ]
 }
