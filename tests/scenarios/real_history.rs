@@ -68,6 +68,7 @@ fn judge(world: &World, [base, approved, later]: [&str; 3], ending: Ending) -> b
 
 /// Every fifth of the `commits`, oldest first, is the base of four pull requests. With
 /// `REVPIN_EVERY_RUN` set, each is.
+#[expect(clippy::print_stdout, reason = "`--nocapture` shows how much was tried")]
 fn judge_runs(world: &World, commits: &[&str]) {
     let mut answers = Vec::new();
     let step = if std::env::var_os("REVPIN_EVERY_RUN").is_some() { 1 } else { 5 };

@@ -60,7 +60,7 @@ impl<'a> Finder<'a> {
             // A block that is gone may have had another label in between, which nobody signed off.
             let may_be_it = |other: &Key| other.1 && !undone.contains_key(other);
             let lacks_it = |dropped: &HashSet<Key>| {
-                !dropped.contains(block) && !(block.1 && dropped.iter().any(may_be_it))
+                !(dropped.contains(block) || (block.1 && dropped.iter().any(may_be_it)))
             };
             let is_after = |word: &&Word| {
                 word.dropped.as_ref().is_some_and(lacks_it)

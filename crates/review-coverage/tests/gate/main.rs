@@ -25,6 +25,8 @@
 //! what is only a re-wrap (`pull_texts.rs`), what an earlier base was (`pull_bases.rs`), and which
 //! permissions an ended pull request had (`pull_reviews.rs`).
 
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
 mod branch;
 mod story;
 

@@ -57,9 +57,7 @@ impl Check<'_> {
         let is_before_revert = reverted
             .flat_map(|block| block.verdicts())
             .any(|verdict| verdict.url == said.url() && !verdict.standing.stands());
-        is_recorded
-            && !is_before_revert
-            && !(is_hold && is_approved_since)
-            && !later.iter().any(overtakes)
+        let is_overtaken = (is_hold && is_approved_since) || later.iter().any(overtakes);
+        is_recorded && !is_before_revert && !is_overtaken
     }
 }
