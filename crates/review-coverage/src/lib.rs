@@ -67,6 +67,7 @@ mod reviews;
 mod seen;
 mod signoff;
 mod tally;
+mod trust;
 
 pub use blocks::{BlockReport, BlockState, VerdictOnBlock};
 pub use evidence::{Evidence, Limits};
@@ -80,3 +81,4 @@ pub use report::{FolioCoverage, Report};
 pub use seen::{LastSeen, Seen};
 pub use signoff::Standing;
 pub use tally::Shortfall;
+pub use trust::{Claim, Trust};

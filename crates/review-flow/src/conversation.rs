@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use review_files::FileError;
-use review_github::Saved;
 use review_model::PullRequest;
 
 use crate::Warnings;
+use crate::github::Saved;
 
 /// The bytes of a conversation, in any shape that `--comments` takes.
 pub struct SavedConversation {

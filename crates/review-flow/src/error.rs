@@ -72,7 +72,7 @@ pub enum FlowError {
     #[error("nothing was posted: GitHub takes at most {0} characters, so shorten the text")]
     TooLong(usize),
     #[error("only some of the tags were posted, and running this again posts the rest: {0}")]
-    PartlyPosted(review_github::GitHubError),
+    PartlyPosted(review_forge::ForgeError),
     #[error(
         "`{branch}` cannot be pushed to: give the token the permission `contents: write`, and if a ruleset protects that branch, let the token bypass it ({cause})"
     )]
@@ -106,7 +106,7 @@ pub enum FlowError {
     #[error(transparent)]
     Git(#[from] review_git::GitError),
     #[error(transparent)]
-    GitHub(#[from] review_github::GitHubError),
+    GitHub(#[from] review_forge::ForgeError),
     #[error(transparent)]
     Store(#[from] review_kg::KgError),
 }

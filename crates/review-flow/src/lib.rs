@@ -9,6 +9,7 @@ mod dossier;
 mod error;
 pub mod example;
 pub mod folio;
+mod github;
 mod init;
 mod listing;
 mod memo;
@@ -29,16 +30,16 @@ pub use code::Code;
 pub use conversation::SavedConversation;
 pub use dossier::Dossier;
 pub use error::FlowError;
+pub use github::{Access, Client, GitHubError, OnGitHub, Patience};
 pub use init::{InitJob, Initialised, Keeping, ProgramSource, folio_workflow};
 pub use listing::{BlocksJob, ChangesJob};
 pub use post::{Opinion, PostJob, Posted, Remark};
-pub use pull::{Offline, OnGitHub, Said, Source, Which};
+pub use pull::{Offline, OnForge, Said, Source, Which};
 pub use rendered::RenderedFiles;
 pub use review_blocks::Text;
 pub use review_files::{Staged, read_text_if_present};
-pub use review_github::{
-    Access, Client, CommitState, CommitStatus, Event, GitHubError, Host, Patience, Pull,
-    PullAddress, RepoAddress, Subject,
+pub use review_forge::{
+    CommitState, CommitStatus, Event, Host, Pull, PullAddress, RepoAddress, Subject,
 };
 pub use scope::Scope;
 pub use status::{Settings, StatusJob};

@@ -1,7 +1,7 @@
 //! The repositories that a clone's remotes stand for.
 
+use review_forge::{Host, RepoAddress};
 use review_git::{Location, Repository};
-use review_github::{Host, RepoAddress};
 use review_model::Repo;
 
 use crate::Workspace;
@@ -53,7 +53,7 @@ pub(crate) fn remote_for(
     host: &Host,
 ) -> Option<(String, String)> {
     let is_wanted = |location: Location| {
-        repos.iter().any(|repo| repo.as_str().eq_ignore_ascii_case(location.path()))
+        location.path().parse().is_ok_and(|named| repos.iter().any(|repo| repo.is_same(&named)))
     };
     let mut found = clone.remotes();
     found.retain(|(name, address)| {

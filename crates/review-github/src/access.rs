@@ -42,6 +42,14 @@ impl Token {
     }
 }
 
+fn rest_address(site: &Host) -> String {
+    if site.is_self_hosted() {
+        format!("https://{site}/api/v3")
+    } else {
+        format!("https://api.{site}")
+    }
+}
+
 impl Access {
     /// The access to `host` that the environment gives. `variable` looks one up by name.
     ///
@@ -55,14 +63,14 @@ impl Access {
             host.or_else(|| variable("GH_HOST").map(|name| Host::new(&name))).unwrap_or_default();
         let (setting, address, names) = match variable("GITHUB_API_URL") {
             // Actions sets it, and there GITHUB_TOKEN belongs to that address on any kind of site.
-            Some(address) if Host::new(&address).is_enterprise_server() => {
+            Some(address) if Host::new(&address).is_self_hosted() => {
                 ("GITHUB_API_URL", address, [SERVER, CLOUD].concat())
             }
             Some(address) => ("GITHUB_API_URL", address, CLOUD.to_vec()),
             None => (
                 "GH_HOST",
-                host.rest_address(),
-                if host.is_enterprise_server() { SERVER } else { CLOUD }.to_vec(),
+                rest_address(&host),
+                if host.is_self_hosted() { SERVER } else { CLOUD }.to_vec(),
             ),
         };
         let parse = |address: &str, setting| {
@@ -165,5 +173,16 @@ mod tests {
     fn in_actions_the_job_token_goes_to_the_given_address() {
         let variables = ["GITHUB_API_URL=https://git.example.org/api/v3/", "GITHUB_TOKEN=a"];
         check(None, &variables, "https://git.example.org/api/v3/x", Some("GITHUB_TOKEN"));
+    }
+
+    #[test]
+    fn each_kind_of_site_has_its_api() {
+        for (site, api) in [
+            ("GitHub.com", "https://api.github.com"),
+            ("https://acme.ghe.com/", "https://api.acme.ghe.com"),
+            ("api.example.org", "https://api.example.org/api/v3"),
+        ] {
+            assert_eq!(rest_address(&Host::new(site)), api);
+        }
     }
 }

@@ -4,41 +4,7 @@ use review_model::{Commit, PullRequest, Repo};
 use serde::Deserialize;
 
 use crate::client::MOST_PAGES;
-use crate::{Client, GitHubError};
-
-/// A file, as GitHub's own diff has it.
-#[derive(Clone, Debug, Deserialize)]
-pub struct ChangedFile {
-    /// Its path.
-    #[serde(rename = "filename")]
-    pub path: String,
-    /// Its path before, if it was renamed.
-    #[serde(rename = "previous_filename")]
-    pub renamed_from: Option<String>,
-    /// Its hunks. A binary or a large file has none.
-    pub patch: Option<String>,
-}
-
-/// A check run or a commit status.
-#[derive(Clone, Debug)]
-pub struct Check {
-    /// Its name.
-    pub name: String,
-    /// GitHub's word for how it ended, or for how far it is.
-    pub state: String,
-    /// What it says of itself.
-    pub summary: String,
-}
-
-/// An issue.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Issue {
-    /// Its title.
-    #[serde(default)]
-    pub title: String,
-    /// Its description.
-    pub body: Option<String>,
-}
+use crate::{ChangedFile, Check, Client, GitHubError, Issue};
 
 #[derive(Deserialize)]
 struct Page {
@@ -89,18 +55,20 @@ impl Client {
         repo: &Repo,
         commit: &Commit,
     ) -> Result<Vec<Check>, GitHubError> {
-        self.checks(repo, commit, "check-runs")
+        self.checks_of_kind(repo, commit, "check-runs")
             .await
             .map_err(|error| error.needing("`checks: read`"))
     }
 
     /// The latest commit status of `commit` in each context.
     pub async fn statuses(&self, repo: &Repo, commit: &Commit) -> Result<Vec<Check>, GitHubError> {
-        self.checks(repo, commit, "status").await.map_err(|error| error.needing("`statuses: read`"))
+        self.checks_of_kind(repo, commit, "status")
+            .await
+            .map_err(|error| error.needing("`statuses: read`"))
     }
 
     /// These listings come inside an object, which says how long they are.
-    async fn checks(
+    async fn checks_of_kind(
         &self,
         repo: &Repo,
         commit: &Commit,

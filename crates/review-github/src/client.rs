@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::header::{self, HeaderMap, HeaderValue};
 use reqwest::{Method, StatusCode, redirect};
+use review_forge::LARGEST_ANSWER;
 use review_model::{Login, Repo};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
@@ -16,8 +17,6 @@ use crate::{Access, GitHubError, Host, Patience, Wait, link, wire};
 const MOST_REDIRECTS: usize = 5;
 /// A quarter of a million items, at a hundred a page.
 pub(crate) const MOST_PAGES: usize = 2_500;
-/// In bytes, unpacked. A page of a hundred of the longest comments takes a fifth of it.
-pub(crate) const LARGEST_ANSWER: usize = 128 << 20;
 
 /// A connection to one GitHub site.
 pub struct Client {

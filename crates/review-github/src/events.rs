@@ -1,5 +1,6 @@
 //! What happened to a pull request.
 
+use review_forge::Course;
 use review_model::{CommentId, Commit, PullRequest, Timestamp};
 use serde::Deserialize;
 
@@ -12,20 +13,6 @@ pub struct Events {
     pub force_pushes: Vec<Push>,
     /// The times at which the pull request got another base branch.
     pub retargetings: Vec<Timestamp>,
-}
-
-/// All that happened to a pull request that bears on an earlier verdict. Each list is oldest first.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Course {
-    /// To its own branch.
-    pub force_pushes: Vec<Push>,
-    /// To the branch that was its base at the time.
-    pub base_force_pushes: Vec<Push>,
-    /// When it got another base branch, and which one it had before, if GitHub says.
-    pub retargetings: Vec<(Timestamp, Option<String>)>,
-    /// The approvals that GitHub itself dismissed, because commits were pushed after them.
-    pub dismissed_by_push: Vec<CommentId>,
 }
 
 impl From<Course> for Events {
@@ -55,10 +42,11 @@ impl Client {
         self.course_by_rest(pull).await.map(Events::from)
     }
 
-    /// As [`course`](Self::course), but a force-push says only where it led, and no old base is named.
-    pub async fn course_by_rest(&self, pull: &PullRequest) -> Result<Course, GitHubError> {
+    /// A force-push says here only where it led, and no old base is named.
+    pub(crate) async fn course_by_rest(&self, pull: &PullRequest) -> Result<Course, GitHubError> {
         let path = format!("/repos/{}/issues/{}/events?per_page=100", pull.repo(), pull.number());
         let mut course = Course::default();
+        course.degraded = true;
         for Event { event, created_at: at, commit_id: after, dismissed_review } in
             self.list(&path, &format!("events of {pull}")).await?
         {

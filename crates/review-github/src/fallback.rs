@@ -55,11 +55,11 @@ impl Client {
         let ids = |comments: &[InlineComment]| -> HashSet<CommentId> {
             comments.iter().map(|comment| comment.id).collect()
         };
-        let (first, expected) = (self.inline_comments(&pull.id).await?, pull.inline_comments);
+        let (first, expected) = (self.inline_listing(&pull.id).await?, pull.inline_comments);
         if first.len() >= expected {
             return Ok(first);
         }
-        let second = self.inline_comments(&pull.id).await?;
+        let second = self.inline_listing(&pull.id).await?;
         if second.len() >= expected || ids(&first) == ids(&second) {
             return Ok(second);
         }
@@ -67,7 +67,7 @@ impl Client {
         Err(GitHubError::Partial { what, listed: second.len(), expected })
     }
 
-    pub(crate) async fn inline_comments(
+    pub(crate) async fn inline_listing(
         &self,
         pull: &PullRequest,
     ) -> Result<Vec<InlineComment>, GitHubError> {

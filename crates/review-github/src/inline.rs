@@ -2,22 +2,13 @@
 
 use std::collections::HashMap;
 
-use review_model::{Comment, CommentId, Login, PullRequest, Thread};
+use review_model::{Comment, CommentId, PullRequest, Thread};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::fallback::InlineComment;
 use crate::wire::Author;
-use crate::{Client, GitHubError};
-
-/// Someone's emoji on a comment.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reaction {
-    /// Who.
-    pub by: Login,
-    /// GitHub's name for it, such as `+1`.
-    pub content: String,
-}
+use crate::{Client, GitHubError, Reaction};
 
 impl Client {
     /// Replies with `body`, which has a marker, to the thread that `root` started. Any comment
@@ -43,11 +34,11 @@ impl Client {
     ) -> Result<Comment, GitHubError> {
         let read = |comment: InlineComment| Thread::from(comment).first;
         let body = sent["body"].as_str().unwrap_or_default().trim().to_owned();
-        let find = async || {
+        let find = || async {
             let is_it =
                 |comment: &Comment| Some(comment.id()) > last_seen && comment.body().trim() == body;
-            let comments = self.inline_comments(pull).await?.into_iter().map(read);
-            Ok(self.first_own(comments.filter(is_it)).await)
+            let comments = self.inline_listing(pull).await?.into_iter().map(read);
+            Ok(self.first_own(comments.filter(is_it).collect()).await)
         };
         self.create(pull, path, sent, read, find).await
     }
@@ -74,7 +65,7 @@ impl Client {
         };
         let mut all = HashMap::new();
         for id in self
-            .inline_comments(pull)
+            .inline_listing(pull)
             .await?
             .into_iter()
             .filter(has_any)

@@ -8,9 +8,6 @@ use serde_json::json;
 use crate::client::Request;
 use crate::{Client, GitHubError, wire};
 
-/// GitHub refuses a comment of more characters.
-pub const LONGEST_COMMENT: usize = 65_536;
-
 const PERMISSION: &str = "`pull-requests: write`";
 
 impl Client {
@@ -22,11 +19,13 @@ impl Client {
         known: impl Fn(&Comment) -> bool,
     ) -> Result<Comment, GitHubError> {
         let path = format!("/repos/{}/issues/{}/comments", pull.repo(), pull.number());
-        let find = async || {
+        let find = || async {
             let conversation = self.conversation(pull).await?;
             let is_it =
                 |comment: &&Comment| !known(comment) && comment.body().trim() == body.trim();
-            Ok(self.first_own(conversation.comments().iter().filter(is_it).cloned()).await)
+            Ok(self
+                .first_own(conversation.comments().iter().filter(is_it).cloned().collect())
+                .await)
         };
         let read = |posted: wire::Comment| posted.comment;
         self.create(pull, &path, json!({ "body": body }), read, find).await
@@ -74,10 +73,7 @@ impl Client {
     }
 
     /// The first of `comments` that this token wrote. Anyone can post the same text, marker and all.
-    pub(crate) async fn first_own(
-        &self,
-        comments: impl Iterator<Item = Comment>,
-    ) -> Option<Comment> {
+    pub(crate) async fn first_own(&self, comments: Vec<Comment>) -> Option<Comment> {
         for comment in comments {
             if self.is_viewer(comment.author()).await {
                 return Some(comment);
@@ -89,14 +85,17 @@ impl Client {
     /// Creates something on `pull`, once.
     ///
     /// GitHub may store it and still fail, so before it is sent again `find` looks for it.
-    pub(crate) async fn create<Answer: DeserializeOwned, T>(
+    pub(crate) async fn create<Answer: DeserializeOwned, T, Found>(
         &self,
         pull: &PullRequest,
         path: &str,
         body: serde_json::Value,
         read: impl Fn(Answer) -> T,
-        find: impl AsyncFn() -> Result<Option<T>, GitHubError>,
-    ) -> Result<T, GitHubError> {
+        find: impl Fn() -> Found,
+    ) -> Result<T, GitHubError>
+    where
+        Found: Future<Output = Result<Option<T>, GitHubError>>,
+    {
         const TRIES: u32 = 3;
         let request = Request::once(self.access.url(path), body);
         let mut tried = 0;

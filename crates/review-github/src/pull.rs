@@ -1,135 +1,11 @@
 //! A pull request, its reviews, its pushes and its people, from the REST API.
 
-use review_model::{Commit, Login, PullNumber, PullRequest, Repo, Review, Timestamp};
+use review_model::{Commit, Login, PullRequest, Repo, Review, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use url::form_urlencoded::byte_serialize;
 
-use crate::{Client, GitHubError, wire};
-
-/// What GitHub says of a pull request.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(from = "WirePull")]
-pub struct Pull {
-    /// Its number, and its repository under today's name.
-    pub id: PullRequest,
-    /// Its web address.
-    pub url: Option<String>,
-    /// Its title.
-    pub title: String,
-    /// Its description.
-    pub body: String,
-    /// Who opened it.
-    pub author: Login,
-    /// `closed` or `merged`, unless it is open.
-    pub ended: Option<String>,
-    /// The branch that it is to land on.
-    pub base_branch: String,
-    /// Where that branch was when GitHub last looked.
-    pub base_commit: Commit,
-    /// The repository's default branch.
-    pub default_branch: Option<String>,
-    /// Where git fetches the repository from.
-    pub clone_url: Option<String>,
-    /// Its own branch.
-    pub head_branch: String,
-    /// That branch's commit.
-    pub head_commit: Commit,
-    /// That branch's repository, unless it was deleted.
-    pub head_repo: Option<Repo>,
-    /// Where git reaches that repository.
-    pub head_clone_url: Option<String>,
-    /// How many files it changes. A listing of pull requests does not say.
-    pub changed_files: usize,
-    /// When it was closed or merged.
-    pub ended_at: Option<Timestamp>,
-    /// Whether a person owns the repository, and not an organisation, which may have teams.
-    pub is_in_personal_repo: bool,
-    pub(crate) comments: usize,
-    pub(crate) inline_comments: usize,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "a pull request")]
-struct WirePull {
-    number: PullNumber,
-    html_url: Option<String>,
-    title: Option<String>,
-    body: Option<String>,
-    #[serde(default)]
-    changed_files: usize,
-    user: Option<wire::Author>,
-    state: Option<String>,
-    merged_at: Option<String>,
-    closed_at: Option<String>,
-    base: Branch<WireRepo>,
-    head: Branch<Option<WireRepo>>,
-    #[serde(default)]
-    comments: usize,
-    #[serde(default)]
-    review_comments: usize,
-}
-
-#[derive(Deserialize)]
-struct Branch<R> {
-    #[serde(rename = "ref")]
-    name: String,
-    sha: Commit,
-    repo: R,
-}
-
-#[derive(Deserialize)]
-struct WireRepo {
-    full_name: Repo,
-    default_branch: Option<String>,
-    clone_url: Option<String>,
-    owner: Option<Owner>,
-}
-
-#[derive(Deserialize)]
-struct Owner {
-    #[serde(rename = "type")]
-    kind: Option<String>,
-}
-
-impl From<WirePull> for Pull {
-    fn from(pull: WirePull) -> Self {
-        let ending = if pull.merged_at.is_some() { "merged" } else { "closed" };
-        let owner = pull.base.repo.owner.and_then(|owner| owner.kind);
-        Self {
-            ended_at: pull.closed_at.or(pull.merged_at).and_then(|time| time.parse().ok()),
-            is_in_personal_repo: owner.as_deref() == Some("User"),
-            id: PullRequest::new(pull.base.repo.full_name, pull.number),
-            url: pull.html_url,
-            title: pull.title.unwrap_or_default(),
-            author: wire::Author::login(pull.user),
-            ended: (pull.state.as_deref() == Some("closed")).then(|| ending.to_owned()),
-            base_branch: pull.base.name,
-            base_commit: pull.base.sha,
-            default_branch: pull.base.repo.default_branch,
-            clone_url: pull.base.repo.clone_url,
-            head_branch: pull.head.name,
-            head_commit: pull.head.sha,
-            body: pull.body.unwrap_or_default(),
-            changed_files: pull.changed_files,
-            head_clone_url: pull.head.repo.as_ref().and_then(|repo| repo.clone_url.clone()),
-            head_repo: pull.head.repo.map(|repo| repo.full_name),
-            comments: pull.comments,
-            inline_comments: pull.review_comments,
-        }
-    }
-}
-
-/// A move of the head branch, by GitHub's clock.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Push {
-    /// Where the branch was, if it was there and GitHub still knows.
-    pub before: Option<Commit>,
-    /// Where it went, likewise.
-    pub after: Option<Commit>,
-    /// When.
-    pub at: Timestamp,
-}
+use crate::{Client, GitHubError, Pull, Push, wire};
 
 fn encode(text: &str) -> String {
     byte_serialize(text.as_bytes()).collect()
@@ -169,7 +45,7 @@ impl Client {
     }
 
     /// The pull requests from the repository's own `branch`, open or not.
-    pub async fn every_pull_from(
+    pub(crate) async fn every_pull_from(
         &self,
         repo: &Repo,
         branch: &str,
@@ -190,7 +66,7 @@ impl Client {
         let filter = owner
             .map(|owner| format!("&head={}", encode(&format!("{owner}:{branch}"))))
             .unwrap_or_default();
-        let mut pulls = self.pulls(repo, &format!("state={state}{filter}")).await?;
+        let mut pulls = self.pulls_where(repo, &format!("state={state}{filter}")).await?;
         let is_owners = |pull: &Pull, owner: &str| {
             pull.head_repo.as_ref().is_some_and(|repo| repo.owner().eq_ignore_ascii_case(owner))
         };
@@ -202,7 +78,7 @@ impl Client {
 
     /// Every open pull request.
     pub async fn open_pulls(&self, repo: &Repo) -> Result<Vec<Pull>, GitHubError> {
-        self.pulls(repo, "state=open").await
+        self.pulls_where(repo, "state=open").await
     }
 
     /// The pull requests that were closed or merged last.
@@ -212,7 +88,7 @@ impl Client {
         self.get(&path, &format!("repository {repo}")).await
     }
 
-    async fn pulls(&self, repo: &Repo, query: &str) -> Result<Vec<Pull>, GitHubError> {
+    async fn pulls_where(&self, repo: &Repo, query: &str) -> Result<Vec<Pull>, GitHubError> {
         let path = format!("/repos/{repo}/pulls?{query}&per_page=100");
         self.list(&path, &format!("repository {repo}")).await
     }
@@ -297,9 +173,7 @@ impl Client {
 
     /// Whether `login` is whose token this is. A token that does not tell is taken for that of Actions.
     pub async fn is_viewer(&self, login: &Login) -> bool {
-        self.viewer()
-            .await
-            .map_or(login.as_str() == "github-actions[bot]", |viewer| viewer.is_same_person(login))
+        review_forge::Forge::is_viewer(self, login).await
     }
 
     async fn ask_viewer(&self) -> Option<Login> {

@@ -3,49 +3,17 @@
 use review_model::{Comment, CommentId, Commit, PullRequest};
 use serde_json::{Value, json};
 
-use crate::{Client, GitHubError, wire};
+use crate::{Client, GitHubError, InlineDraft, wire};
 
-/// An inline comment that is yet to be posted.
-#[derive(Clone, Debug)]
-pub struct InlineDraft {
-    /// Its file.
-    pub path: String,
-    /// Its line, or its last.
-    pub line: u32,
-    /// Its first line, if it is on several of one hunk.
-    pub start_line: Option<u32>,
-    /// Whether the lines are the base's, which the change removes.
-    pub is_on_base: bool,
-    /// Its text.
-    pub body: String,
-}
-
-impl InlineDraft {
-    /// GitHub refuses nulls, and a range of one line.
-    fn to_json(&self) -> Value {
-        let side = if self.is_on_base { "LEFT" } else { "RIGHT" };
-        let mut sent =
-            json!({ "path": self.path, "line": self.line, "side": side, "body": self.body });
-        if let Some(start) = self.start_line.filter(|&start| start < self.line) {
-            (sent["start_line"], sent["start_side"]) = (start.into(), side.into());
-        }
-        sent
+/// GitHub refuses nulls, and a range of one line.
+fn to_json(draft: &InlineDraft) -> Value {
+    let side = if draft.is_on_base { "LEFT" } else { "RIGHT" };
+    let mut sent =
+        json!({ "path": draft.path, "line": draft.line, "side": side, "body": draft.body });
+    if let Some(start) = draft.start_line.filter(|&start| start < draft.line) {
+        (sent["start_line"], sent["start_side"]) = (start.into(), side.into());
     }
-}
-
-impl GitHubError {
-    /// Whether GitHub refused an inline comment for its place, and for nothing else.
-    pub fn refuses_place(&self) -> bool {
-        const SIGNS: [&str; 6] = [
-            "could not be resolved",
-            "part of the diff",
-            "same hunk",
-            "thread.line",
-            "thread.path",
-            "thread.diff_hunk",
-        ];
-        matches!(self, Self::Invalid { message, .. } if SIGNS.iter().any(|sign| message.contains(sign)))
-    }
+    sent
 }
 
 impl Client {
@@ -58,7 +26,7 @@ impl Client {
         last_seen: Option<CommentId>,
     ) -> Result<Comment, GitHubError> {
         let path = format!("/repos/{}/pulls/{}/comments", pull.repo(), pull.number());
-        let mut sent = draft.to_json();
+        let mut sent = to_json(draft);
         sent["commit_id"] = commit.as_str().into();
         self.create_inline(pull, &path, sent, last_seen).await
     }
@@ -73,7 +41,7 @@ impl Client {
         body: &str,
         drafts: &[InlineDraft],
     ) -> Result<String, GitHubError> {
-        let comments = Value::from_iter(drafts.iter().map(InlineDraft::to_json));
+        let comments = Value::from_iter(drafts.iter().map(to_json));
         self.submit(
             pull,
             json!({ "commit_id": commit, "event": "COMMENT", "body": body, "comments": comments }),
@@ -94,9 +62,10 @@ impl Client {
     async fn submit(&self, pull: &PullRequest, sent: Value) -> Result<String, GitHubError> {
         let path = format!("/repos/{}/pulls/{}/reviews", pull.repo(), pull.number());
         let body = sent["body"].as_str().unwrap_or_default().trim().to_owned();
-        let find = async || {
+        let find = || async {
             let said = self.reviews(pull).await?.into_iter().rev().map(|review| review.said);
-            let own = self.first_own(said.filter(|said| said.body().trim() == body)).await;
+            let own =
+                self.first_own(said.filter(|said| said.body().trim() == body).collect()).await;
             Ok(own.map(|said| said.url().to_owned()))
         };
         let read = |review: wire::Review| {

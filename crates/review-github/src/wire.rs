@@ -369,10 +369,9 @@ impl<'de> Deserialize<'de> for Author {
                     .strip_prefix("app/")
                     .or((account.graphql_type.as_deref() == Some("Bot")).then_some(&login));
                 Ok(match app {
-                    Some(app) => Author {
-                        login: format!("{}[bot]", app.trim_end_matches("[bot]")).parse().ok(),
-                        is_bot: true,
-                    },
+                    Some(app) => {
+                        Author { login: app.parse().ok().map(Login::into_bot), is_bot: true }
+                    }
                     None => Author {
                         login: login.parse().ok(),
                         is_bot: account.rest_type.as_deref() == Some("Bot"),

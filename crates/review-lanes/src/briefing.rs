@@ -1,7 +1,7 @@
 //! What each worker is told. It holds no time and no local path, so that an answer can be cached.
 
 use review_agent::{Prompt, Question};
-use review_github::Pull;
+use review_forge::Pull;
 use review_triage::{Lane, LanePlan};
 
 use crate::answer::task_of;

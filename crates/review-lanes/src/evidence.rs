@@ -1,7 +1,7 @@
 //! What was already known of the change when it was pinned. Nothing is run or waited for.
 
 use review_flow::{OnGitHub, Said, to_commit};
-use review_github::{Check, Pull};
+use review_forge::{Check, Pull};
 use review_model::{Comment, ReviewState};
 use review_triage::{Finding, cut, marker, summary_of};
 
@@ -38,15 +38,10 @@ impl Evidence {
                 .collect();
         }
         let Some((source, pull)) = pull else { return Ok(evidence) };
-        let (client, repo, head) = (&source.client, pull.id.repo(), to_commit(head));
-        for listed in [client.check_runs(repo, &head).await, client.statuses(repo, &head).await] {
-            match listed {
-                Ok(checks) => evidence.checks.extend(checks),
-                Err(error) => {
-                    evidence.gaps.push(format!("Some check results could not be read: {error}"))
-                }
-            }
-        }
+        let checks = source.forge().checks(pull.id.repo(), &to_commit(head)).await;
+        let unread = |error| format!("Some check results could not be read: {error}");
+        evidence.gaps.extend(checks.errors.iter().map(unread));
+        evidence.checks = checks.found;
         match source.said(pull).await {
             Ok(said) => evidence.add_remarks(&said, pull),
             Err(error) => {

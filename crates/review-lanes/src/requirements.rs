@@ -2,7 +2,7 @@
 
 use review_agent::{Launcher, McpClient, McpServer};
 use review_flow::OnGitHub;
-use review_github::Pull;
+use review_forge::Pull;
 use review_triage::{Reference, Referent, Telling, plan_named_in, section_about};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -198,7 +198,7 @@ impl Library<'_> {
             Referent::Issue(number) => {
                 let (source, pull) = self.issues.ok_or("there is no pull request")?;
                 let issue = source
-                    .client
+                    .forge()
                     .issue(pull.id.repo(), *number)
                     .await
                     .map_err(|error| error.to_string())?;

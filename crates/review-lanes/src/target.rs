@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use review_flow::{Code, OnGitHub, Warnings, Workspace};
+use review_forge::Pull;
 use review_git::{ObjectId, Repository, Snapshot, path};
-use review_github::Pull;
 use review_model::Hash;
 use review_triage::Patch;
 use schemars::JsonSchema;

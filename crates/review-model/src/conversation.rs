@@ -108,7 +108,7 @@ impl Comment {
 
     /// Whether its author is a program.
     pub fn is_by_bot(&self) -> bool {
-        self.is_bot || self.author.as_str().ends_with("[bot]")
+        self.is_bot || self.author.is_bot()
     }
 
     /// Who edited it, if it is known to have been edited.
@@ -157,6 +157,11 @@ pub struct Conversation {
 }
 
 impl Conversation {
+    /// The ids of its comments.
+    pub fn ids(&self) -> Vec<CommentId> {
+        self.comments().iter().map(Comment::id).collect()
+    }
+
     /// The comments.
     pub fn comments(&self) -> &[Comment] {
         &self.comments

@@ -133,6 +133,7 @@ impl CommitPrefix {
 
 impl Login {
     const GHOST: &str = "ghost";
+    const BOT: &str = "[bot]";
 
     /// What GitHub shows in place of a deleted account.
     pub fn ghost() -> Self {
@@ -142,6 +143,23 @@ impl Login {
     /// Whether the account was deleted.
     pub fn is_ghost(&self) -> bool {
         self.0.eq_ignore_ascii_case(Self::GHOST)
+    }
+
+    /// Whether it is an app's, and not a person's.
+    pub fn is_bot(&self) -> bool {
+        self.0.ends_with(Self::BOT)
+    }
+
+    /// The login of the app that has this name.
+    #[must_use]
+    pub fn into_bot(self) -> Self {
+        if self.is_bot() { self } else { Self(format!("{self}{}", Self::BOT).into()) }
+    }
+
+    /// One spelling for all that are the same person's, to look them up by.
+    #[must_use]
+    pub fn folded(&self) -> Self {
+        Self(self.0.to_ascii_lowercase().into())
     }
 
     /// Whether both are one person. Case is ignored, and no two deleted accounts are the same.

@@ -20,6 +20,11 @@ impl Repo {
         self.0.split('/').next().unwrap_or_default()
     }
 
+    /// Whether both are one repository. Case is ignored.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.0.eq_ignore_ascii_case(&other.0)
+    }
+
     /// Its own name.
     pub fn name(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or_default()
@@ -104,7 +109,7 @@ impl PullRequest {
     }
 
     pub(crate) fn is(&self, repo: &Repo, number: PullNumber) -> bool {
-        self.number == number && self.repo.as_str().eq_ignore_ascii_case(repo.as_str())
+        self.number == number && self.repo.is_same(repo)
     }
 }
 

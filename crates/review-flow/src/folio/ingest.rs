@@ -13,11 +13,12 @@ use review_model::{
 use super::history::FolioHistory;
 use super::load_records;
 use crate::conversation::note_other_pull;
+use crate::github::{Client, Saved};
 use crate::scope::note_doubts;
 use crate::workspace::to_commit;
 use crate::{FlowError, RenderedFiles, SavedConversation, Warnings, Workspace};
 use review_blocks::{Builders, FolioPlace, FolioReader};
-use review_github::{Client, Saved};
+use review_forge::Forge;
 
 /// Where the head's blocks come from.
 pub enum BlockSource {
@@ -92,7 +93,10 @@ impl IngestJob {
             ConversationSource::Saved(file) => (Some(file), Saved::default()),
             ConversationSource::GitHub(client) => (
                 None,
-                Saved { conversation: client.conversation(&self.pull).await?, ..Saved::default() },
+                Saved {
+                    conversation: Forge::conversation(&*client, &self.pull).await?,
+                    ..Saved::default()
+                },
             ),
         };
         let (existing, (blocks, saved)) = rayon::join(

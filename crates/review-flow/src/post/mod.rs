@@ -4,14 +4,14 @@ mod again;
 mod decision;
 mod reading;
 
-use review_github::LONGEST_COMMENT;
+use review_forge::{Forge, LONGEST_COMMENT};
 use review_model::tag::{MARKER, Tag};
-use review_model::{Comment, Hash, Kind, Label, Login, Move, Outcome, ReviewCommentId, Role};
+use review_model::{Hash, Kind, Label, Login, Move, Outcome, ReviewCommentId, Role};
 use serde::Serialize;
 
 use crate::pull::Loaded;
 use crate::status::Versions;
-use crate::{FlowError, OnGitHub, Settings, Warnings, Workspace};
+use crate::{Client, FlowError, OnForge, Settings, Warnings, Workspace};
 
 /// What the user wants to say.
 pub enum Remark {
@@ -55,9 +55,9 @@ pub enum Opinion {
 }
 
 /// Posts well-formed tags. Running it again posts nothing more.
-pub struct PostJob {
+pub struct PostJob<F = Client> {
     /// The pull request.
-    pub source: OnGitHub,
+    pub source: OnForge<F>,
     /// How to read it.
     pub settings: Settings,
     /// What to say.
@@ -92,7 +92,8 @@ struct Ready {
 
 /// What is known when a tag is checked.
 struct Check<'a> {
-    job: &'a PostJob,
+    role: &'a Role,
+    at: Option<&'a str>,
     loaded: &'a Loaded,
     versions: &'a Versions<'a>,
     report: &'a review_coverage::Report,
@@ -101,29 +102,28 @@ struct Check<'a> {
     viewer: Option<&'a Login>,
 }
 
-impl PostJob {
+impl<F: AsRef<dyn Forge>> PostJob<F> {
     /// The tags, in the order in which they are posted.
     pub async fn run(
         self,
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Vec<Posted>, FlowError> {
-        let client = &self.source.client;
+        let forge = self.source.forge();
         let mut loaded = self.source.load(workspace, &self.settings, warnings).await?;
-        let viewer = client.viewer().await;
+        let viewer = forge.viewer().await;
         if let Some(viewer) = &viewer {
-            loaded.look_up_too(client, viewer).await;
+            loaded.look_up_too(forge, viewer).await;
         }
         let tags = self.tags(&loaded, workspace, viewer.as_ref(), warnings)?;
 
         (self.source.progress)("Posting");
-        let mut results = Vec::new();
+        let (mut results, known) = (Vec::new(), loaded.conversation.ids());
         for Ready { tag, body, found_at } in tags {
-            let known = |comment: &Comment| loaded.conversation.get(comment.id()).is_some();
             let (url, posted) = match found_at {
                 _ if self.dry_run => (None, false),
                 Some(url) => (Some(url), false),
-                None => match client.post_comment(&loaded.pull, &body, known).await {
+                None => match forge.post_once(&loaded.pull, &body, &known).await {
                     Ok(comment) => (Some(comment.url().to_owned()), true),
                     Err(cause) if results.is_empty() => return Err(cause.into()),
                     Err(cause) => return Err(FlowError::PartlyPosted(cause)),
@@ -149,7 +149,8 @@ impl PostJob {
         let versions =
             self.settings.versions(loaded, named.iter().cloned(), &mut Warnings::default())?;
         let report = &self.settings.judge(loaded, &versions, None, &mut Warnings::default());
-        let check = Check { report, job: self, loaded, versions: &versions, workspace, viewer };
+        let (role, at) = (&self.role, self.at.as_deref());
+        let check = Check { report, role, at, loaded, versions: &versions, workspace, viewer };
         let tags = match &self.remark {
             Remark::Comment { label, kind, text } => vec![check.comment(label, *kind, text)?],
             Remark::Verdict { labels, opinion } => check.verdicts(labels, opinion, warnings)?,

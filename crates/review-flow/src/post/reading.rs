@@ -15,14 +15,14 @@ impl Check<'_> {
     /// A remark covers nothing, so without a checkout of the pull request it is on the head.
     pub(super) fn comment(&self, typed: &Label, kind: Kind, text: &str) -> Result<Tag, FlowError> {
         let earlier = match self.commit_read() {
-            Err(_) if self.job.at.is_none() => None,
+            Err(_) if self.at.is_none() => None,
             read => Some(read?).filter(|read| read.commit() != self.versions.head().commit()),
         };
         let read = earlier.as_deref().unwrap_or(self.versions.head());
         let label = read.resolve(typed).map_err(|fault| unknown(read, typed, &fault))?;
         let at = earlier.as_ref().and_then(|earlier| earlier.commit().as_prefix());
         Ok(Tag::Comment(
-            CommentTag::new(label, kind, text)?.with_role(self.job.role.clone()).with_at(at),
+            CommentTag::new(label, kind, text)?.with_role(self.role.clone()).with_at(at),
         ))
     }
 
@@ -66,14 +66,12 @@ impl Check<'_> {
                 Opinion::Changes => tag.asking_for_changes(),
                 Opinion::Waive(reason) => tag.waived(reason)?,
             };
-            Ok(Tag::Verdict(
-                tag.with_role(self.job.role.clone()).with_at(read.commit().as_prefix()),
-            ))
+            Ok(Tag::Verdict(tag.with_role(self.role.clone()).with_at(read.commit().as_prefix())))
         };
         let tags = labels.chunks((LONGEST_COMMENT * 9 / 10 / longest).max(1)).map(tag);
         let tags = tags.collect::<Result<_, FlowError>>()?;
         let objection = self.viewer.and_then(|viewer| {
-            self.loaded.people.objection_to_verdict(&self.loaded.policy, viewer, &self.job.role)
+            self.loaded.people.objection_to_verdict(&self.loaded.policy, viewer, self.role)
         });
         warnings.add_all(
             objection
@@ -84,8 +82,7 @@ impl Check<'_> {
 
     /// The commit that the user named or has checked out, provided that the pull request has had it.
     fn commit_read(&self) -> Result<Arc<Snapshot>, FlowError> {
-        let (name, repository) =
-            (self.job.at.as_deref().unwrap_or("HEAD"), self.loaded.workspace.repository()?);
+        let (name, repository) = (self.at.unwrap_or("HEAD"), self.loaded.workspace.repository()?);
         let local = self
             .workspace
             .repository()

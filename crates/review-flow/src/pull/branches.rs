@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use review_forge::Forge;
+use review_forge::{Listing, Pull};
 use review_git::{GitError, ObjectId};
-use review_github::{GitHubError, Pull};
 use review_kg::StateBranch;
 
-use super::OnGitHub;
+use super::OnForge;
 use super::objects::Objects;
 use super::store::{RemoteStore, damage};
 use crate::workspace::{Version, to_commit};
@@ -30,7 +31,7 @@ pub(super) struct Branches {
 enum Below {
     Nothing,
     Branch(String),
-    Unknown(GitHubError),
+    Unknown(String),
 }
 
 /// A branch's full name, which no tag can take.
@@ -38,7 +39,7 @@ fn full(branch: &str) -> String {
     format!("refs/heads/{branch}")
 }
 
-impl OnGitHub {
+impl<F: AsRef<dyn Forge>> OnForge<F> {
     pub(super) async fn branches(
         &self,
         pull: &Pull,
@@ -144,17 +145,21 @@ impl OnGitHub {
             return Ok(Below::Nothing);
         }
         let repo = pull.id.repo();
-        let mut pulls = self.client.pulls_from(repo, Some(repo.owner()), branch).await?;
+        let mut pulls = self
+            .forge()
+            .pulls(repo, Listing::OpenFrom { branch, owner: Some(repo.owner()) })
+            .await?;
         pulls.sort_by_key(|lower| !is_default(&lower.base_branch));
         for lower in pulls {
             let is_believed = match is_default(&lower.base_branch) {
-                true => Ok(true),
-                false => self.client.can_write(repo, &lower.author).await,
+                true => Ok(Ok(true)),
+                false => self.forge().may_write(repo, &lower.author).await,
             };
             match is_believed {
-                Ok(true) => return Ok(Below::Branch(lower.base_branch)),
-                Ok(false) => {}
-                Err(cause) => return Ok(Below::Unknown(cause)),
+                Ok(Ok(true)) => return Ok(Below::Branch(lower.base_branch)),
+                Ok(Ok(false)) => {}
+                Ok(Err(why)) => return Ok(Below::Unknown(why.to_string())),
+                Err(cause) => return Ok(Below::Unknown(cause.to_string())),
             }
         }
         Ok(Below::Nothing)
@@ -166,7 +171,7 @@ impl OnGitHub {
         if pull.default_branch.as_ref() == Some(&base) {
             return base;
         }
-        self.client.stack_trunk(&pull.id).await.unwrap_or(base)
+        self.forge().stack_trunk(&pull.id).await.unwrap_or(base)
     }
 }
 

@@ -1,10 +1,11 @@
 //! Which pull request is meant.
 
+use review_forge::Forge;
+use review_forge::{ForgeError, Host, Listing, Pull, Subject};
 use review_git::{ObjectId, Repository};
-use review_github::{Host, Pull, Subject};
 use review_model::{Commit, PullNumber, PullRequest, Repo};
 
-use super::OnGitHub;
+use super::OnForge;
 use crate::remotes::repo_of;
 use crate::{FlowError, Workspace};
 
@@ -21,7 +22,7 @@ pub enum Which {
     Event(Subject),
 }
 
-impl OnGitHub {
+impl<F: AsRef<dyn Forge>> OnForge<F> {
     /// The pull request that is meant.
     pub async fn find(&self, workspace: &Workspace) -> Result<Pull, FlowError> {
         self.fetch(self.number(workspace).await?).await
@@ -49,12 +50,20 @@ impl OnGitHub {
 
     /// The pull request with this number, as it is now.
     pub async fn fetch(&self, number: PullNumber) -> Result<Pull, FlowError> {
-        Ok(self.client.pull(&PullRequest::new(self.repo.repo.clone(), number)).await?)
+        Ok(self.forge().pull(&PullRequest::new(self.repo.repo.clone(), number)).await?)
+    }
+
+    pub(crate) async fn pulls(&self, which: Listing<'_>) -> Result<Vec<Pull>, ForgeError> {
+        self.forge().pulls(&self.repo.repo, which).await
+    }
+
+    async fn open_from(&self, owner: Option<&str>, branch: &str) -> Result<Vec<Pull>, ForgeError> {
+        self.pulls(Listing::OpenFrom { branch, owner }).await
     }
 
     /// The site that the repository is on.
     pub(super) fn host(&self) -> Host {
-        self.repo.host.clone().unwrap_or_else(|| self.client.host())
+        self.repo.host.clone().unwrap_or_else(|| self.forge().site())
     }
 
     /// An event about a branch can be about several pull requests, or by now about none.
@@ -80,18 +89,14 @@ impl OnGitHub {
         branch: &str,
         commit: &Commit,
     ) -> Result<Vec<Pull>, FlowError> {
-        let is_in_repo = |pull: &Pull| {
-            pull.head_repo
-                .as_ref()
-                .zip(repo)
-                .is_some_and(|(own, named)| own.as_str().eq_ignore_ascii_case(named.as_str()))
-        };
-        let mut pulls = self.client.open_pulls(&self.repo.repo).await?;
+        let is_in_repo =
+            |pull: &Pull| pull.head_repo.iter().zip(repo).any(|(own, named)| own.is_same(named));
+        let mut pulls = self.pulls(Listing::Open).await?;
         pulls.retain(|pull| {
             pull.head_branch == branch && (pull.head_commit == *commit || is_in_repo(pull))
         });
         if pulls.is_empty() {
-            pulls = self.client.lately_closed_pulls(&self.repo.repo).await?;
+            pulls = self.pulls(Listing::LatelyEnded).await?;
             pulls.retain(|pull| pull.head_branch == branch && pull.head_commit == *commit);
         }
         Ok(pulls)
@@ -105,10 +110,9 @@ impl OnGitHub {
                 self.only(name, self.of_run(repo.as_ref(), name, commit).await?)?
             }
             Which::Branch(name) => match name.split_once(':') {
-                Some((owner, branch)) => self.only(
-                    name,
-                    self.client.pulls_from(&self.repo.repo, Some(owner), branch).await?,
-                )?,
+                Some((owner, branch)) => {
+                    self.only(name, self.open_from(Some(owner), branch).await?)?
+                }
                 None => self.of_branch(name, workspace.opened()).await?,
             },
             Which::Current => {
@@ -126,7 +130,7 @@ impl OnGitHub {
     ) -> Result<PullNumber, FlowError> {
         let tip = clone.and_then(|clone| clone.resolve(&format!("refs/heads/{branch}")).ok());
         let Some((clone, tip)) = clone.zip(tip) else {
-            return self.only(branch, self.client.pulls_from(&self.repo.repo, None, branch).await?);
+            return self.only(branch, self.open_from(None, branch).await?);
         };
         if let Some(number) = checked_out_by_number(clone, branch) {
             return Ok(number);
@@ -151,12 +155,12 @@ impl OnGitHub {
         name: &str,
     ) -> Result<Vec<Pull>, FlowError> {
         if let Some(repo) = repo_of(clone, remote) {
-            let own = self.client.pulls_from(&self.repo.repo, Some(repo.owner()), name).await?;
+            let own = self.open_from(Some(repo.owner()), name).await?;
             if !own.is_empty() {
                 return Ok(own);
             }
         }
-        let mut pulls = self.client.pulls_from(&self.repo.repo, None, name).await?;
+        let mut pulls = self.open_from(None, name).await?;
         pulls.retain(|pull| {
             let head = clone.find_commit(pull.head_commit.as_str()).ok().flatten();
             head.is_some_and(|head| clone.reaches(tip, head))

@@ -1,9 +1,10 @@
 //! Where a base branch was before the pull request got another, as that branch's own pull request proves it.
 
-use review_github::{Course, GitHubError, Pull, Push};
+use review_forge::Forge;
+use review_forge::{Course, ForgeError, Listing, Pull, Push};
 use review_model::{Commit, Timestamp};
 
-use super::OnGitHub;
+use super::OnForge;
 use super::timeline::around;
 
 /// A pull request from a branch that was this one's base.
@@ -33,35 +34,27 @@ impl FormerBase {
     }
 }
 
-impl OnGitHub {
+impl<F: AsRef<dyn Forge>> OnForge<F> {
     /// Those from each base that `pull` had at or after `since`, the first to end first.
     pub(super) async fn former_bases(
         &self,
         pull: &Pull,
         course: &Course,
         since: &Timestamp,
-    ) -> Result<Vec<FormerBase>, GitHubError> {
+    ) -> Result<Vec<FormerBase>, ForgeError> {
         let mut bases = Vec::new();
         for (turn, (until, branch)) in course.retargetings.iter().enumerate() {
             let Some(branch) = branch.as_ref().filter(|_| until >= since) else { continue };
             let is_current =
                 |lower: &Pull| lower.ended_at.as_ref().is_none_or(|ended| ended >= since);
-            for lower in self
-                .client
-                .every_pull_from(pull.id.repo(), branch)
-                .await?
-                .into_iter()
-                .filter(is_current)
-            {
-                let own = self.client.course(&lower.id).await?;
-                if let Some(error) = own.errors.first() {
-                    return Err(GitHubError::Query(error.to_string()));
-                }
+            let lowers = self.forge().pulls(pull.id.repo(), Listing::EverFrom(branch)).await?;
+            for lower in lowers.into_iter().filter(is_current) {
+                let own = self.forge().course(&lower.id, false).await?;
                 bases.push(FormerBase {
                     turn,
                     ended_at: lower.ended_at,
                     head: lower.head_commit,
-                    force_pushes: own.found.force_pushes,
+                    force_pushes: own.force_pushes,
                 });
             }
         }

@@ -1,14 +1,14 @@
 //! Asking GitHub what a pull request was at earlier times, as far as anything that was said needs it.
 
-use review_coverage::Limits;
-use review_github::{Course, GitHubError, Pull, Push};
+use review_forge::Forge;
+use review_forge::{Course, Pull, Push};
 use review_model::tag::{self, Reading, Tag};
 use review_model::{Comment, Commit, CommitPrefix, Review, ReviewState};
 
-use super::{Loaded, OnGitHub, Timeline};
+use super::{Loaded, OnForge, Timeline};
 use crate::Warnings;
 
-impl OnGitHub {
+impl<F: AsRef<dyn Forge>> OnForge<F> {
     pub(super) async fn timeline(
         &self,
         pull: &Pull,
@@ -16,7 +16,9 @@ impl OnGitHub {
         warnings: &mut Warnings,
     ) -> Timeline {
         let known_gaps = loaded.limits.gaps.len();
-        let events = self.course(pull, &mut loaded.limits).await.unwrap_or_else(|error| {
+        let events = self.forge().course(&pull.id, loaded.limits.degraded).await;
+        loaded.limits.degraded |= events.as_ref().map_or(true, |events| events.degraded);
+        let events = events.unwrap_or_else(|error| {
             loaded.limits.gaps.push(format!("whether the pull request was retargeted: {error}"));
             Course::default()
         });
@@ -41,17 +43,6 @@ impl OnGitHub {
         Timeline { pushes, events, former_bases, is_complete, head: pull.head_commit.clone() }
     }
 
-    async fn course(&self, pull: &Pull, limits: &mut Limits) -> Result<Course, GitHubError> {
-        if !limits.degraded
-            && let Ok(course) = self.client.course(&pull.id).await
-            && course.errors.is_empty()
-        {
-            return Ok(course.found);
-        }
-        limits.degraded = true;
-        self.client.course_by_rest(&pull.id).await
-    }
-
     /// They say which commit a tag was posted at, and whether GitHub has moved an approval.
     async fn pushes(&self, pull: &Pull, loaded: &mut Loaded, warnings: &mut Warnings) -> Vec<Push> {
         let Some(repo) = &pull.head_repo else {
@@ -66,17 +57,18 @@ impl OnGitHub {
         if !has_approvals && tags(loaded).next().is_none() {
             return Vec::new();
         }
-        self.client.pushes(repo, &pull.head_branch).await.unwrap_or_else(|error| {
-            let is_lasting = error.is_absence() || matches!(error, GitHubError::Forbidden { .. });
-            if has_approvals && !is_lasting {
+        let cause = match self.forge().pushes(repo, &pull.head_branch).await {
+            Ok(Ok(pushes)) => return pushes,
+            Err(error) if has_approvals => {
                 loaded.limits.gaps.push(format!("which commits were approved: {error}"));
-            } else {
-                warnings.add(format!(
-                    "the times of the pushes are not known, so verdicts need `at:`: {error}"
-                ));
+                return Vec::new();
             }
-            Vec::new()
-        })
+            Ok(Err(why)) => why.to_string(),
+            Err(error) => error.to_string(),
+        };
+        warnings
+            .add(format!("the times of the pushes are not known, so verdicts need `at:`: {cause}"));
+        Vec::new()
     }
 }
 

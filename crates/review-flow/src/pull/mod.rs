@@ -3,22 +3,23 @@
 mod branches;
 mod find;
 mod former_bases;
-mod github;
 mod history;
 mod objects;
 mod offline;
+mod online;
 mod people;
 mod proposed;
 mod push;
 mod said;
 mod store;
 mod timeline;
+mod trust;
 
 use std::path::PathBuf;
 
 pub use find::Which;
 use review_coverage::{Limits, People, Policy};
-use review_github::{Client, RepoAddress};
+use review_forge::{Forge, RepoAddress};
 use review_kg::Kept;
 use review_model::{Conversation, PullNumber, PullRequest, Records, Review, Thread};
 pub use said::Said;
@@ -27,14 +28,14 @@ pub(crate) use timeline::Timeline;
 
 use crate::scope::Lens;
 use crate::workspace::Version;
-use crate::{FlowError, SavedConversation, Scope, Settings, Warnings, Workspace};
+use crate::{Client, FlowError, SavedConversation, Scope, Settings, Warnings, Workspace};
 
 /// Where a pull request is read from.
 pub enum Source {
     /// A saved conversation and two versions at hand. It needs no network.
     Offline(Offline),
     /// GitHub.
-    GitHub(Box<OnGitHub>),
+    GitHub(Box<OnForge>),
 }
 
 /// A pull request that is all on this machine.
@@ -51,10 +52,10 @@ pub struct Offline {
     pub number: Option<PullNumber>,
 }
 
-/// A pull request on GitHub.
-pub struct OnGitHub {
+/// A pull request on a forge. `F` is GitHub's client, or anything else that holds a [`Forge`], such as a `Box`.
+pub struct OnForge<F = Client> {
     /// The connection.
-    pub client: Client,
+    pub client: F,
     /// The repository.
     pub repo: RepoAddress,
     /// Which of its pull requests.
@@ -67,6 +68,13 @@ pub struct OnGitHub {
     pub cache: Option<PathBuf>,
     /// Is told each step as it starts.
     pub progress: fn(&str),
+}
+
+impl<F: AsRef<dyn Forge>> OnForge<F> {
+    /// The forge.
+    pub fn forge(&self) -> &dyn Forge {
+        self.client.as_ref()
+    }
 }
 
 /// Everything that is known about a pull request.

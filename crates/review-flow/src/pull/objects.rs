@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use review_forge::{Forge, Pull};
 use review_git::{GitError, ObjectId, Remote, Repository};
-use review_github::Pull;
 use review_model::Commit;
 
-use super::OnGitHub;
+use super::OnForge;
 use crate::remotes::remote_for;
 use crate::{FlowError, Workspace};
 
@@ -28,7 +28,7 @@ pub(super) struct Objects {
 impl Objects {
     /// The user's clone, if it is a whole one of this repository. Otherwise a bare copy in the cache.
     pub(super) fn for_pull(
-        source: &OnGitHub,
+        source: &OnForge<impl AsRef<dyn Forge>>,
         pull: &Pull,
         workspace: &Workspace,
     ) -> Result<Self, FlowError> {
@@ -67,7 +67,7 @@ impl Objects {
             (None, _) => (url.clone(), url.clone()),
         };
         let with_token = source
-            .client
+            .forge()
             .git_authorization(&url)
             .map(|authorization| Remote { address: url, authorization: Some(authorization) });
         let for_pushing = with_token

@@ -1,13 +1,13 @@
 //! A pull request from a saved conversation.
 
 use review_coverage::{Limits, People, Permission};
-use review_github::Saved;
 use review_model::tag::{self, Reading, Tag};
 use review_model::{Association, PullRequest, Records};
 
 use super::people::by_association;
 use super::{Loaded, Offline, proposed, store};
 use crate::conversation::note_other_pull;
+use crate::github::Saved;
 use crate::{FlowError, Settings, Warnings, Workspace, policy};
 
 impl Offline {

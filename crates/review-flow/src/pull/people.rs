@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use indexmap::IndexMap;
 use review_coverage::Permission;
-use review_github::{Client, GitHubError, Pull};
+use review_forge::{Able, Forge, Pull};
 use review_model::tag::{self, Reading, Tag};
 use review_model::{Comment, Login, Resolution, ReviewComment, Verdict};
 
@@ -61,20 +61,19 @@ fn may_change_rules(loaded: &Loaded) -> bool {
 
 /// A pull request that has ended keeps the permissions on record. A caller who may not look
 /// permissions up gets those too, and failing that a guess.
-pub(super) async fn look_up(client: &Client, pull: &Pull, loaded: &mut Loaded) {
+pub(super) async fn look_up(forge: &dyn Forge, pull: &Pull, loaded: &mut Loaded) {
     let wanted: Vec<(Login, Option<Comment>)> = who_matters(loaded)
         .into_iter()
         .map(|(login, said)| (login.clone(), said.cloned()))
         .collect();
     let mut refusal = None;
     for (login, said) in wanted {
-        let is_bot =
-            login.as_str().ends_with("[bot]") || said.as_ref().is_some_and(Comment::is_by_bot);
+        let is_bot = login.is_bot() || said.as_ref().is_some_and(Comment::is_by_bot);
         let stored = loaded.kept.journal.can_write(&login).map(permission_of);
-        let told = match (stored, refusal) {
+        let told = match (stored, refusal.clone()) {
             _ if login.is_ghost() || is_bot => Ok(Permission::Read),
             (Some(stored), _) if pull.ended.is_some() => Ok(stored),
-            (_, None) => ask(client, loaded, &login).await,
+            (_, None) => ask(forge, loaded, &login).await,
             (_, Some(remedy)) => Err(remedy),
         };
         let permission = told.unwrap_or_else(|remedy| {
@@ -89,22 +88,12 @@ pub(super) async fn look_up(client: &Client, pull: &Pull, loaded: &mut Loaded) {
     }));
 }
 
-/// If this caller may not look permissions up at all, the error is the remedy.
-async fn ask(
-    client: &Client,
-    loaded: &mut Loaded,
-    login: &Login,
-) -> Result<Permission, &'static str> {
-    match client.can_write(loaded.pull.repo(), login).await {
-        Ok(can_write) => {
+async fn ask(forge: &dyn Forge, loaded: &mut Loaded, login: &Login) -> Able<Permission> {
+    match forge.may_write(loaded.pull.repo(), login).await {
+        Ok(told) => {
+            let can_write = told?;
             loaded.kept.journal.note_permission(login, can_write);
             Ok(permission_of(can_write))
-        }
-        Err(GitHubError::TokenNeeded(_)) => {
-            Err("that needs a token: set GH_TOKEN, or run `gh auth login`")
-        }
-        Err(GitHubError::Forbidden { .. }) => {
-            Err("GitHub tells only those with write permission: use such a token")
         }
         Err(error) => {
             loaded.limits.gaps.push(format!("{login}'s permission: {error}"));
@@ -115,9 +104,9 @@ async fn ask(
 
 impl Loaded {
     /// Adds someone who has said nothing yet. If GitHub does not tell, their permission stays unknown.
-    pub(crate) async fn look_up_too(&mut self, client: &Client, login: &Login) {
+    pub(crate) async fn look_up_too(&mut self, forge: &dyn Forge, login: &Login) {
         if self.people.permission(login) == Permission::Unknown
-            && let Ok(can_write) = client.can_write(self.pull.repo(), login).await
+            && let Ok(Ok(can_write)) = forge.may_write(self.pull.repo(), login).await
         {
             self.people.set(login, permission_of(can_write));
         }
@@ -125,19 +114,13 @@ impl Loaded {
 }
 
 /// Asks whether anyone could review, but only while nobody who counts has been seen.
-pub(super) async fn check_if_alone(client: &Client, loaded: &mut Loaded) {
-    let Some(author) = loaded.people.author().cloned() else { return };
+pub(super) async fn check_if_alone(forge: &dyn Forge, pull: &Pull, loaded: &mut Loaded) {
     let is_other_writer = |login: &&Login| {
-        !login.is_same_person(&author) && loaded.people.permission(login) == Permission::Write
+        !login.is_same_person(&pull.author) && loaded.people.permission(login) == Permission::Write
     };
-    if loaded.limits.provisional || who_matters(loaded).keys().any(is_other_writer) {
-        return;
-    }
-    if client
-        .some_writers(loaded.pull.repo())
-        .await
-        .is_ok_and(|writers| writers.iter().all(|writer| writer.is_same_person(&author)))
-    {
+    let may_have_others =
+        loaded.limits.provisional || who_matters(loaded).keys().any(is_other_writer);
+    if !may_have_others && forge.is_author_alone(pull).await {
         loaded.people.set_author_alone();
     }
 }

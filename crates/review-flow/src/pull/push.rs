@@ -2,14 +2,15 @@
 
 use std::ffi::OsString;
 
+use review_forge::Forge;
+use review_forge::Pull;
 use review_git::{FeatureBranch, Remote};
-use review_github::Pull;
 
-use super::OnGitHub;
+use super::OnForge;
 use crate::FlowError;
 use crate::remotes::remote_for;
 
-impl OnGitHub {
+impl<F: AsRef<dyn Forge>> OnForge<F> {
     /// Pushes, and waits until the pull request shows it. Hooks do not get the variables `withheld`.
     pub async fn push(
         &self,
@@ -29,7 +30,7 @@ impl OnGitHub {
             if self.fetch(pull.id.number()).await?.head_commit != pull.head_commit {
                 return Ok(());
             }
-            self.client.pause(look).await;
+            self.forge().pause(look).await;
         }
         Err(FlowError::NoHead(crate::to_commit(branch.head()?)))
     }
@@ -47,7 +48,7 @@ impl OnGitHub {
         let with_token = url.and_then(|url| {
             Some(Remote {
                 address: url.clone(),
-                authorization: Some(self.client.git_authorization(url)?),
+                authorization: Some(self.forge().git_authorization(url)?),
             })
         });
         own.into_iter().chain(with_token).collect()

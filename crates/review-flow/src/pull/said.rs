@@ -1,10 +1,11 @@
 //! The loader in two steps, for the commands that judge no gate: what was said, and the code.
 
-use review_coverage::{Limits, Policy};
-use review_github::{GitHubError, Pull};
-use review_model::{Commit, Conversation, Login, Review, Thread};
+use review_coverage::Limits;
+use review_forge::Forge;
+use review_forge::Pull;
+use review_model::{Commit, Conversation, Review, Thread};
 
-use super::OnGitHub;
+use super::OnForge;
 use super::branches::Branches;
 use super::objects::Objects;
 use crate::scope::Lens;
@@ -22,13 +23,13 @@ pub struct Said {
     pub limits: Limits,
 }
 
-impl OnGitHub {
+impl<F: AsRef<dyn Forge>> OnForge<F> {
     /// Lists it.
     pub async fn said(&self, pull: &Pull) -> Result<Said, FlowError> {
         (self.progress)("Reading the conversation");
-        let conversation = self.client.conversation_with_edits(pull).await?;
+        let conversation = self.forge().conversation_with_edits(pull).await?;
         (self.progress)("Reading the reviews and threads");
-        let (reviews, mut limits) = (self.client.reviews(&pull.id).await?, Limits::default());
+        let (reviews, mut limits) = (self.forge().reviews(&pull.id).await?, Limits::default());
         let threads = self.threads(pull, &mut limits).await;
         Ok(Said { conversation, reviews, threads, limits })
     }
@@ -55,30 +56,9 @@ impl OnGitHub {
         ))
     }
 
-    /// Whether a marker from `author` that says "done" is believed: it is ours, or from someone who counts.
-    pub async fn believes(&self, author: &Login, policy: &Policy) -> Result<bool, GitHubError> {
-        Ok(policy.has_role(author) || self.is_us_or_writer(author).await?)
-    }
-
-    /// Whether `login` is the token's own, or that of a person with write permission.
-    pub async fn is_us_or_writer(&self, login: &Login) -> Result<bool, GitHubError> {
-        Ok(self.client.is_viewer(login).await || self.may_write(login).await?)
-    }
-
-    /// Whether `login` is a person with write permission. A caller who may not ask takes nobody for one.
-    pub async fn may_write(&self, login: &Login) -> Result<bool, GitHubError> {
-        if login.is_ghost() || login.as_str().ends_with("[bot]") {
-            return Ok(false);
-        }
-        match self.client.can_write(&self.repo.repo, login).await {
-            Err(GitHubError::Forbidden { .. } | GitHubError::TokenNeeded(_)) => Ok(false),
-            told => told,
-        }
-    }
-
     async fn threads(&self, pull: &Pull, limits: &mut Limits) -> Vec<Thread> {
         let cause =
-            match self.client.threads(&pull.id).await {
+            match self.forge().threads(&pull.id).await {
                 Ok(threads) => {
                     limits.gaps.extend(threads.errors.first().map(|error| {
                         format!("all of the inline threads ({error}): run this again")
@@ -88,7 +68,7 @@ impl OnGitHub {
                 Err(cause) => cause,
             };
         limits.degraded = true;
-        match self.client.threads_by_rest(pull).await {
+        match self.forge().inline_comments(pull).await {
             Ok(threads) => {
                 limits.gaps.extend(
                     (!threads.is_empty()).then(|| format!("which threads are resolved: {cause}")),

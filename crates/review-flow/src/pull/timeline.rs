@@ -1,6 +1,6 @@
 //! What the head was at an earlier time, by GitHub's clock. Commit dates are their authors' to choose.
 
-use review_github::{Course, Push};
+use review_forge::{Course, Push};
 use review_model::{Commit, Timestamp};
 
 use super::former_bases::FormerBase;

@@ -9,12 +9,15 @@ use std::path::PathBuf;
 
 pub(crate) use past::Versions;
 use review_coverage::{Evidence, Report};
+use review_forge::Forge;
 use review_model::tag::{self, Reading, Tag};
 use review_model::{Ingest, Label, Login, Rendered, Reverted, Target, Timestamp, Warning};
 
 use crate::pull::Loaded;
 
-use crate::{Dossier, FlowError, RenderedFiles, Scope, Source, Warnings, Workspace, policy};
+use crate::{
+    Dossier, FlowError, OnForge, RenderedFiles, Scope, Source, Warnings, Workspace, policy,
+};
 
 /// How a pull request is read and judged.
 pub struct Settings {
@@ -36,6 +39,18 @@ pub struct StatusJob {
     pub settings: Settings,
 }
 
+impl<F: AsRef<dyn Forge>> OnForge<F> {
+    /// What [`StatusJob::dossier`] gives, from any forge.
+    pub async fn dossier(
+        &self,
+        settings: &Settings,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Dossier, FlowError> {
+        Dossier::gather(&self.load(workspace, settings, warnings).await?, settings, warnings)
+    }
+}
+
 impl StatusJob {
     /// The report.
     pub async fn run(
@@ -45,8 +60,7 @@ impl StatusJob {
     ) -> Result<Report, FlowError> {
         let rendered = self.settings.rendered.read()?;
         let loaded = self.source.load(workspace, &self.settings, warnings).await?;
-        let versions = self.settings.versions(&loaded, [], warnings)?;
-        Ok(self.settings.judge(&loaded, &versions, rendered, warnings))
+        self.settings.report(&loaded, rendered, warnings)
     }
 
     /// The report, with all that was said and the text of what changed.
@@ -61,6 +75,16 @@ impl StatusJob {
 }
 
 impl Settings {
+    pub(crate) fn report(
+        &self,
+        loaded: &Loaded,
+        rendered: Option<Rendered>,
+        warnings: &mut Warnings,
+    ) -> Result<Report, FlowError> {
+        let versions = self.versions(loaded, [], warnings)?;
+        Ok(self.judge(loaded, &versions, rendered, warnings))
+    }
+
     /// The head and its history, with the blocks that the conversation or `more` names.
     pub(crate) fn versions<'a>(
         &'a self,

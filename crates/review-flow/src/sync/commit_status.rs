@@ -1,7 +1,8 @@
 //! The commit status. It belongs to a commit, and every pull request with that head shows it.
 
 use review_coverage::Report;
-use review_github::{CommitState, CommitStatus, Event, GitHubError, Pull, Subject};
+use review_forge::Forge;
+use review_forge::{CommitState, CommitStatus, Event, ForgeError, Listing, Pull, Subject};
 use review_model::{Commit, PullNumber};
 
 use super::{Action, Run, SyncJob};
@@ -15,9 +16,9 @@ struct Answer {
     url: Option<String>,
 }
 
-impl SyncJob<'_> {
+impl<F: AsRef<dyn Forge>> SyncJob<'_, F> {
     /// Sets `error` when not even the pull request can be had, and hands `cause` back.
-    pub(super) async fn disown(
+    pub(super) async fn give_up(
         &self,
         number: Option<PullNumber>,
         cause: FlowError,
@@ -26,7 +27,8 @@ impl SyncJob<'_> {
         if let Some((commit, name)) = self.last_resort(number).await.filter(|_| !self.dry_run) {
             let status =
                 CommitStatus::new(name, CommitState::Error, &format!("Not judged: {cause}"));
-            let set = self.source.client.set_status(&self.source.repo.repo, &commit, &status).await;
+            let set =
+                self.source.forge().set_status(&self.source.repo.repo, &commit, &status).await;
             warnings
                 .add_all(set.err().map(|error| format!("the commit status was not set: {error}")));
         }
@@ -39,7 +41,7 @@ impl SyncJob<'_> {
             return Some((commit.clone(), self.name_for(base, default_branch.as_deref())));
         }
         let number = number?;
-        let open = self.source.client.open_pulls(&self.source.repo.repo).await.ok()?;
+        let open = self.source.pulls(Listing::Open).await.ok()?;
         let pull = open.iter().find(|pull| pull.id.number() == number)?;
         Some((pull.head_commit.clone(), self.status_name(pull).await))
     }
@@ -77,14 +79,14 @@ impl SyncJob<'_> {
     }
 }
 
-impl Run<'_> {
+impl<F: AsRef<dyn Forge>> Run<'_, F> {
     /// On the head; and on `former_head`, where this pull request may have been the worst of several.
     pub(super) async fn set_statuses(
         &mut self,
         pull: &Pull,
         judged: Result<&Report, &str>,
         former_head: Option<&Commit>,
-    ) -> Result<(), GitHubError> {
+    ) -> Result<(), ForgeError> {
         let (job, mut own) = (self.job, self.job.answer_of(pull, judged));
         own.url = self.writes.summary_url.clone().or(own.url);
         if let Some((commit, base)) = job.queued() {
@@ -96,7 +98,7 @@ impl Run<'_> {
         let (name, mut answers) =
             (job.status_name(pull).await, Vec::from_iter(pull.ended.is_none().then_some(own)));
         let mut others =
-            job.source.client.open_pulls(pull.id.repo()).await.unwrap_or_else(|error| {
+            job.source.forge().pulls(pull.id.repo(), Listing::Open).await.unwrap_or_else(|error| {
                 let cause =
                     format!("whether other pull requests have this head is not known: {error}");
                 answers.push(job.answer_of(pull, Err(&cause)));
@@ -117,15 +119,15 @@ impl Run<'_> {
         &mut self,
         commit: &Commit,
         status: Option<CommitStatus>,
-    ) -> Result<(), GitHubError> {
-        let (client, repo) = (&self.job.source.client, &self.job.source.repo.repo);
+    ) -> Result<(), ForgeError> {
+        let (forge, repo) = (self.job.source.forge(), &self.job.source.repo.repo);
         let Some(status) = status else { return Ok(()) };
         let was_set_just_now = self.last_set.get(commit) == Some(&status);
-        if client.has_status(repo, commit, &status).await.unwrap_or(was_set_just_now) {
+        if forge.has_status(repo, commit, &status).await.unwrap_or(was_set_just_now) {
             return Ok(());
         }
         if !self.job.dry_run {
-            client.set_status(repo, commit, &status).await?;
+            forge.set_status(repo, commit, &status).await?;
         }
         self.last_set.insert(commit.clone(), status);
         self.has_news = true;

@@ -12,13 +12,14 @@ use std::collections::HashMap;
 
 pub use page::page_directory;
 use review_coverage::Report;
-use review_github::{CommitStatus, Event, Pull};
+use review_forge::Forge;
+use review_forge::{CommitStatus, Event, Pull};
 use review_model::{Commit, Login, PullNumber};
 use serde::Serialize;
 pub(crate) use summary::MARKER;
 
 use crate::pull::Loaded;
-use crate::{Dossier, FlowError, OnGitHub, Settings, Warnings, Workspace, policy};
+use crate::{Client, Dossier, FlowError, OnForge, Settings, Warnings, Workspace, policy};
 
 /// How often one run goes round before it leaves a pull request that keeps changing to the next.
 const MOST_ROUNDS: usize = 6;
@@ -39,9 +40,9 @@ pub trait Wording {
 }
 
 /// Brings GitHub and the state branch up to date with a pull request's review.
-pub struct SyncJob<'a> {
+pub struct SyncJob<'a, F = Client> {
     /// The pull request.
-    pub source: OnGitHub,
+    pub source: OnForge<F>,
     /// How to read it.
     pub settings: Settings,
     /// The event that named it, if one did.
@@ -114,8 +115,8 @@ pub enum Action {
 }
 
 /// One run on one pull request.
-struct Run<'a> {
-    job: &'a SyncJob<'a>,
+struct Run<'a, F> {
+    job: &'a SyncJob<'a, F>,
     workspace: &'a Workspace,
     writes: Writes,
     /// Whether the round under way wrote anything, or found that another run had.
@@ -132,7 +133,7 @@ struct Judged {
     report: Report,
 }
 
-impl SyncJob<'_> {
+impl<F: AsRef<dyn Forge>> SyncJob<'_, F> {
     /// One result for each pull request that is meant. One that ended with no record is left alone.
     pub async fn run(
         self,
@@ -142,7 +143,7 @@ impl SyncJob<'_> {
         (self.source.progress)("Finding the pull request");
         let numbers = match self.source.numbers(workspace).await {
             Ok(numbers) => numbers,
-            Err(error) => return Err(self.disown(None, error, warnings).await),
+            Err(error) => return Err(self.give_up(None, error, warnings).await),
         };
         let mut results = Vec::new();
         for number in numbers {
@@ -167,13 +168,12 @@ impl SyncJob<'_> {
     ) -> Result<Judged, FlowError> {
         let (settings, rendered) = (&self.settings, self.settings.rendered.read()?);
         let loaded = self.source.load_found(pull, workspace, settings, warnings).await?;
-        let versions = settings.versions(&loaded, [], warnings)?;
-        let report = settings.judge(&loaded, &versions, rendered, warnings);
+        let report = settings.report(&loaded, rendered, warnings)?;
         Ok(Judged { loaded, report })
     }
 }
 
-impl Run<'_> {
+impl<F: AsRef<dyn Forge>> Run<'_, F> {
     async fn until_settled(
         mut self,
         number: PullNumber,
@@ -185,7 +185,7 @@ impl Run<'_> {
             round += 1;
             let pull = match job.source.fetch(number).await {
                 Ok(pull) => pull,
-                Err(error) => return Err(job.disown(Some(number), error, warnings).await),
+                Err(error) => return Err(job.give_up(Some(number), error, warnings).await),
             };
             let judged = match job.judge(&pull, self.workspace, warnings).await {
                 Err(unrecorded @ FlowError::Ended { .. }) => {
@@ -226,7 +226,7 @@ impl Run<'_> {
                 self.writes.failures.push(error.to_string());
                 cautions.push("the record could not be stored, so a comment that is deleted now is lost; the run's log says why".to_owned());
             }
-            Ok(Ok(record::Outcome::Kept)) | Err(_) => {}
+            Ok(Ok(record::Outcome::Stored)) | Err(_) => {}
         }
         let body = self.body(&pull.id, report, &cautions);
         if let Err(error) =

@@ -1,14 +1,15 @@
 //! The review page of a pull request that `sync` has settled.
 
+use review_forge::Forge;
+use review_forge::Pull;
 use review_git::branch_ref;
-use review_github::Pull;
 
 use super::Run;
 use super::record::check_apart;
 use crate::pull::Loaded;
 use crate::{Dossier, FlowError, Warnings};
 
-impl Run<'_> {
+impl<F: AsRef<dyn Forge>> Run<'_, F> {
     /// Gathers the dossier if anything needs it, and publishes its page if that is asked for.
     pub(super) fn show(&mut self, pull: &Pull, loaded: &Loaded) -> Option<Dossier> {
         let job = self.job;

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use review_github::Pull;
+use review_forge::Forge;
+use review_forge::Pull;
 use review_kg::Kept;
 use review_model::{Comment, Records, ReviewComment, Sighting};
 
@@ -11,12 +12,12 @@ use crate::FlowError;
 use crate::pull::{Saved, Timeline};
 
 pub(super) enum Outcome {
-    Kept,
+    Stored,
     /// Another run stored something first, so this one's judgement is out of date.
     Overtaken,
 }
 
-impl Run<'_> {
+impl<F: AsRef<dyn Forge>> Run<'_, F> {
     pub(super) fn record(&mut self, pull: &Pull, judged: &Judged) -> Result<Outcome, FlowError> {
         let loaded = &judged.loaded;
         // A record is for ever, so none may rest on a guess.
@@ -38,7 +39,7 @@ impl Run<'_> {
         self.has_news |= !matches!(saved, Saved::Files(0));
         let Saved::Files(files) = saved else { return Ok(Outcome::Overtaken) };
         self.writes.files += files;
-        Ok(Outcome::Kept)
+        Ok(Outcome::Stored)
     }
 }
 

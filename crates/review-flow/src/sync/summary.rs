@@ -1,7 +1,8 @@
 //! Keeping exactly one summary comment up to date.
 
-use review_coverage::Report;
-use review_github::{GitHubError, LONGEST_COMMENT};
+use review_coverage::{Claim, Report};
+use review_forge::Forge;
+use review_forge::{ForgeError, LONGEST_COMMENT};
 use review_model::{Comment, Conversation, Login, PullRequest};
 
 use super::{Action, Run};
@@ -10,8 +11,6 @@ use super::{Action, Run};
 pub(crate) const MARKER: &str = "<!-- revpin:summary -->";
 /// What follows this is the footer.
 const FOOTER: &str = "<!-- revpin:footer -->";
-/// Who a workflow's own token posts as.
-const ACTIONS: &str = "github-actions[bot]";
 
 pub(super) fn has_marker(comment: &Comment) -> bool {
     comment.body().starts_with(MARKER)
@@ -28,8 +27,8 @@ fn signature(author: &Login) -> String {
 }
 
 /// The footer's marker comes first in any case, so that the signature is no part of the substance.
-fn signed(body: &str, author: Option<&Login>) -> String {
-    match author.filter(|author| author.as_str() != ACTIONS) {
+fn signed(body: &str, author: Option<&Login>, forge: &dyn Forge) -> String {
+    match author.filter(|author| !author.is_same_person(&forge.workflow_login())) {
         Some(author) if body.lines().any(|line| line == FOOTER) => {
             format!("{body}\n\n{}", signature(author))
         }
@@ -38,7 +37,7 @@ fn signed(body: &str, author: Option<&Login>) -> String {
     }
 }
 
-impl Run<'_> {
+impl<F: AsRef<dyn Forge>> Run<'_, F> {
     pub(super) fn body(
         &self,
         pull: &PullRequest,
@@ -59,14 +58,14 @@ impl Run<'_> {
         pull: &PullRequest,
         body: String,
         listed: Option<&Conversation>,
-    ) -> Result<(), GitHubError> {
-        let client = &self.job.source.client;
+    ) -> Result<(), ForgeError> {
+        let forge = self.job.source.forge();
         self.writes.summary = body;
         let conversation = match listed {
             Some(listed) => listed,
-            None => &client.conversation(pull).await?,
+            None => &forge.conversation(pull).await?,
         };
-        let ours = self.ours(pull, conversation).await;
+        let ours = self.ours(conversation).await;
         self.writes.summary_url = ours.first().map(|oldest| oldest.url().to_owned());
         let action = match ours.first() {
             Some(oldest) if substance(oldest.body()).eq(substance(&self.writes.summary)) => {
@@ -78,7 +77,7 @@ impl Run<'_> {
         self.has_news |= action != Action::None;
         self.writes.summary_action = self.writes.summary_action.max(action);
         for twin in ours.iter().skip(1).filter(|_| !self.job.dry_run) {
-            client.delete_comment(pull.repo(), twin.id()).await?;
+            forge.delete(pull.repo(), twin.id()).await?;
         }
         Ok(())
     }
@@ -88,50 +87,46 @@ impl Run<'_> {
         pull: &PullRequest,
         ours: &Comment,
         before: &Conversation,
-    ) -> Result<Action, GitHubError> {
+    ) -> Result<Action, ForgeError> {
         if self.job.dry_run {
             return Ok(Action::Updated);
         }
-        let body = signed(&self.writes.summary, Some(ours.author()));
-        match self.job.source.client.edit_comment(pull.repo(), ours.id(), &body).await {
-            // Someone deleted it just now.
-            Err(GitHubError::NotFound { .. }) => self.create(pull, before).await,
-            edited => edited.map(|()| Action::Updated),
+        let forge = self.job.source.forge();
+        let body = signed(&self.writes.summary, Some(ours.author()), forge);
+        if forge.rewrite(pull.repo(), ours.id(), &body).await? {
+            return Ok(Action::Updated);
         }
+        // Someone deleted it just now.
+        self.create(pull, before).await
     }
 
     async fn create(
         &mut self,
         pull: &PullRequest,
         before: &Conversation,
-    ) -> Result<Action, GitHubError> {
+    ) -> Result<Action, ForgeError> {
         if !self.job.dry_run {
-            let poster = self.job.source.client.viewer().await;
-            let body = signed(&self.writes.summary, poster.as_ref());
-            let known = |comment: &Comment| before.get(comment.id()).is_some();
-            let posted = self.job.source.client.post_comment(pull, &body, known).await?;
+            let forge = self.job.source.forge();
+            let body = signed(&self.writes.summary, forge.viewer().await.as_ref(), forge);
+            let posted = forge.post_once(pull, &body, &before.ids()).await?;
             self.writes.summary_url = Some(posted.url().to_owned());
             self.poster = Some(posted.author().clone());
         }
         Ok(Action::Created)
     }
 
-    /// Oldest first. Anyone can copy the marker, so the author counts too. The workflow and each
-    /// writer who runs this by hand share one summary.
-    async fn ours<'c>(
-        &mut self,
-        pull: &PullRequest,
-        conversation: &'c Conversation,
-    ) -> Vec<&'c Comment> {
-        let mut ours = Vec::new();
+    /// Oldest first.
+    async fn ours<'c>(&mut self, conversation: &'c Conversation) -> Vec<&'c Comment> {
+        let (source, mut ours) = (&self.job.source, Vec::new());
+        let workflow = &source.forge().workflow_login();
         for comment in conversation.comments().iter().filter(|comment| has_marker(comment)) {
             let author = comment.author();
             let is_signed = comment.body().trim_end().ends_with(&signature(author));
-            if author.as_str() == ACTIONS
-                || self.poster.as_ref() == Some(author)
-                || self.job.source.client.is_viewer(author).await
-                || (is_signed
-                    && self.job.source.client.can_write(pull.repo(), author).await.unwrap_or(false))
+            if self.poster.as_ref() == Some(author)
+                || source
+                    .trusts(Claim::Summary { workflow, is_signed }, author)
+                    .await
+                    .unwrap_or(false)
             {
                 ours.push(comment);
             }

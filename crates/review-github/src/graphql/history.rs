@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use review_forge::Course;
 use review_model::{CommentId, Commit, Edit, Login, PullRequest, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -9,7 +10,7 @@ use serde_json::json;
 
 use super::{Partly, about};
 use crate::wire::{Author, Id, Oid};
-use crate::{Client, Course, Events, GitHubError, Push};
+use crate::{Client, Events, GitHubError, Push};
 
 const EDITORS: (&str, &str) = (include_str!("editors.graphql"), "/repository/pullRequest/comments");
 const EVENTS: (&str, &str) =
@@ -140,12 +141,15 @@ impl Client {
 
     /// The force-pushes and retargetings.
     pub async fn events(&self, pull: &PullRequest) -> Result<Partly<Events>, GitHubError> {
-        let Partly { found, errors } = self.course(pull).await?;
+        let Partly { found, errors } = self.course_by_graphql(pull).await?;
         Ok(Partly { found: found.into(), errors })
     }
 
     /// All that happened to it that bears on an earlier verdict.
-    pub async fn course(&self, pull: &PullRequest) -> Result<Partly<Course>, GitHubError> {
+    pub(crate) async fn course_by_graphql(
+        &self,
+        pull: &PullRequest,
+    ) -> Result<Partly<Course>, GitHubError> {
         let Partly { found, errors } =
             self.pages::<Event>(EVENTS, about(pull), None, |_| false).await?;
         let mut course = Course::default();

@@ -10,16 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::client::{MOST_PAGES, Request};
-use crate::{Client, GitHubError};
-
-/// What was found, and what GitHub failed to give beside it.
-#[derive(Debug, Default)]
-pub struct Partly<T> {
-    /// As much as there is.
-    pub found: T,
-    /// Empty if that is all.
-    pub errors: Vec<String>,
-}
+use crate::{Client, GitHubError, Partly};
 
 #[derive(Deserialize)]
 struct Answer {

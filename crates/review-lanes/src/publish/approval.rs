@@ -1,6 +1,6 @@
 //! Approving, which only a whole review may, and only while none of our findings is open.
 
-use review_github::GitHubError;
+use review_coverage::Claim;
 use review_model::{Review, Thread};
 use review_triage::{Finding, marker};
 
@@ -13,11 +13,11 @@ impl Run<'_> {
         if self.published.not_approved.is_some() {
             return Ok(());
         }
-        let (client, what) = (&self.job.source.client, format!("approval {}", self.published.head));
-        for review in client.reviews(&self.pull.id).await? {
+        let (forge, what) = (self.job.source.forge(), format!("approval {}", self.published.head));
+        for review in forge.reviews(&self.pull.id).await? {
             // One that a person has dismissed is not given again.
             if marker::is_in(review.said.body(), &what)
-                && client.is_viewer(review.said.author()).await
+                && self.job.source.trusts(Claim::OwnApproval, review.said.author()).await?
             {
                 self.published.approval = Some(review.said.url().to_owned());
                 return Ok(());
@@ -38,12 +38,9 @@ impl Run<'_> {
             marker::line(what)
         );
         self.check_head().await?;
-        match self.job.source.client.approve(&self.pull.id, &self.pull.head_commit, &body).await {
+        match self.job.source.forge().approve(&self.pull, &body).await? {
             Ok(url) => self.published.approval = Some(url),
-            Err(GitHubError::Invalid { message, .. }) if message.contains("own pull request") => {
-                self.warnings.add("GitHub lets nobody approve their own pull request, so only the comment was posted");
-            }
-            Err(error) => return Err(error.into()),
+            Err(why) => self.warnings.add(format!("{why}, so only the comment was posted")),
         }
         Ok(())
     }
@@ -65,8 +62,8 @@ impl Run<'_> {
     }
 
     async fn open_finding(&mut self) -> Result<Option<Thread>, Blocker> {
-        let (client, mut ours) = (&self.job.source.client, Vec::new());
-        for thread in client.threads_by_rest(&self.pull).await? {
+        let (forge, mut ours) = (self.job.source.forge(), Vec::new());
+        for thread in forge.inline_comments(&self.pull).await? {
             if thread.anchor.commit.as_ref().is_none_or(|commit| *commit == self.pull.head_commit)
                 && marker::has_kind(thread.first.body(), Finding::MARKER_KIND)
                 && self.believes(&thread.first).await?
@@ -77,8 +74,8 @@ impl Run<'_> {
         if ours.is_empty() {
             return Ok(None);
         }
-        // Only GraphQL tells what is resolved. A thread that it leaves out counts as open.
-        let known = client.threads(&self.pull.id).await?.found;
+        // A thread that the forge leaves out here counts as open.
+        let known = forge.threads(&self.pull.id).await?.found;
         let is_resolved = |own: &Thread| {
             known.iter().any(|thread| thread.first.id() == own.first.id() && thread.is_resolved())
         };

@@ -1,6 +1,6 @@
 //! The end of a publication: the general comment, the notice of duplicates, or the clean bill.
 
-use review_github::LONGEST_COMMENT;
+use review_forge::LONGEST_COMMENT;
 use review_triage::{marker, quiet};
 
 use super::duplicates::Cover;
@@ -155,9 +155,8 @@ impl Run<'_> {
 
     async fn post_general(&mut self, body: &str) -> Result<String, Blocker> {
         self.check_head().await?;
-        let known = |comment: &review_model::Comment| self.existing.in_conversation(comment.id());
-        let url =
-            self.job.source.client.post_comment(&self.pull.id, body, known).await?.url().to_owned();
+        let (forge, known) = (self.job.source.forge(), self.existing.in_conversation());
+        let url = forge.post_once(&self.pull.id, body, &known).await?.url().to_owned();
         self.published.comments.push(url.clone());
         Ok(url)
     }

@@ -61,8 +61,8 @@ impl Existing {
         self.threads.values().flatten().flat_map(Thread::comments).map(Comment::id).max()
     }
 
-    pub(super) fn in_conversation(&self, id: CommentId) -> bool {
-        self.conversation.as_ref().is_some_and(|conversation| conversation.get(id).is_some())
+    pub(super) fn in_conversation(&self) -> Vec<CommentId> {
+        self.conversation.as_ref().map(Conversation::ids).unwrap_or_default()
     }
 }
 
@@ -115,9 +115,9 @@ impl Run<'_> {
         finding: &Finding,
     ) -> Result<Option<(Comment, Cover)>, Blocker> {
         if !self.existing.is_fresh {
-            let client = &self.job.source.client;
-            client.wait_for_turn().await;
-            let listed = client.threads_by_rest(&self.pull).await?;
+            let forge = self.job.source.forge();
+            forge.wait_for_turn().await;
+            let listed = forge.inline_comments(&self.pull).await?;
             (self.existing.threads, self.existing.is_fresh) = (BTreeMap::new(), true);
             for thread in listed {
                 self.existing.threads.entry(thread.path.clone()).or_default().push(thread);
@@ -188,7 +188,7 @@ impl Run<'_> {
         what: &str,
     ) -> Result<Option<Comment>, Blocker> {
         if self.existing.conversation.is_none() {
-            let listed = self.job.source.client.conversation(&self.pull.id).await?;
+            let listed = self.job.source.forge().conversation(&self.pull.id).await?;
             for comment in listed.comments() {
                 for said in marker::all_in(comment.body()) {
                     self.existing.marked.entry(said.to_owned()).or_default().push(comment.id());

@@ -14,7 +14,7 @@ use places::Places;
 pub use result::{Fate, PublishOutcome, Published, PublishedFinding};
 use review_agent::Agent;
 use review_flow::{OnGitHub, Warnings, Workspace};
-use review_github::{GitHubError, InlineDraft, Pull};
+use review_forge::{ForgeError, InlineDraft, Pull};
 use review_model::{Commit, CommitPrefix};
 use review_triage::{Anchor, Finding, LocalPaths, Side};
 
@@ -63,7 +63,7 @@ enum Blocker {
     )]
     Uncommitted,
     #[error(transparent)]
-    GitHub(#[from] GitHubError),
+    GitHub(#[from] ForgeError),
 }
 
 /// A publication under way.
@@ -117,7 +117,7 @@ impl Run<'_> {
         self.pin_head()?;
         self.warnings
             .add_all(self.pull.ended.as_ref().map(|ended| format!("{} is {ended}", self.pull.id)));
-        let places = Places::list(&self.job.source.client, &self.pull, self.warnings).await?;
+        let places = Places::list(self.job.source.forge(), &self.pull, self.warnings).await?;
         self.find_origin(&places);
         for PublishedFinding { finding, .. } in &mut self.published.findings {
             places.locate(finding, &self.paths, self.warnings);
@@ -195,9 +195,9 @@ impl Run<'_> {
 
     /// GitHub would take a comment on an old commit, and show it as outdated. So this comes last before every write.
     async fn check_head(&mut self) -> Result<(), Blocker> {
-        let client = &self.job.source.client;
-        client.wait_for_turn().await;
-        self.pull = client.pull(&self.pull.id).await?;
+        let forge = self.job.source.forge();
+        forge.wait_for_turn().await;
+        self.pull = forge.pull(&self.pull.id).await?;
         if self.pull.head_commit.as_str() == self.published.head {
             return Ok(());
         }
@@ -258,8 +258,8 @@ impl Run<'_> {
             let posted = self
                 .job
                 .source
-                .client
-                .post_inline(&self.pull.id, &self.pull.head_commit, &draft, self.existing.last_id())
+                .forge()
+                .start_thread(&self.pull, &draft, self.existing.last_id())
                 .await;
             self.existing.expire();
             match posted {

@@ -1,7 +1,7 @@
 //! Where GitHub will take a comment. Only its own patches tell, since its diff may differ from git's.
 
 use review_flow::Warnings;
-use review_github::{ChangedFile, Client, GitHubError, Pull};
+use review_forge::{ChangedFile, Forge, ForgeError, Pull};
 use review_triage::{Anchor, Finding, LocalPaths, Patch};
 
 /// The files of a pull request.
@@ -14,11 +14,11 @@ pub(super) struct Places {
 
 impl Places {
     pub(super) async fn list(
-        client: &Client,
+        forge: &dyn Forge,
         pull: &Pull,
         warnings: &mut Warnings,
-    ) -> Result<Self, GitHubError> {
-        let mut files = client.changed_files(&pull.id).await?;
+    ) -> Result<Self, ForgeError> {
+        let mut files = forge.changed_files(&pull.id).await?;
         files.sort_by(|left, right| left.path.cmp(&right.path));
         let unlisted = pull.changed_files.saturating_sub(files.len());
         if unlisted > 0 {

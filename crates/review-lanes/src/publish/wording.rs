@@ -1,7 +1,7 @@
 //! The text of what is posted.
 
 use review_agent::{Prompt, Question};
-use review_github::LONGEST_COMMENT;
+use review_forge::LONGEST_COMMENT;
 use review_triage::{Anchor, Finding, code_span, cut, marker, quiet};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;

@@ -1,17 +1,18 @@
-//! A pull request from GitHub. Requests go one after another, as GitHub advises.
+//! A pull request from its forge. Requests go one after another, as GitHub advises.
 
 use review_coverage::People;
-use review_github::Pull;
+use review_forge::Forge;
+use review_forge::Pull;
 use review_kg::Kept;
 use review_model::Records;
 
 use super::branches::Branches;
 use super::history::commits_read;
 use super::objects::Objects;
-use super::{Loaded, OnGitHub, RemoteStore, Said, people, proposed, store};
+use super::{Loaded, OnForge, RemoteStore, Said, people, proposed, store};
 use crate::{FlowError, Settings, Warnings, Workspace, policy};
 
-impl OnGitHub {
+impl<F: AsRef<dyn Forge>> OnForge<F> {
     pub(crate) async fn load(
         &self,
         workspace: &Workspace,
@@ -82,11 +83,8 @@ impl OnGitHub {
         objects.gather(commits_read(&loaded).iter().map(String::as_str));
 
         (self.progress)("Looking up permissions");
-        people::look_up(&self.client, pull, &mut loaded).await;
-        // An organisation's list of collaborators leaves out those who write through a team.
-        if pull.is_in_personal_repo {
-            people::check_if_alone(&self.client, &mut loaded).await;
-        }
+        people::look_up(self.forge(), pull, &mut loaded).await;
+        people::check_if_alone(self.forge(), pull, &mut loaded).await;
         Ok(loaded)
     }
 }

@@ -1,4 +1,4 @@
-//! The event that started a GitHub Actions run.
+//! The event that started a run of Actions.
 
 use review_model::{Commit, PullNumber, Repo};
 use serde_json::Value;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use review_model::{InvalidValue, PullRequest, Repo};
 use url::Url;
 
-/// A GitHub site: github.com, a `*.ghe.com` tenant, or an Enterprise Server.
+/// A forge's site: github.com, a `*.ghe.com` tenant, or someone's own server.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Host(String);
 
@@ -19,29 +19,25 @@ impl Host {
             .iter()
             .find_map(|prefix| name.strip_prefix(prefix))
             .map(|site| Self(site.to_owned()));
-        site.filter(|site| !site.is_enterprise_server()).unwrap_or(Self(name))
+        site.filter(|site| !site.is_self_hosted()).unwrap_or(Self(name))
     }
 
-    pub(crate) fn of(url: &Url) -> Self {
+    /// The site that `url` is on.
+    pub fn of(url: &Url) -> Self {
         let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
         Self::new(&format!("{}{port}", url.host_str().unwrap_or_default()))
     }
 
-    pub(crate) fn without_port(&self) -> Self {
+    /// The same site, with no port named.
+    #[must_use]
+    pub fn without_port(&self) -> Self {
         let split = self.0.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
         Self(split.map_or(&*self.0, |(name, _)| name).to_owned())
     }
 
-    pub(crate) fn is_enterprise_server(&self) -> bool {
+    /// Whether it is someone's own server, and not one that GitHub runs.
+    pub fn is_self_hosted(&self) -> bool {
         self.0 != "github.com" && !self.0.ends_with(".ghe.com")
-    }
-
-    pub(crate) fn rest_address(&self) -> String {
-        if self.is_enterprise_server() {
-            format!("https://{self}/api/v3")
-        } else {
-            format!("https://api.{self}")
-        }
     }
 }
 
@@ -143,17 +139,6 @@ mod tests {
         }
         for text in ["guide", "acme/..", "a/b/c/d", "acme/gu ide"] {
             assert!(text.parse::<RepoAddress>().is_err(), "{text}");
-        }
-    }
-
-    #[test]
-    fn each_kind_of_site_has_its_api() {
-        for (site, api) in [
-            ("GitHub.com", "https://api.github.com"),
-            ("https://acme.ghe.com/", "https://api.acme.ghe.com"),
-            ("api.example.org", "https://api.example.org/api/v3"),
-        ] {
-            assert_eq!(Host::new(site).rest_address(), api);
         }
     }
 }

@@ -1,9 +1,9 @@
-//! What can go wrong with GitHub, and what to do about it.
+//! What can go wrong with a forge, and what to do about it.
 
 /// A request that did not give what was asked for. No message holds the token.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says what its variant is")]
-pub enum GitHubError {
+pub enum ForgeError {
     #[error(
         "{0} is not an http or https address: set it to one such as https://api.github.com, or unset it"
     )]
@@ -54,13 +54,13 @@ pub enum GitHubError {
     OtherOrigin(String),
     #[error("the answers from {0} lead on without end: check GITHUB_API_URL and any proxy")]
     Endless(String),
-    #[error("the answer from {0} is larger than {largest} MiB, the most that is read: check GITHUB_API_URL and any proxy", largest = crate::client::LARGEST_ANSWER >> 20)]
+    #[error("the answer from {0} is larger than {largest} MiB, the most that is read: check GITHUB_API_URL and any proxy", largest = crate::LARGEST_ANSWER >> 20)]
     TooLarge(String),
     #[error("GitHub listed {listed} of the {expected} {what}: try again once they stop changing")]
     Partial { what: String, listed: usize, expected: usize },
 }
 
-impl GitHubError {
+impl ForgeError {
     /// Whether what was asked for is not there, or not for this token.
     pub fn is_absence(&self) -> bool {
         matches!(
@@ -69,13 +69,27 @@ impl GitHubError {
         )
     }
 
+    /// Whether the forge refused an inline comment for its place, and for nothing else.
+    pub fn refuses_place(&self) -> bool {
+        const SIGNS: [&str; 6] = [
+            "could not be resolved",
+            "part of the diff",
+            "same hunk",
+            "thread.line",
+            "thread.path",
+            "thread.diff_hunk",
+        ];
+        matches!(self, Self::Invalid { message, .. } if SIGNS.iter().any(|sign| message.contains(sign)))
+    }
+
     /// Whether a write that ended so may have been stored all the same.
-    pub(crate) fn leaves_doubt(&self) -> bool {
+    pub fn leaves_doubt(&self) -> bool {
         matches!(self, Self::Failing { .. } | Self::Unreachable { .. } | Self::Unreadable { .. })
     }
 
     /// Names the permission that a forbidden write needs, as a workflow spells it.
-    pub(crate) fn needing(self, permission: &str) -> Self {
+    #[must_use]
+    pub fn needing(self, permission: &str) -> Self {
         match self {
             Self::Forbidden { url, message, .. } => {
                 Self::Forbidden { url, message, needs: format!("the permission {permission}") }

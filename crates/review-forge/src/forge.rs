@@ -1,0 +1,195 @@
+//! The seam between the use cases and a forge.
+
+use std::collections::{HashMap, HashSet};
+
+use review_model::{
+    Comment, CommentId, Commit, Conversation, Login, PullRequest, Repo, Review, Thread,
+};
+use secrecy::SecretString;
+
+use crate::{
+    ChangedFile, Check, CommitStatus, Course, ForgeError, Host, InlineDraft, Issue, Listing, Pull,
+    Push, Reaction,
+};
+
+/// Why a forge cannot do or tell something, for this token or at all. Asking again would not help.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Unable(String);
+
+impl Unable {
+    /// `why` names the cause, and any remedy.
+    pub fn because(why: impl std::fmt::Display) -> Self {
+        Self(why.to_string())
+    }
+
+    fn to(what: &str) -> Self {
+        Self(format!("this forge cannot {what}"))
+    }
+}
+
+/// The answer to what not every forge can do or tell. A request that failed is a [`ForgeError`] instead.
+pub type Able<T> = Result<T, Unable>;
+
+type Asked<T> = Result<T, ForgeError>;
+
+/// What was found, and what the forge failed to give beside it.
+#[derive(Debug, Default)]
+pub struct Partly<T> {
+    /// As much as there is.
+    pub found: T,
+    /// Empty if that is all.
+    pub errors: Vec<String>,
+}
+
+/// A service that holds pull requests.
+///
+/// A listing is whole, oldest first, or an error. Whatever is posted has a hidden marker in its body,
+/// and is posted once: after a write that may have been stored, look for it before sending it again.
+/// A method with a default is one that a forge may lack, and the default says so.
+#[async_trait::async_trait]
+pub trait Forge: Send + Sync {
+    /// The site that it is.
+    fn site(&self) -> Host;
+
+    /// For a `clone_url` that it gave: the origin, and the `Authorization` value that lets git in there.
+    fn git_authorization(&self, _clone_url: &str) -> Option<(String, SecretString)> {
+        None
+    }
+
+    // Loading a pull request
+
+    /// The pull request, as it is now.
+    async fn pull(&self, pull: &PullRequest) -> Asked<Pull>;
+
+    /// Some of a repository's pull requests.
+    async fn pulls(&self, repo: &Repo, which: Listing<'_>) -> Asked<Vec<Pull>>;
+
+    /// The trunk of a stack that the forge itself keeps the pull request in.
+    async fn stack_trunk(&self, _pull: &PullRequest) -> Option<String> {
+        None
+    }
+
+    /// The conversation's comments.
+    async fn conversation(&self, pull: &PullRequest) -> Asked<Conversation>;
+
+    /// The same, where each edited tag says so, and who edited it as far as that is known.
+    async fn conversation_with_edits(&self, pull: &Pull) -> Asked<Conversation>;
+
+    /// The submitted reviews.
+    async fn reviews(&self, pull: &PullRequest) -> Asked<Vec<Review>>;
+
+    /// The inline threads, and whether each is resolved.
+    async fn threads(&self, pull: &PullRequest) -> Asked<Partly<Vec<Thread>>>;
+
+    /// Every inline comment, in threads that need not say whether they are resolved.
+    async fn inline_comments(&self, pull: &Pull) -> Asked<Vec<Thread>>;
+
+    /// What bears on earlier verdicts. With `is_degraded`, the forge has just told less than it usually does.
+    async fn course(&self, pull: &PullRequest, is_degraded: bool) -> Asked<Course>;
+
+    /// Every push to `branch`.
+    async fn pushes(&self, _repo: &Repo, _branch: &str) -> Asked<Able<Vec<Push>>> {
+        Ok(Err(Unable::to("list pushes")))
+    }
+
+    // People
+
+    /// Whether `login` may push to `repo`.
+    async fn may_write(&self, repo: &Repo, login: &Login) -> Asked<Able<bool>>;
+
+    /// Whether it is certain that nobody but its author may push to the pull request's repository.
+    async fn is_author_alone(&self, _pull: &Pull) -> bool {
+        false
+    }
+
+    /// Whose token this is, if the forge says.
+    async fn viewer(&self) -> Option<Login>;
+
+    /// Who the token of the forge's own workflows posts as.
+    fn workflow_login(&self) -> Login;
+
+    /// Whether `login` is whose token this is. A token that does not tell is taken for a workflow's.
+    async fn is_viewer(&self, login: &Login) -> bool {
+        self.viewer().await.unwrap_or_else(|| self.workflow_login()).is_same_person(login)
+    }
+
+    // The summary, tags and the commit status
+
+    /// Posts a conversation comment. Those `known` were there before.
+    async fn post_once(
+        &self,
+        pull: &PullRequest,
+        body: &str,
+        known: &[CommentId],
+    ) -> Asked<Comment>;
+
+    /// Replaces a conversation comment's text, and says whether it was still there.
+    async fn rewrite(&self, repo: &Repo, id: CommentId, body: &str) -> Asked<bool>;
+
+    /// Deletes a conversation comment, unless it is gone already.
+    async fn delete(&self, repo: &Repo, id: CommentId) -> Asked<()>;
+
+    /// Whether the latest status of that name on `commit` says what `status` does.
+    async fn has_status(&self, repo: &Repo, commit: &Commit, status: &CommitStatus) -> Asked<bool>;
+
+    /// Sets `status` on `commit`.
+    async fn set_status(&self, repo: &Repo, commit: &Commit, status: &CommitStatus) -> Asked<()>;
+
+    /// Waits until the next thing may be posted. What must hold for a write is best checked after this.
+    async fn wait_for_turn(&self) {}
+
+    /// Waits before look number `looked + 1` at something that the forge has yet to show.
+    async fn pause(&self, _looked: u32) {}
+
+    // Reviewing, and answering threads
+
+    /// The changed files, as the forge's own diff has them. It may stop short of [`Pull::changed_files`].
+    async fn changed_files(&self, pull: &PullRequest) -> Asked<Vec<ChangedFile>>;
+
+    /// How the checks of `commit` went.
+    async fn checks(&self, _repo: &Repo, _commit: &Commit) -> Partly<Vec<Check>> {
+        Partly { found: Vec::new(), errors: vec![Unable::to("list checks").0] }
+    }
+
+    /// The issue with this number.
+    async fn issue(&self, repo: &Repo, number: u64) -> Asked<Issue>;
+
+    /// The reactions to those of the inline comments `wanted` that have any.
+    async fn reactions(
+        &self,
+        _pull: &PullRequest,
+        _wanted: &HashSet<CommentId>,
+    ) -> Asked<HashMap<CommentId, Vec<Reaction>>> {
+        Ok(HashMap::new())
+    }
+
+    /// Starts a thread at the pull request's head. Any inline comment up to `last_seen` was there before.
+    async fn start_thread(
+        &self,
+        pull: &Pull,
+        draft: &InlineDraft,
+        last_seen: Option<CommentId>,
+    ) -> Asked<Comment>;
+
+    /// Starts several there, in one review that takes no side. One bad place fails them all.
+    async fn start_threads(&self, pull: &Pull, body: &str, drafts: &[InlineDraft]) -> Asked<()>;
+
+    /// Approves the head, and gives the review's address.
+    async fn approve(&self, pull: &Pull, body: &str) -> Asked<Able<String>>;
+
+    /// Replies at the end of `thread`.
+    async fn reply(
+        &self,
+        _pull: &PullRequest,
+        _thread: &Thread,
+        _body: &str,
+    ) -> Asked<Able<Comment>> {
+        Ok(Err(Unable::to("reply in a thread")))
+    }
+
+    /// Resolves the threads with these ids. Each succeeds or fails by itself, and a failure says why.
+    async fn resolve(&self, ids: &[&str]) -> Vec<Result<(), String>> {
+        vec![Err(Unable::to("resolve a thread").0); ids.len()]
+    }
+}

@@ -1,0 +1,27 @@
+//! One of revpin's own parts: what its use cases ask of a forge, the service that holds pull requests.
+//!
+//! A new forge implements [`Forge`]. The use cases reach it in no other way.
+
+mod address;
+mod commit_status;
+mod course;
+mod details;
+mod error;
+mod event;
+mod forge;
+mod pull;
+
+pub use address::{Host, PullAddress, RepoAddress};
+pub use async_trait::async_trait;
+pub use commit_status::{CommitState, CommitStatus};
+pub use course::{Course, Push};
+pub use details::{ChangedFile, Check, InlineDraft, Issue, Reaction};
+pub use error::ForgeError;
+pub use event::{Event, Subject};
+pub use forge::{Able, Forge, Partly, Unable};
+pub use pull::{Listing, Pull};
+
+/// A forge may refuse a comment of more characters.
+pub const LONGEST_COMMENT: usize = 65_536;
+/// In bytes, unpacked. A page of a hundred of the longest comments takes a fifth of it.
+pub const LARGEST_ANSWER: usize = 128 << 20;

@@ -1,0 +1,211 @@
+//! GitHub as a [`Forge`]: which of its routes answers each question, and what it cannot tell.
+
+use std::collections::{HashMap, HashSet};
+
+use review_forge::{Able, Course, Forge, Listing, Unable};
+use review_model::{
+    Comment, CommentId, Commit, Conversation, Login, PullRequest, Repo, Review, Thread,
+};
+use secrecy::SecretString;
+
+use crate::{
+    ChangedFile, Check, Client, CommitStatus, GitHubError, Host, InlineDraft, Issue, Partly, Pull,
+    Push, Reaction,
+};
+
+type Asked<T> = Result<T, GitHubError>;
+
+impl AsRef<dyn Forge> for Client {
+    fn as_ref(&self) -> &(dyn Forge + 'static) {
+        self
+    }
+}
+
+#[review_forge::async_trait]
+impl Forge for Client {
+    fn site(&self) -> Host {
+        self.host()
+    }
+
+    fn git_authorization(&self, clone_url: &str) -> Option<(String, SecretString)> {
+        Self::git_authorization(self, clone_url)
+    }
+
+    async fn pull(&self, pull: &PullRequest) -> Asked<Pull> {
+        Self::pull(self, pull).await
+    }
+
+    async fn pulls(&self, repo: &Repo, which: Listing<'_>) -> Asked<Vec<Pull>> {
+        match which {
+            Listing::Open => self.open_pulls(repo).await,
+            Listing::LatelyEnded => self.lately_closed_pulls(repo).await,
+            Listing::OpenFrom { branch, owner } => self.pulls_from(repo, owner, branch).await,
+            Listing::EverFrom(branch) => self.every_pull_from(repo, branch).await,
+        }
+    }
+
+    async fn stack_trunk(&self, pull: &PullRequest) -> Option<String> {
+        Self::stack_trunk(self, pull).await
+    }
+
+    async fn conversation(&self, pull: &PullRequest) -> Asked<Conversation> {
+        Self::conversation(self, pull).await
+    }
+
+    async fn conversation_with_edits(&self, pull: &Pull) -> Asked<Conversation> {
+        Self::conversation_with_edits(self, pull).await
+    }
+
+    async fn reviews(&self, pull: &PullRequest) -> Asked<Vec<Review>> {
+        Self::reviews(self, pull).await
+    }
+
+    async fn threads(&self, pull: &PullRequest) -> Asked<Partly<Vec<Thread>>> {
+        Self::threads(self, pull).await
+    }
+
+    async fn inline_comments(&self, pull: &Pull) -> Asked<Vec<Thread>> {
+        self.threads_by_rest(pull).await
+    }
+
+    async fn course(&self, pull: &PullRequest, is_degraded: bool) -> Asked<Course> {
+        if !is_degraded
+            && let Ok(course) = self.course_by_graphql(pull).await
+            && course.errors.is_empty()
+        {
+            return Ok(course.found);
+        }
+        self.course_by_rest(pull).await
+    }
+
+    async fn pushes(&self, repo: &Repo, branch: &str) -> Asked<Able<Vec<Push>>> {
+        match Self::pushes(self, repo, branch).await {
+            Err(error) if error.is_absence() || matches!(error, GitHubError::Forbidden { .. }) => {
+                Ok(Err(Unable::because(error)))
+            }
+            told => told.map(Ok),
+        }
+    }
+
+    async fn may_write(&self, repo: &Repo, login: &Login) -> Asked<Able<bool>> {
+        let why = match self.can_write(repo, login).await {
+            Err(GitHubError::TokenNeeded(_)) => {
+                "that needs a token: set GH_TOKEN, or run `gh auth login`"
+            }
+            Err(GitHubError::Forbidden { .. }) => {
+                "GitHub tells only those with write permission: use such a token"
+            }
+            told => return told.map(Ok),
+        };
+        Ok(Err(Unable::because(why)))
+    }
+
+    /// An organisation's list of collaborators leaves out those who write through a team.
+    async fn is_author_alone(&self, pull: &Pull) -> bool {
+        let is_author = |writer: &Login| writer.is_same_person(&pull.author);
+        pull.is_in_personal_repo
+            && self.some_writers(pull.id.repo()).await.is_ok_and(|all| all.iter().all(is_author))
+    }
+
+    async fn viewer(&self) -> Option<Login> {
+        Self::viewer(self).await
+    }
+
+    fn workflow_login(&self) -> Login {
+        "github-actions[bot]".parse().expect("this is a login")
+    }
+
+    async fn post_once(
+        &self,
+        pull: &PullRequest,
+        body: &str,
+        known: &[CommentId],
+    ) -> Asked<Comment> {
+        self.post_comment(pull, body, |comment| known.contains(&comment.id())).await
+    }
+
+    async fn rewrite(&self, repo: &Repo, id: CommentId, body: &str) -> Asked<bool> {
+        match self.edit_comment(repo, id, body).await {
+            Err(GitHubError::NotFound { .. }) => Ok(false),
+            edited => edited.map(|()| true),
+        }
+    }
+
+    async fn delete(&self, repo: &Repo, id: CommentId) -> Asked<()> {
+        self.delete_comment(repo, id).await
+    }
+
+    async fn has_status(&self, repo: &Repo, commit: &Commit, status: &CommitStatus) -> Asked<bool> {
+        Self::has_status(self, repo, commit, status).await
+    }
+
+    async fn set_status(&self, repo: &Repo, commit: &Commit, status: &CommitStatus) -> Asked<()> {
+        Self::set_status(self, repo, commit, status).await
+    }
+
+    async fn wait_for_turn(&self) {
+        Self::wait_for_turn(self).await;
+    }
+
+    async fn pause(&self, looked: u32) {
+        Self::pause(self, looked).await;
+    }
+
+    async fn changed_files(&self, pull: &PullRequest) -> Asked<Vec<ChangedFile>> {
+        Self::changed_files(self, pull).await
+    }
+
+    async fn checks(&self, repo: &Repo, commit: &Commit) -> Partly<Vec<Check>> {
+        let mut all = Partly::<Vec<Check>>::default();
+        for listed in [self.check_runs(repo, commit).await, self.statuses(repo, commit).await] {
+            match listed {
+                Ok(checks) => all.found.extend(checks),
+                Err(error) => all.errors.push(error.to_string()),
+            }
+        }
+        all
+    }
+
+    async fn issue(&self, repo: &Repo, number: u64) -> Asked<Issue> {
+        Self::issue(self, repo, number).await
+    }
+
+    async fn reactions(
+        &self,
+        pull: &PullRequest,
+        wanted: &HashSet<CommentId>,
+    ) -> Asked<HashMap<CommentId, Vec<Reaction>>> {
+        Self::reactions(self, pull, |id| wanted.contains(&id)).await
+    }
+
+    async fn start_thread(
+        &self,
+        pull: &Pull,
+        draft: &InlineDraft,
+        last_seen: Option<CommentId>,
+    ) -> Asked<Comment> {
+        self.post_inline(&pull.id, &pull.head_commit, draft, last_seen).await
+    }
+
+    async fn start_threads(&self, pull: &Pull, body: &str, drafts: &[InlineDraft]) -> Asked<()> {
+        self.post_review(&pull.id, &pull.head_commit, body, drafts).await.map(drop)
+    }
+
+    async fn approve(&self, pull: &Pull, body: &str) -> Asked<Able<String>> {
+        match Self::approve(self, &pull.id, &pull.head_commit, body).await {
+            Err(GitHubError::Invalid { message, .. }) if message.contains("own pull request") => {
+                Ok(Err(Unable::because("GitHub lets nobody approve their own pull request")))
+            }
+            approved => approved.map(Ok),
+        }
+    }
+
+    async fn reply(&self, pull: &PullRequest, thread: &Thread, body: &str) -> Asked<Able<Comment>> {
+        let last = thread.replies.last().unwrap_or(&thread.first);
+        Self::reply(self, pull, thread.first.id(), last.id(), body).await.map(Ok)
+    }
+
+    async fn resolve(&self, ids: &[&str]) -> Vec<Result<(), String>> {
+        self.resolve_threads(ids).await
+    }
+}
