@@ -215,7 +215,7 @@ impl<'a> Evidence<'a> {
         Report {
             format: Report::FORMAT,
             covered: folio.are_clear()
-                && (policy.is_folio || more == MoreFacts::default())
+                && (!policy.rules.has_more_holds || more == MoreFacts::default())
                 && self.limits.gaps.is_empty(),
             repo: self.ledger.pull().repo().clone(),
             pr: self.ledger.pull().number(),
@@ -255,8 +255,9 @@ impl<'a> Evidence<'a> {
 
     fn report_changes(&self, placed: &Placed<'_>, rights: Rights<'_>) -> Vec<BlockReport> {
         let changes = self.changeset.changes().iter().enumerate();
-        let to_review = changes
-            .filter(|(_, change)| !rights.policy.is_folio || change.kind() != ChangeKind::Removed);
+        let to_review = changes.filter(|(_, change)| {
+            rights.policy.rules.reviews_removals || change.kind() != ChangeKind::Removed
+        });
         let report = |(index, change)| {
             let subject = Subject { change, is_reverted: false, given: placed.on_change(index) };
             BlockReport::new(subject, rights, self.past)
@@ -300,7 +301,7 @@ impl<'a> Evidence<'a> {
         let Some(rendered) = self.rendered else { return Pages::default() };
         let is_covered = |given: &Vec<_>| {
             let tally = Tally::of(given, policy);
-            !tally.covering.is_empty() && (policy.is_folio || tally.holding.is_empty())
+            !tally.covering.is_empty() && (policy.rules.changes_covers || tally.holding.is_empty())
         };
         let others = placed
             .on_others

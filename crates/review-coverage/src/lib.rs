@@ -1,7 +1,36 @@
 //! The gate of accountable pull-request review, with no I/O, async or clock.
 //!
-//! [`Evidence`] holds what is known about a pull request. Judging it by a [`Policy`] gives a
+//! A [`Case`] holds what is known about a pull request. Judging it by a [`Policy`] gives a
 //! [`Report`]: whether the change is covered, the [`Facts`], and the state of each changed block.
+//!
+//! ```
+//! use review_coverage::{BlockState, Case, Permission, Policy};
+//! use review_model::{Association, Comment, Conversation, PullRequest, Snapshot, json};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! // As `revpin blocks --json` and `revpin changes --json` print them.
+//! let blocks = json::from_str(r#"{"guide.md#dose": {"hash": "9f2c"}}"#)?;
+//! let changes = json::from_str(r#"{"changes": [{"change": "added", "label": "guide.md#dose"}]}"#)?;
+//! let head = Snapshot::new("3f2a1c9".parse()?, blocks).with_changeset(changes);
+//!
+//! let url = "https://github.com/acme/handbook/pull/7#issuecomment-1";
+//! let tag = "block: guide.md#dose\nverdict: ok";
+//! let comment = Comment::new(1.try_into()?, url, "2026-03-01T08:00:00Z".parse()?, tag);
+//! let conversation = Conversation::from_iter([comment.by("ana".parse()?, Association::Member)]);
+//!
+//! let pull = PullRequest::new("acme/handbook".parse()?, "7".parse()?);
+//! let mut case = Case::new(pull, &head, &conversation, "2026-03-02T09:00:00Z".parse()?);
+//! let (report, _warnings) = case.judge(&Policy::default());
+//! assert_eq!(report.blocks()[0].state(), BlockState::Unreviewed);
+//!
+//! // A verdict counts only from someone with write permission or a role.
+//! case.people.set(&"ana".parse()?, Permission::Write);
+//! assert!(case.judge(&Policy::default()).0.is_covered());
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! If you have a ledger that was ingested earlier, and no conversation, judge its [`Evidence`]:
 //!
 //! ```
 //! use review_coverage::{BlockState, Evidence, Policy};
@@ -22,36 +51,9 @@
 //! # Ok(())
 //! # }
 //! ```
-//!
-//! Under any policy but [`Policy::folio`], a verdict counts only if [`People`] gives its author
-//! write permission or the policy gives them a role. Ingest with [`People::authority`] to match:
-//!
-//! ```
-//! use review_coverage::{Evidence, People, Permission, Policy};
-//! use review_model::{Association, Blocks, Changeset, Comment, Conversation, Ingest, PullRequest, Snapshot, json};
-//!
-//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! # let changeset: Changeset = json::from_str(r#"{"changes": [{"change": "added", "label": "prose:dose"}]}"#)?;
-//! # let blocks: Blocks = json::from_str(r#"{"prose:dose": {"hash": "9f2c"}}"#)?;
-//! let (policy, mut people) = (Policy::default(), People::new(Some("cho".parse()?)));
-//! people.set(&"ana".parse()?, Permission::Write);
-//!
-//! let url = "https://github.com/acme/handbook/pull/7#issuecomment-1";
-//! let said = Comment::new(1.try_into()?, url, "2026-03-01T08:00:00Z".parse()?, "block: prose:dose\nverdict: ok");
-//! let conversation = Conversation::from_iter([said.by("ana".parse()?, Association::Member)]);
-//!
-//! let pull = PullRequest::new("acme/handbook".parse()?, "7".parse()?);
-//! let head = Snapshot::new("3f2a1c9".parse()?, blocks.clone());
-//! let ingest = Ingest::new(pull, &head, "2026-03-02T09:00:00.000Z".parse()?);
-//! let ledger = ingest.authority(&people.authority(&policy)).run(&conversation).ledger;
-//!
-//! let evidence = Evidence::new(&changeset, &blocks, ledger).people(people).conversation(&conversation);
-//! assert!(evidence.judge(&policy).is_covered());
-//! # Ok(())
-//! # }
-//! ```
 
 mod blocks;
+mod case;
 mod evidence;
 mod facts;
 mod holds;
@@ -70,6 +72,7 @@ mod tally;
 mod trust;
 
 pub use blocks::{BlockReport, BlockState, VerdictOnBlock};
+pub use case::Case;
 pub use evidence::{Evidence, Limits};
 pub use facts::{Facts, Measured, MoreFacts, Prediction};
 pub use holds::{ChangeRequest, Discounted, ThreadReport, ThreadState};

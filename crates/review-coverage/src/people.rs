@@ -24,7 +24,7 @@ pub enum Permission {
 pub struct People {
     author: Option<Login>,
     /// By login in lower case.
-    permissions: HashMap<String, Permission>,
+    permissions: HashMap<Login, Permission>,
     pub(crate) is_author_alone: bool,
 }
 
@@ -36,7 +36,7 @@ impl People {
 
     /// Says what `login` may do.
     pub fn set(&mut self, login: &Login, permission: Permission) {
-        self.permissions.insert(login.as_str().to_ascii_lowercase(), permission);
+        self.permissions.insert(login.folded(), permission);
     }
 
     /// Says that nobody but the author has write permission.
@@ -54,7 +54,7 @@ impl People {
         if login.is_ghost() {
             return Permission::Read;
         }
-        self.permissions.get(&login.as_str().to_ascii_lowercase()).copied().unwrap_or_default()
+        self.permissions.get(&login.folded()).copied().unwrap_or_default()
     }
 
     /// Who decides under `policy`, for [`Ingest::authority`](review_model::Ingest::authority).
@@ -70,7 +70,7 @@ impl People {
         role: &Role,
     ) -> Option<String> {
         let rights = Rights { policy, people: self };
-        if policy.is_folio {
+        if policy.rules.anyone_counts {
             None
         } else if self.is_author(reviewer) && !policy.gate.self_review {
             Some(format!(
@@ -109,7 +109,7 @@ pub(crate) struct Rights<'a> {
 impl Rights<'_> {
     /// Why a defect, a thread or a request for changes by `login` does not hold the gate.
     pub(crate) fn objection_to_hold(&self, login: &Login) -> Option<String> {
-        if self.policy.is_folio
+        if self.policy.rules.anyone_counts
             || self.policy.has_role(login)
             || self.people.permission(login) != Permission::Read
         {
@@ -158,6 +158,6 @@ impl Authority for Rights<'_> {
     }
 
     fn goes_by_intent(&self) -> bool {
-        !self.policy.is_folio
+        self.policy.rules.decides_by_intent
     }
 }

@@ -49,11 +49,14 @@ impl<'a> Placer<'a> {
     }
 
     pub(crate) fn place(&self, signoff: &Signoff<'_>) -> Placement {
-        let mut placement =
-            match signoff.pin.as_ref().filter(|pin| pin.has_sides() && !self.policy.is_folio) {
-                Some(pin) => self.by_pin(&signoff.label, pin, signoff.judgement),
-                None => self.by_hash(signoff),
-            };
+        let mut placement = match signoff
+            .pin
+            .as_ref()
+            .filter(|pin| pin.has_sides() && !self.policy.rules.matches_by_hash)
+        {
+            Some(pin) => self.by_pin(&signoff.label, pin, signoff.judgement),
+            None => self.by_hash(signoff),
+        };
         if signoff.is_deleted {
             placement.standing = Standing::Deleted;
         }

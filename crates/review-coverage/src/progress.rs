@@ -69,8 +69,8 @@ pub(crate) fn of_reviewers(
         approving.map(|(said, it)| (signoff::when(said), said.author(), true, Some(it.commit())));
     let mut words: Vec<_> = counted.chain(approving).collect();
     words.sort_by_key(|word| word.0);
-    let last_words: BTreeMap<String, _> =
-        words.into_iter().map(|word| (word.1.as_str().to_ascii_lowercase(), word)).collect();
+    let last_words: BTreeMap<Login, _> =
+        words.into_iter().map(|word| (word.1.folded(), word)).collect();
     let progress = |(_, reviewer, approved, commit): (_, &Login, bool, Option<&Commit>)| {
         let (reviewer, commit) = (reviewer.clone(), commit.cloned());
         let [current, stale, waived, reverted, dropped] = [0; 5];

@@ -79,8 +79,9 @@ impl<'a> Finder<'a> {
 
     /// Whether `signoff` covered a change that neither the pull request nor its base has now.
     fn is_undone(&self, signoff: &Signoff<'_>, placement: &Placement) -> bool {
-        let covered =
-            signoff.counts && signoff.judgement != Judgement::Changes && !self.policy.is_folio;
+        let covered = signoff.counts
+            && signoff.judgement != Judgement::Changes
+            && self.policy.rules.reviews_reverts;
         let Some(pin) = signoff.pin.as_ref().filter(|_| covered && placement.change.is_none())
         else {
             return false;

@@ -65,7 +65,8 @@ impl Looks<'_> {
     /// Notes on `blocks`, which start with the changeset's, what each such review saw of them.
     pub(crate) fn note_on(&self, blocks: &mut [BlockReport]) -> Vec<LastSeen> {
         let latest = reviews::latest(self.evidence.reviews);
-        let looks = latest.filter(|review| !self.policy.is_folio && self.is_look(review));
+        let looks =
+            latest.filter(|review| self.policy.rules.notes_last_seen && self.is_look(review));
         looks.filter_map(|review| self.note_one(review, blocks)).collect()
     }
 

@@ -170,9 +170,9 @@ impl<'a> Signoffs<'a> {
 
     /// Logins ignore case. The latest spelling stands for the person.
     fn spell_each_reviewer_one_way(&mut self) {
-        let mut spellings: HashMap<String, &Login> = HashMap::new();
+        let mut spellings: HashMap<Login, &Login> = HashMap::new();
         for signoff in self.all.iter_mut().rev() {
-            let person = signoff.reviewer.as_str().to_ascii_lowercase();
+            let person = signoff.reviewer.folded();
             signoff.reviewer = spellings.entry(person).or_insert(signoff.reviewer);
         }
     }

@@ -55,7 +55,7 @@ impl<'a> Tally<'a> {
             latest.push(signoff);
         }
         let holding = latest.iter().copied().filter(|signoff| asks_for_changes(signoff)).collect();
-        latest.retain(|signoff| policy.is_folio || !asks_for_changes(signoff));
+        latest.retain(|signoff| policy.rules.changes_covers || !asks_for_changes(signoff));
         Self { covering: latest, holding }
     }
 }

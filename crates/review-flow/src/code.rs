@@ -253,7 +253,7 @@ fn block_at(blocks: &Blocks, path: &str, line: Option<u32>) -> Option<Label> {
     let innermost = own()
         .filter_map(|(label, block)| Some((label, block.lines().filter(holds)?)))
         .max_by_key(|(_, lines)| lines[0]);
-    let whole = || own().find(|(label, _)| !label.as_str().contains('#')).map(|(label, _)| label);
+    let whole = || own().find(|(label, _)| label.fragment().is_none()).map(|(label, _)| label);
     let of_folio = || {
         blocks.iter().find(|(_, block)| block.file() == manifest.as_deref()).map(|(label, _)| label)
     };

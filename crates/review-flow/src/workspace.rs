@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use review_git::{GitError, ObjectId, Repository, Tree, path};
-use review_model::{Commit, Revision};
+use review_model::{Commit, Commits, Revision};
 
 use crate::FlowError;
 
@@ -166,4 +166,24 @@ impl Version {
 /// A git id, as the records name a commit.
 pub fn to_commit(id: ObjectId) -> Commit {
     id.to_string().parse().expect("a git id is not empty")
+}
+
+impl Commits for Workspace {
+    fn find(&self, digits: &str) -> Result<Commit, String> {
+        let repository = self.repository();
+        let repository =
+            repository.map_err(|_| format!("there is no git history to look {digits} up in"))?;
+        let found = repository.find_commit(digits).map_err(|error| error.to_string())?;
+        found.map(to_commit).ok_or_else(|| format!("the commit {digits:.12} is not to be had"))
+    }
+
+    fn reaches(&self, tip: &Commit, commit: &Commit) -> bool {
+        self.repository().is_ok_and(|repository| reaches(&repository, tip, commit))
+    }
+}
+
+/// It does not if either is missing.
+pub(crate) fn reaches(repository: &Repository, tip: &Commit, commit: &Commit) -> bool {
+    let [tip, commit] = [tip, commit].map(|it| repository.find_commit(it.as_str()).ok().flatten());
+    tip.zip(commit).is_some_and(|(tip, commit)| repository.reaches(tip, commit))
 }

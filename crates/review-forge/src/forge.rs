@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use review_model::{
-    Comment, CommentId, Commit, Conversation, Login, PullRequest, Repo, Review, Thread,
+    Comment, CommentId, Commit, Conversation, Course, Login, PullRequest, Push, Repo, Review,
+    Thread,
 };
 use secrecy::SecretString;
 
 use crate::{
-    ChangedFile, Check, CommitStatus, Course, ForgeError, Host, InlineDraft, Issue, Listing, Pull,
-    Push, Reaction,
+    ChangedFile, Check, CommitStatus, ForgeError, Host, InlineDraft, Issue, Listing, Pull, Reaction,
 };
 
 /// Why a forge cannot do or tell something, for this token or at all. Asking again would not help.

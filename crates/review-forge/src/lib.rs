@@ -4,7 +4,6 @@
 
 mod address;
 mod commit_status;
-mod course;
 mod details;
 mod error;
 mod event;
@@ -14,7 +13,6 @@ mod pull;
 pub use address::{Host, PullAddress, RepoAddress};
 pub use async_trait::async_trait;
 pub use commit_status::{CommitState, CommitStatus};
-pub use course::{Course, Push};
 pub use details::{ChangedFile, Check, InlineDraft, Issue, Reaction};
 pub use error::ForgeError;
 pub use event::{Event, Subject};

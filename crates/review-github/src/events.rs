@@ -1,7 +1,6 @@
 //! What happened to a pull request.
 
-use review_forge::Course;
-use review_model::{CommentId, Commit, PullRequest, Timestamp};
+use review_model::{CommentId, Commit, Course, PullRequest, Timestamp};
 use serde::Deserialize;
 
 use crate::{Client, GitHubError, Push};

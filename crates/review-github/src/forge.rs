@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use review_forge::{Able, Course, Forge, Listing, Unable};
+use review_forge::{Able, Forge, Listing, Unable};
 use review_model::{
-    Comment, CommentId, Commit, Conversation, Login, PullRequest, Repo, Review, Thread,
+    Comment, CommentId, Commit, Conversation, Course, Login, PullRequest, Repo, Review, Thread,
 };
 use secrecy::SecretString;
 

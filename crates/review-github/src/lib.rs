@@ -27,7 +27,7 @@ pub use events::Events;
 pub use retry::{Patience, Wait};
 pub use review_forge::{
     ChangedFile, Check, CommitState, CommitStatus, Event, ForgeError as GitHubError, Host,
-    InlineDraft, Issue, LONGEST_COMMENT, Partly, Pull, PullAddress, Push, Reaction, RepoAddress,
-    Subject,
+    InlineDraft, Issue, LONGEST_COMMENT, Partly, Pull, PullAddress, Reaction, RepoAddress, Subject,
 };
+pub use review_model::Push;
 pub use saved::Saved;

@@ -70,7 +70,7 @@ impl Journal {
 
     /// Notes whether `login` has write permission.
     pub fn note_permission(&mut self, login: &Login, can_write: bool) {
-        self.can_write.insert(login.as_str().to_ascii_lowercase(), can_write);
+        self.can_write.insert(login.folded().to_string(), can_write);
     }
 
     /// Notes the text of the policy that applies now.
@@ -95,6 +95,6 @@ impl Journal {
 
     /// Whether `login` had write permission, if that was ever looked up.
     pub fn can_write(&self, login: &Login) -> Option<bool> {
-        self.can_write.get(&login.as_str().to_ascii_lowercase()).copied()
+        self.can_write.get(login.folded().as_str()).copied()
     }
 }

@@ -44,6 +44,11 @@ impl Label {
         }
     }
 
+    /// What follows its `#`: the section or the symbol. The block that stands for a file has none.
+    pub fn fragment(&self) -> Option<&str> {
+        self.split().1
+    }
+
     /// Its path, and its fragment if it has one.
     pub(crate) fn split(&self) -> (&str, Option<&str>) {
         self.0.split_once('#').map_or((&self.0, None), |(path, fragment)| (path, Some(fragment)))

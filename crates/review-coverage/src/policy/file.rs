@@ -141,14 +141,13 @@ fn check(written: Written) -> Result<Policy, Fault> {
         })
     };
     Ok(Policy {
-        also_guarded: Vec::new(),
-        is_folio: false,
         ignore: globs(&written.ignore)?,
         folios: written.folios.iter().map(relative).collect::<Result<_, _>>()?,
         gate: written.gate,
         requirements: written.require.into_iter().map(requirement).collect::<Result<_, _>>()?,
         roles,
         test_commands: written.fix.test,
+        ..Policy::default()
     })
 }
 

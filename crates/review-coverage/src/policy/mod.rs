@@ -1,12 +1,14 @@
 //! Whose reviews count, and what holds the gate: `revpin.toml`.
 
 mod file;
+mod rules;
 
 use std::collections::BTreeMap;
 
 pub use file::PolicyError;
 use globset::GlobSet;
 use review_model::{Login, Role};
+use rules::Rules;
 use serde::Deserialize;
 
 /// The rules that a review is judged by. Parse it from the text of a `revpin.toml`.
@@ -24,8 +26,7 @@ use serde::Deserialize;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
-    /// The folio platform's rules, in place of all below.
-    pub(crate) is_folio: bool,
+    pub(crate) rules: Rules,
     ignore: GlobSet,
     folios: Vec<String>,
     pub(crate) gate: Gate,
@@ -79,7 +80,7 @@ impl Policy {
     /// The folio platform's rules: anyone's verdict or defect counts, all three judgements cover,
     /// and only added and changed blocks need a verdict, which is matched by label and hash.
     pub fn folio() -> Self {
-        Self { is_folio: true, ..Self::default() }
+        Self { rules: Rules::FOLIO, ..Self::default() }
     }
 
     /// Whether the file at `path` needs no review. A requirement on it outweighs `ignore`, and
@@ -102,7 +103,7 @@ impl Policy {
             !rest.contains('/') && (rest.ends_with(".yml") || rest.ends_with(".yaml"))
         });
         let is_listed = FILES.contains(&path) || self.also_guarded.iter().any(|it| it == path);
-        !self.is_folio && (is_workflow || is_listed)
+        self.rules.guards_own_files && (is_workflow || is_listed)
     }
 
     /// Guards `paths` too: where `revpin.toml` is a symbolic link, those that it is read through.

@@ -1,9 +1,9 @@
 //! Plays a line of history, and says in a line what the gate makes of it.
 
-use review_coverage::{BlockReport, BlockState, Evidence, Limits, People, Permission, Report};
+use review_coverage::{BlockReport, BlockState, Case, Limits, People, Permission, Report};
 use review_model::{
-    Approval, Association, Comment, Conversation, Edit, History, Ingest, Label, Login, PullRequest,
-    Records, Rendered, Resolution, Reverted, Review, ReviewState, Thread, ThreadAnchor,
+    Approval, Association, Comment, Conversation, Edit, History, Label, Login, PullRequest,
+    Records, Rendered, Resolution, Review, ReviewState, Thread, ThreadAnchor,
 };
 
 use crate::branch::{self, Branch, Push, Text, Tree};
@@ -207,30 +207,17 @@ impl Story {
     }
 
     pub(crate) fn judge(&self) -> Report {
-        self.judge_with(self.judge_with(&[]).reverted())
-    }
-
-    fn judge_with(&self, reverted: &[Reverted]) -> Report {
-        let (policy, head) = (&self.branch.policy, self.branch.snapshot(&self.branch.head()));
-        let (head, conversation) = (head.unwrap(), Conversation::from_iter(self.comments.clone()));
+        let head = self.branch.snapshot(&self.branch.head()).unwrap();
+        let conversation = Conversation::from_iter(self.comments.clone());
         let pull = PullRequest::new("acme/guide".parse().unwrap(), "7".parse().unwrap());
-        let ingested = Ingest::new(pull, &head, "2026-03-02T00:00:00Z".parse().unwrap())
-            .stored(self.stored.0.clone())
-            .rendered(self.rendered.as_ref())
-            .reverted(reverted)
-            .history(&self.branch)
-            .authority(&self.people.authority(policy))
-            .run(&conversation);
-        Evidence::new(head.changeset().unwrap(), head.blocks(), ingested.ledger)
-            .people(self.people.clone())
-            .conversation(&conversation)
-            .reviews(&self.reviews)
-            .approvals(&self.stored.1)
-            .threads(self.threads.clone())
-            .rendered(self.rendered.as_ref())
-            .past(&self.branch)
-            .limits(self.limits.clone())
-            .judge(policy)
+        let mut case =
+            Case::new(pull, &head, &conversation, "2026-03-02T00:00:00Z".parse().unwrap());
+        (case.people, case.reviews) = (self.people.clone(), &self.reviews);
+        (case.stored, case.approvals) = (self.stored.0.clone(), &self.stored.1);
+        (case.threads, case.rendered) = (self.threads.clone(), self.rendered.as_ref());
+        case.past = Some(&self.branch);
+        case.limits = self.limits.clone();
+        case.judge(&self.branch.policy).0
     }
 }
 

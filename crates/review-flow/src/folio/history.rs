@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use review_blocks::FolioReader;
 use review_git::Repository;
-use review_model::{Comment, Commit, CommitPrefix, History, Snapshot};
+use review_model::{Comment, Commit, CommitPrefix, Commits, History, Snapshot, Statement};
 
 use crate::FlowError;
 use crate::scope::folio_at;
-use crate::workspace::to_commit;
+use crate::workspace::{reaches, to_commit};
 
 /// The commits that a clone has.
 pub(super) struct FolioHistory {
@@ -33,27 +33,29 @@ impl FolioHistory {
 impl History for FolioHistory {
     fn commit_read(
         &self,
-        _: &Comment,
+        comment: &Comment,
         at: Option<&CommitPrefix>,
         head: &Commit,
     ) -> Result<Option<Commit>, String> {
-        match at {
-            Some(at) if at.names(head) => Ok(Some(head.clone())),
-            Some(at) => {
-                match self.repository.find_commit(at.as_str()).map_err(|error| error.to_string())? {
-                    Some(commit) => Ok(Some(to_commit(commit))),
-                    None => Err(format!(
-                        "`at: {at}` is not the head, and this clone does not have that commit"
-                    )),
-                }
-            }
-            None => Ok(None),
-        }
+        Statement::Tag(comment, at).commit_read(head, None, self)
     }
 
     fn snapshot(&self, commit: &Commit) -> Result<Arc<Snapshot>, String> {
         self.read(commit)
             .map(Arc::new)
             .map_err(|error| format!("{} cannot be read ({error})", commit.short()))
+    }
+}
+
+impl Commits for FolioHistory {
+    fn find(&self, at: &str) -> Result<Commit, String> {
+        let found = self.repository.find_commit(at).map_err(|error| error.to_string())?;
+        let missing =
+            || format!("`at: {at}` is not the head, and this clone does not have that commit");
+        found.map(to_commit).ok_or_else(missing)
+    }
+
+    fn reaches(&self, tip: &Commit, commit: &Commit) -> bool {
+        reaches(&self.repository, tip, commit)
     }
 }

@@ -1,11 +1,13 @@
 //! Asking GitHub what a pull request was at earlier times, as far as anything that was said needs it.
 
 use review_forge::Forge;
-use review_forge::{Course, Pull, Push};
+use review_forge::Pull;
 use review_model::tag::{self, Reading, Tag};
-use review_model::{Comment, Commit, CommitPrefix, Review, ReviewState};
+use review_model::{
+    Comment, Commit, CommitPrefix, Course, Push, Review, ReviewState, Statement, Timeline,
+};
 
-use super::{Loaded, OnForge, Timeline};
+use super::{Loaded, OnForge};
 use crate::Warnings;
 
 impl<F: AsRef<dyn Forge>> OnForge<F> {
@@ -39,8 +41,12 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
             warnings.add(format!("what the pull request's former base was is not known: {error}"));
             Vec::new()
         });
-        let is_complete = loaded.limits.gaps.len() == known_gaps;
-        Timeline { pushes, events, former_bases, is_complete, head: pull.head_commit.clone() }
+        loaded.is_timeline_whole = loaded.limits.gaps.len() == known_gaps;
+        let mut timeline = Timeline::new(pull.head_commit.clone(), events);
+        (timeline.pushes, timeline.former_bases) = (pushes, former_bases);
+        timeline.journal = loaded.kept.journal.clone();
+        timeline.has_one_commit = !loaded.limits.degraded && has_one_commit(loaded);
+        timeline
     }
 
     /// They say which commit a tag was posted at, and whether GitHub has moved an approval.
@@ -72,6 +78,12 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
     }
 }
 
+fn has_one_commit(loaded: &Loaded) -> bool {
+    let ends = loaded.base.commit_id().zip(loaded.head.commit_id());
+    let repository = loaded.workspace.repository().ok();
+    ends.zip(repository).is_some_and(|((base, head), it)| it.is_one_ahead(base, head))
+}
+
 fn tags(loaded: &Loaded) -> impl Iterator<Item = &Comment> {
     let is_tag = |comment: &&Comment| matches!(tag::read(comment.body()), Reading::Tagged { .. });
     loaded.conversation.comments().iter().filter(is_tag)
@@ -92,18 +104,10 @@ pub(super) fn commits_read(loaded: &Loaded) -> Vec<String> {
         loaded.reviews.iter().rev().partition(|review| review.state == ReviewState::Approved);
     let (mut known, mut typed): (Vec<&Commit>, Vec<String>) = Default::default();
     for review in approvals {
-        let (time, named) = (review.said.created_at(), review.commit.as_ref());
-        known.extend(named.into_iter().chain(timeline.head_at(time).or(timeline.highest_at(time))));
-        if named != timeline.head_at(time) {
-            known.extend(timeline.heads_until(time));
-        }
+        known.extend(review.commit.iter().chain(Statement::Review(review).heads_needed(timeline)));
     }
     for (comment, at) in tags(loaded).filter_map(|comment| Some((comment, at_of(comment)?))) {
-        let time = comment.created_at();
-        known.extend(timeline.head_at(time).or(timeline.highest_at(time)));
-        if at.as_ref().is_some_and(|at| !at.is_whole() || comment.edit().is_some()) {
-            known.extend(timeline.heads_until(time));
-        }
+        known.extend(Statement::Tag(comment, at.as_ref()).heads_needed(timeline));
         typed.extend(at.map(|at| at.to_string()));
     }
     known.extend(timeline.former_tips());

@@ -12,7 +12,6 @@ mod proposed;
 mod push;
 mod said;
 mod store;
-mod timeline;
 mod trust;
 
 use std::path::PathBuf;
@@ -21,10 +20,9 @@ pub use find::Which;
 use review_coverage::{Limits, People, Policy};
 use review_forge::{Forge, RepoAddress};
 use review_kg::Kept;
-use review_model::{Conversation, PullNumber, PullRequest, Records, Review, Thread};
+use review_model::{Conversation, PullNumber, PullRequest, Records, Review, Thread, Timeline};
 pub use said::Said;
 pub(crate) use store::{RemoteStore, Saved};
-pub(crate) use timeline::Timeline;
 
 use crate::scope::Lens;
 use crate::workspace::Version;
@@ -100,6 +98,8 @@ pub(crate) struct Loaded {
     pub(crate) limits: Limits,
     // Offline there is none of these.
     pub(crate) timeline: Option<Timeline>,
+    /// Whether the timeline lacks nothing that asking again might bring.
+    pub(crate) is_timeline_whole: bool,
     pub(crate) store: Option<RemoteStore>,
 }
 

@@ -82,6 +82,7 @@ impl Offline {
             proposed: Records::default(),
             limits,
             timeline: None,
+            is_timeline_whole: false,
             store: None,
         };
         loaded.proposed = proposed::in_branch(&loaded, &settings.scope, warnings)?;

@@ -65,6 +65,7 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
             workspace: objects.workspace.clone(),
             people: People::new(Some(pull.author.clone())),
             timeline: None,
+            is_timeline_whole: false,
             kept,
             proposed: Records::default(),
             store,

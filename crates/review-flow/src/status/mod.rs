@@ -2,16 +2,15 @@
 
 mod base;
 mod past;
-mod reading;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub(crate) use past::Versions;
-use review_coverage::{Evidence, Report};
+use review_coverage::{Case, Report};
 use review_forge::Forge;
 use review_model::tag::{self, Reading, Tag};
-use review_model::{Ingest, Label, Login, Rendered, Reverted, Target, Timestamp, Warning};
+use review_model::{Label, Rendered, Target, Thread, Timestamp};
 
 use crate::pull::Loaded;
 
@@ -109,66 +108,28 @@ impl Settings {
     ) -> Report {
         let rendered =
             rendered.map(|rendered| rendered.pinning_the_rest_to(versions.head().commit()));
-        let judge =
-            |reverted: &[Reverted]| self.judge_with(loaded, versions, rendered.as_ref(), reverted);
-        // A verdict may name a reverted block, and only judging finds those.
-        let (report, about_tags) = match judge(&[]) {
-            (first, _) if !first.reverted().is_empty() => judge(first.reverted()),
-            first => first,
-        };
+        let place = |thread: &Thread| (thread.clone(), versions.code.place(thread));
+        let mut case =
+            Case::new(loaded.pull.clone(), versions.head(), &loaded.conversation, self.now.clone());
+        case.people = loaded.people.clone();
+        case.reviews = &loaded.reviews;
+        case.threads = loaded.threads.iter().map(place).collect();
+        case.stored = loaded.kept.records.clone();
+        case.approvals = &loaded.kept.approvals;
+        case.proposed = loaded.proposed.clone();
+        case.rendered = rendered.as_ref();
+        case.past = Some(versions);
+        case.is_offline = loaded.timeline.is_none();
+        case.limits = loaded.limits.clone();
+        let doubt = versions.doubt_about_merge_base();
+        case.limits
+            .gaps
+            .extend(doubt.unwrap_or_else(|error| Some(format!("the merge base: {error}"))));
+
+        let (report, about_tags) = case.judge(&loaded.policy);
         warnings.add_about_tags(&about_tags);
         warnings.add_all(policy::fault_in_change(&loaded.head, &report));
         report
-    }
-
-    fn judge_with(
-        &self,
-        loaded: &Loaded,
-        versions: &Versions<'_>,
-        rendered: Option<&Rendered>,
-        reverted: &[Reverted],
-    ) -> (Report, Vec<Warning>) {
-        let (head, authority) = (versions.head(), loaded.people.authority(&loaded.policy));
-        let ingested = Ingest::new(loaded.pull.clone(), head, self.now.clone())
-            .stored(loaded.kept.records.clone())
-            .proposed(
-                loaded.proposed.clone(),
-                loaded.people.author().cloned().unwrap_or_else(Login::ghost),
-            )
-            .rendered(rendered)
-            .reverted(reverted)
-            .history(versions)
-            .authority(&authority)
-            .run(&loaded.conversation);
-
-        let mut limits = loaded.limits.clone();
-        let doubt = versions.doubt_about_merge_base();
-        limits.gaps.extend(doubt.unwrap_or_else(|error| Some(format!("the merge base: {error}"))));
-        if loaded.timeline.is_none()
-            && ingested
-                .ledger
-                .records()
-                .verdicts()
-                .iter()
-                .any(|verdict| verdict.pin().is_some_and(|pin| pin.is_assumed()))
-        {
-            limits.skipped.push("which commit a verdict without `at:` was given at".to_owned());
-        }
-        let evidence = Evidence::new(versions.changeset(), head.blocks(), ingested.ledger)
-            .people(loaded.people.clone())
-            .conversation(&loaded.conversation)
-            .reviews(&loaded.reviews)
-            .approvals(&loaded.kept.approvals)
-            .threads(
-                loaded
-                    .threads
-                    .iter()
-                    .map(|thread| (thread.clone(), versions.code.place(thread)))
-                    .collect(),
-            )
-            .rendered(rendered)
-            .past(versions);
-        (evidence.limits(limits).judge(&loaded.policy), ingested.warnings)
     }
 }
 

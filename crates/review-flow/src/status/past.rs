@@ -6,8 +6,8 @@ use std::sync::Arc;
 use review_blocks::Text;
 use review_coverage::Past;
 use review_model::{
-    Block, Change, Changeset, Comment, Commit, CommitPrefix, History, Label, Pin, Place, Review,
-    Sighting, Snapshot, Trail,
+    Block, Change, Changeset, Comment, Commit, CommitPrefix, Commits, History, Label, Pin, Place,
+    Review, Snapshot, Statement, Trail,
 };
 
 use crate::memo::Memo;
@@ -105,13 +105,19 @@ impl<'a> Versions<'a> {
         })
     }
 
-    fn sightings_of(&self, commit: &Commit) -> impl DoubleEndedIterator<Item = &Sighting> {
-        self.loaded.kept.journal.heads().iter().filter(move |sighting| sighting.commit == *commit)
+    fn read_by(&self, statement: Statement<'_>) -> Result<Option<Commit>, String> {
+        statement.commit_read(
+            self.head().commit(),
+            self.loaded.timeline.as_ref(),
+            self.lens.workspace,
+        )
     }
 
     /// The pull request at `commit`, against each base that it may have had when that was read.
     fn stages_of(&self, commit: &Commit) -> impl Iterator<Item = Arc<Stage>> {
-        let recorded = self.sightings_of(commit).map(|seen| &seen.merge_base);
+        let seen =
+            self.loaded.kept.journal.heads().iter().filter(move |seen| seen.commit == *commit);
+        let recorded = seen.map(|seen| &seen.merge_base);
         let former = self.loaded.timeline.iter().flat_map(|timeline| timeline.former_tips());
         let others = recorded.chain(former).map(|base| self.stage_against(commit, Some(base)));
         [self.stage(commit)].into_iter().chain(others).flatten()
@@ -153,7 +159,7 @@ impl History for Versions<'_> {
         at: Option<&CommitPrefix>,
         _: &Commit,
     ) -> Result<Option<Commit>, String> {
-        self.read_by(comment, at)
+        self.read_by(Statement::Tag(comment, at))
     }
 
     fn snapshot(&self, commit: &Commit) -> Result<Arc<Snapshot>, String> {
@@ -166,18 +172,7 @@ impl History for Versions<'_> {
         commit: &Commit,
     ) -> Result<Option<Arc<Snapshot>>, String> {
         let Some(timeline) = &self.loaded.timeline else { return Ok(None) };
-        let time = comment.created_at();
-        let then = timeline.retargetings_before(time);
-        let base = match timeline.base_forced_since(time) {
-            Some(push) => push.before.as_ref().ok_or("its base was force-pushed after it"),
-            None if then == timeline.retargetings() => return Ok(None),
-            None => {
-                let seen = self.sightings_of(commit).rfind(|seen| seen.retargetings == then);
-                let base = seen.map(|seen| &seen.merge_base).or(timeline.former_base_at(time));
-                base.ok_or("the pull request got another base after it")
-            }
-        };
-        let base = base.map_err(|why| format!("{why}, and what was compared then is not known"))?;
+        let Some(base) = timeline.base_at(comment.created_at(), commit)? else { return Ok(None) };
         Ok(Some(self.stage_against(commit, Some(base))?.snapshot.clone()))
     }
 
@@ -214,7 +209,7 @@ impl Past for Versions<'_> {
     }
 
     fn commit_reviewed(&self, review: &Review, _: &Commit) -> Result<Option<Commit>, String> {
-        self.reviewed_in(review)
+        self.read_by(Statement::Review(review))
     }
 
     fn left_in_place(&self, pin: &Pin, then: &Label) -> bool {
@@ -240,13 +235,7 @@ impl Past for Versions<'_> {
     }
 
     fn descends(&self, later: &Commit, earlier: &Commit) -> bool {
-        let look_up = || {
-            let repository = self.lens.workspace.repository().ok()?;
-            let [later, earlier] =
-                [later, earlier].map(|it| repository.find_commit(it.as_str()).ok().flatten());
-            Some(repository.reaches(later?, earlier?))
-        };
-        later != earlier
-            && self.descents.get([later.clone(), earlier.clone()], || look_up() == Some(true))
+        let look_up = || self.lens.workspace.reaches(later, earlier);
+        later != earlier && self.descents.get([later.clone(), earlier.clone()], look_up)
     }
 }

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use review_forge::Forge;
 use review_forge::Pull;
 use review_kg::Kept;
-use review_model::{Comment, Records, ReviewComment, Sighting};
+use review_model::{Comment, Records, ReviewComment, Sighting, Timeline};
 
 use super::{Judged, Run, summary};
 use crate::FlowError;
-use crate::pull::{Saved, Timeline};
+use crate::pull::Saved;
 
 pub(super) enum Outcome {
     Stored,
@@ -21,7 +21,7 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
     pub(super) fn record(&mut self, pull: &Pull, judged: &Judged) -> Result<Outcome, FlowError> {
         let loaded = &judged.loaded;
         // A record is for ever, so none may rest on a guess.
-        let timeline = loaded.timeline.as_ref().filter(|timeline| timeline.is_complete);
+        let timeline = loaded.timeline.as_ref().filter(|_| loaded.is_timeline_whole);
         let (Some(store), Some(timeline), false) =
             (&loaded.store, timeline, loaded.limits.provisional)
         else {
@@ -66,7 +66,7 @@ fn to_keep(pull: &Pull, Judged { loaded, report }: &Judged, timeline: &Timeline)
         let said =
             loaded.conversation.comments().iter().filter(|comment| !summary::has_marker(comment));
         (sighting.retargetings, sighting.after_comment) =
-            (timeline.retargetings(), said.map(Comment::id).max());
+            (timeline.course.retargetings.len(), said.map(Comment::id).max());
         journal.note_head(sighting);
     }
     Kept {

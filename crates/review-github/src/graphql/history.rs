@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use review_forge::Course;
-use review_model::{CommentId, Commit, Edit, Login, PullRequest, Timestamp};
+use review_model::{CommentId, Commit, Course, Edit, Login, PullRequest, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;

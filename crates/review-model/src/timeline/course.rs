@@ -1,6 +1,6 @@
 //! What happened to a pull request, by the forge's clock.
 
-use review_model::{CommentId, Commit, Timestamp};
+use crate::{CommentId, Commit, Timestamp};
 
 /// A move of a branch.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,0 +1,118 @@
+//! From what was said on a pull request to the gate's answer, in one call.
+
+use review_model::{
+    Approval, Changeset, Conversation, Ingest, Label, Login, Pin, PullRequest, Records, Rendered,
+    Reverted, Review, Revision, Snapshot, Thread, Timestamp, Warning,
+};
+
+use crate::{Evidence, Limits, Past, People, Policy, Report};
+
+/// All that is known about a pull request. Make one with [`new`](Self::new), fill in what you have,
+/// and [`judge`](Self::judge) it.
+#[non_exhaustive]
+pub struct Case<'a> {
+    /// The pull request.
+    pub pull: PullRequest,
+    /// Its head, [with its changeset](Snapshot::with_changeset).
+    pub head: &'a Snapshot,
+    /// Its conversation, as it is now.
+    pub conversation: &'a Conversation,
+    /// The time.
+    pub now: Timestamp,
+    /// Who wrote it, and who may do what. Nobody's verdict counts until this or a role admits them.
+    pub people: People,
+    /// The submitted reviews, oldest first.
+    pub reviews: &'a [Review],
+    /// The inline threads, each with its block.
+    pub threads: Vec<(Thread, Label)>,
+    /// An earlier report's [`records`](Report::records).
+    pub stored: Records,
+    /// An earlier report's [`approvals`](Report::approvals).
+    pub approvals: &'a [Approval],
+    /// The records in the pull request's own branch, which its author could have made up.
+    pub proposed: Records,
+    /// The head's pages and inputs.
+    pub rendered: Option<&'a Rendered>,
+    /// Its earlier commits. Without them, only what was said of the head can be placed.
+    pub past: Option<&'a dyn Past>,
+    /// Whether nothing tells when its pushes were, so that a tag without `at:` is taken to be on the head.
+    pub is_offline: bool,
+    /// Where all this falls short.
+    pub limits: Limits,
+}
+
+impl<'a> Case<'a> {
+    /// A pull request of which only this is known.
+    pub fn new(
+        pull: PullRequest,
+        head: &'a Snapshot,
+        conversation: &'a Conversation,
+        now: Timestamp,
+    ) -> Self {
+        let (people, reviews, threads, stored, approvals) = Default::default();
+        let (proposed, rendered, past, is_offline, limits) = Default::default();
+        Self {
+            pull,
+            head,
+            conversation,
+            now,
+            people,
+            reviews,
+            threads,
+            stored,
+            approvals,
+            proposed,
+            rendered,
+            past,
+            is_offline,
+            limits,
+        }
+    }
+
+    /// The gate's answer under `policy`, and what is doubtful about the tags.
+    pub fn judge(&self, policy: &Policy) -> (Report, Vec<Warning>) {
+        // A verdict may name a reverted block, and only judging finds those.
+        match self.judge_knowing(&[], policy) {
+            (first, _) if !first.reverted().is_empty() => {
+                self.judge_knowing(first.reverted(), policy)
+            }
+            first => first,
+        }
+    }
+
+    fn judge_knowing(&self, reverted: &[Reverted], policy: &Policy) -> (Report, Vec<Warning>) {
+        let author = self.people.author().cloned().unwrap_or_else(Login::ghost);
+        let authority = self.people.authority(policy);
+        let mut ingest = Ingest::new(self.pull.clone(), self.head, self.now.clone())
+            .stored(self.stored.clone())
+            .proposed(self.proposed.clone(), author)
+            .rendered(self.rendered)
+            .reverted(reverted)
+            .authority(&authority);
+        if let Some(past) = self.past {
+            ingest = ingest.history(past);
+        }
+        let ingested = ingest.run(self.conversation);
+
+        let mut limits = self.limits.clone();
+        let mut pins = ingested.ledger.records().verdicts().iter().filter_map(|it| it.pin());
+        if self.is_offline && pins.any(Pin::is_assumed) {
+            limits.skipped.push("which commit a verdict without `at:` was given at".to_owned());
+        }
+        let unknown = Changeset::new("", Revision::default(), Revision::default(), Vec::new(), 0);
+        let changeset = self.head.changeset().unwrap_or_else(|| {
+            limits.gaps.push("what has changed, since the head has no changeset".to_owned());
+            &unknown
+        });
+        let mut evidence = Evidence::new(changeset, self.head.blocks(), ingested.ledger)
+            .people(self.people.clone())
+            .conversation(self.conversation)
+            .reviews(self.reviews)
+            .approvals(self.approvals)
+            .threads(self.threads.clone())
+            .rendered(self.rendered)
+            .limits(limits);
+        evidence.past = self.past;
+        (evidence.judge(policy), ingested.warnings)
+    }
+}
