@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Agent, Backend, Question, Schema};
 
 #[derive(Serialize, Deserialize)]
-struct Kept<T> {
+struct Cached<T> {
     answer: T,
     /// What the answer rested on, besides the prompt.
     grounds: String,
@@ -37,13 +37,14 @@ impl Slot {
     }
 
     pub(crate) fn get<T: DeserializeOwned>(&self, grounds: impl Fn(&T) -> String) -> Option<T> {
-        let kept: Kept<T> = review_files::read_json(self.0.as_ref()?).ok()?;
-        (kept.grounds == grounds(&kept.answer)).then_some(kept.answer)
+        let cached: Cached<T> = review_files::read_json(self.0.as_ref()?).ok()?;
+        (cached.grounds == grounds(&cached.answer)).then_some(cached.answer)
     }
 
     pub(crate) fn put(&self, answer: &impl Serialize, grounds: String) {
         if let Some(path) = &self.0 {
-            let _ = Staged::output(path, &Kept { answer, grounds }).and_then(Staged::put_in_place);
+            let _ =
+                Staged::output(path, &Cached { answer, grounds }).and_then(Staged::put_in_place);
         }
     }
 }

@@ -2,7 +2,7 @@
 //! another, and its JSON is what a saved conversation is written in.
 
 pub(crate) use review_github::Saved;
-pub use review_github::{Access, Client, GitHubError, Patience};
+pub use review_github::{Access, Client, GitHubError, Patience, Timing};
 
 /// A pull request on GitHub.
 pub use crate::OnForge as OnGitHub;

@@ -2,50 +2,41 @@
 //!
 //! Each is a job: a value that holds settled options, with a `run` method. Jobs leave the terminal,
 //! the environment and the clock to their callers, and check every input before they write.
+//!
+//! A job (`jobs/`) has the pull request loaded (`loading/`), and reads its blocks (`reading/`).
 
-mod code;
-mod conversation;
-mod dossier;
 mod error;
-pub mod example;
-pub mod folio;
 mod github;
-mod init;
-mod listing;
-mod memo;
-mod policy;
-mod post;
-mod pull;
-mod remotes;
-mod rendered;
-mod scope;
-mod status;
-mod sync;
-mod texts;
-mod workspace;
+mod jobs;
+mod loading;
+mod reading;
 
 use std::fmt::Display;
 
-pub use code::Code;
-pub use conversation::SavedConversation;
-pub use dossier::Dossier;
 pub use error::FlowError;
-pub use github::{Access, Client, GitHubError, OnGitHub, Patience};
-pub use init::{InitJob, Initialised, Keeping, ProgramSource, folio_workflow};
-pub use listing::{BlocksJob, ChangesJob};
-pub use post::{Opinion, PostJob, Posted, Remark};
-pub use pull::{Offline, OnForge, Said, Source, Which};
-pub use rendered::RenderedFiles;
+pub use github::{Access, Client, GitHubError, OnGitHub, Patience, Timing};
+pub use jobs::dossier::Dossier;
+pub use jobs::init::{InitJob, Initialised, Keeping, ProgramSource, folio_workflow};
+pub use jobs::listing::{BlocksJob, ChangesJob};
+pub use jobs::post::{Opinion, PostJob, Posted, Remark};
+pub use jobs::status::{Settings, StatusJob};
+pub use jobs::sync::{Action, SyncJob, Synced, Wording, Writes, page_directory};
+pub use jobs::{example, folio};
+pub use loading::conversation::SavedConversation;
+pub use loading::rendered::RenderedFiles;
+pub use loading::{Feedback, Offline, OnForge, Source, Which};
+pub use reading::code::Code;
+pub use reading::scope::Scope;
+pub use reading::texts::{ChangedText, Excerpt};
+pub use reading::workspace::{WORKTREE, Workspace, to_commit};
 pub use review_blocks::Text;
 pub use review_files::{Staged, read_text_if_present};
 pub use review_forge::{
     CommitState, CommitStatus, Event, Host, Pull, PullAddress, RepoAddress, Subject,
 };
-pub use scope::Scope;
-pub use status::{Settings, StatusJob};
-pub use sync::{Action, SyncJob, Synced, Wording, Writes, page_directory};
-pub use texts::{ChangedText, Excerpt};
-pub use workspace::{WORKTREE, Workspace, to_commit};
+
+/// Its former name.
+pub use Feedback as Said;
 
 /// Things that the user should know, and that did not stop the job. Each is said once.
 #[derive(Debug, Default)]

@@ -12,7 +12,7 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use crate::{Access, GitHubError, Host, Patience, Wait, link, wire};
+use crate::{Access, GitHubError, Host, Timing, Wait, link, wire};
 
 const MOST_REDIRECTS: usize = 5;
 /// A quarter of a million items, at a hundred a page.
@@ -22,7 +22,7 @@ pub(crate) const MOST_PAGES: usize = 2_500;
 pub struct Client {
     http: reqwest::Client,
     pub(crate) access: Access,
-    patience: Patience,
+    timing: Timing,
     on_wait: Box<dyn Fn(Wait) + Send + Sync>,
     pub(crate) viewer: tokio::sync::OnceCell<Option<Login>>,
     /// When the next thing may be created.
@@ -86,7 +86,7 @@ impl Client {
     /// A client that calls `on_wait` before each pause, so that the user can be told.
     pub fn new(
         access: Access,
-        patience: Patience,
+        timing: Timing,
         on_wait: impl Fn(Wait) + Send + Sync + 'static,
     ) -> Result<Self, GitHubError> {
         let mut headers = HeaderMap::new();
@@ -102,13 +102,13 @@ impl Client {
             .user_agent(concat!("revpin/", env!("CARGO_PKG_VERSION")))
             .default_headers(headers)
             .redirect(redirect::Policy::none())
-            .timeout(patience.timeout)
+            .timeout(timing.timeout)
             .build()
             .map_err(|error| GitHubError::NoClient(root_cause(&error)))?;
         Ok(Self {
             http,
             access,
-            patience,
+            timing,
             on_wait: Box::new(on_wait),
             writers: Mutex::default(),
             next_write: Mutex::default(),
@@ -140,7 +140,7 @@ impl Client {
 
     /// Waits as after try number `tried` of a request.
     pub async fn pause(&self, tried: u32) {
-        tokio::time::sleep(self.patience.after_failure(tried).duration).await;
+        tokio::time::sleep(self.timing.after_failure(tried).duration).await;
     }
 
     /// Sends a `request` that creates something, a while after the last one that did.
@@ -151,7 +151,7 @@ impl Client {
     ) -> Result<T, GitHubError> {
         self.wait_for_turn().await;
         let fetched = self.fetch(request, what).await;
-        let next = tokio::time::Instant::now() + self.patience.between_writes;
+        let next = tokio::time::Instant::now() + self.timing.between_writes;
         *self.next_write.lock().unwrap_or_else(PoisonError::into_inner) = Some(next);
         Ok(fetched?.0)
     }
@@ -212,8 +212,8 @@ impl Client {
             };
             let is_worthwhile = |wait: &Wait| {
                 (request.is_repeatable || wait.is_rate_limit)
-                    && tried < self.patience.tries
-                    && wait.duration <= self.patience.longest_wait
+                    && tried < self.timing.tries
+                    && wait.duration <= self.timing.longest_wait
             };
             let wait = wait.filter(is_worthwhile).ok_or(error)?;
             (self.on_wait)(wait);
@@ -241,7 +241,7 @@ impl Client {
         match review_model::json::from_str(&String::from_utf8_lossy(body)) {
             Ok(value) => Ok((value, answer)),
             Err(error) => Err(Setback {
-                wait: error.is_eof().then(|| self.patience.after_failure(tried)),
+                wait: error.is_eof().then(|| self.timing.after_failure(tried)),
                 error: GitHubError::Unreadable {
                     url: self.access.show(&request.url),
                     cause: self.access.scrub(&error.to_string()),
@@ -262,7 +262,7 @@ impl Client {
                 };
                 let error =
                     GitHubError::Unreachable { url: self.access.show(&url), tries: tried, cause };
-                Setback { error, wait: Some(self.patience.after_failure(tried)) }
+                Setback { error, wait: Some(self.timing.after_failure(tried)) }
             })?;
             let answer = answer.ok_or_else(|| GitHubError::TooLarge(self.access.show(&url)))?;
             match answer.headers.get(header::LOCATION).filter(|_| answer.status.is_redirection()) {
@@ -309,7 +309,7 @@ impl Client {
 
     /// The setback that `failure` is, if it is a rate limit.
     fn limited(&self, answer: &Answer, failure: &wire::Failure, tried: u32) -> Option<Setback> {
-        let wait = self.patience.after_limit(tried, answer.status, &answer.headers, failure)?;
+        let wait = self.timing.after_limit(tried, answer.status, &answer.headers, failure)?;
         let (seconds, has_token) = (wait.duration.as_secs(), self.has_token());
         Some(Setback { error: GitHubError::RateLimited { seconds, has_token }, wait: Some(wait) })
     }
@@ -348,10 +348,7 @@ impl Client {
             (StatusCode::UNPROCESSABLE_ENTITY, _) => GitHubError::Invalid { url, message },
             _ => GitHubError::Refused { url, status: status.to_string(), message },
         };
-        Setback {
-            error,
-            wait: status.is_server_error().then(|| self.patience.after_failure(tried)),
-        }
+        Setback { error, wait: status.is_server_error().then(|| self.timing.after_failure(tried)) }
     }
 }
 

@@ -24,10 +24,13 @@ mod wire;
 pub use access::Access;
 pub use client::Client;
 pub use events::Events;
-pub use retry::{Patience, Wait};
+pub use retry::{Timing, Wait};
 pub use review_forge::{
     ChangedFile, Check, CommitState, CommitStatus, Event, ForgeError as GitHubError, Host,
     InlineDraft, Issue, LONGEST_COMMENT, Partly, Pull, PullAddress, Reaction, RepoAddress, Subject,
 };
 pub use review_model::Push;
 pub use saved::Saved;
+
+/// Its former name.
+pub use Timing as Patience;

@@ -10,7 +10,7 @@ use crate::wire::Failure;
 
 /// The bounds on waiting for GitHub.
 #[derive(Clone, Copy, Debug)]
-pub struct Patience {
+pub struct Timing {
     /// For one request, with its whole answer. GitHub itself gives up after ten seconds.
     pub timeout: Duration,
     /// How often one request is sent.
@@ -25,7 +25,7 @@ pub struct Patience {
     pub between_writes: Duration,
 }
 
-impl Default for Patience {
+impl Default for Timing {
     fn default() -> Self {
         Self {
             timeout: Duration::from_secs(20),
@@ -58,7 +58,7 @@ impl fmt::Display for Wait {
     }
 }
 
-impl Patience {
+impl Timing {
     /// The wait after try number `tried` failed for a passing reason.
     pub(crate) fn after_failure(&self, tried: u32) -> Wait {
         Wait { duration: doubled(self.backoff, tried), is_rate_limit: false }

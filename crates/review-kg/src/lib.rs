@@ -16,7 +16,7 @@ use std::path::PathBuf;
 pub use around::{folios_around, records_among};
 pub use declaration::Declaration;
 pub use graph::{Graph, Loaded, Shelf, new_graph_files};
-pub use state::{Kept, State, StateBranch};
+pub use state::{State, StateBranch, Stored};
 pub use store::Store;
 
 /// A graph that could not be read or written.
@@ -40,3 +40,6 @@ pub enum KgError {
     #[error(transparent)]
     Git(#[from] review_git::GitError),
 }
+
+/// Its former name.
+pub use Stored as Kept;

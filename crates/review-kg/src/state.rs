@@ -22,7 +22,7 @@ pub struct StateBranch {
 
 /// What a state branch holds of one pull request.
 #[derive(Clone, Debug, Default)]
-pub struct Kept {
+pub struct Stored {
     /// The review comments and verdicts.
     pub records: Records,
     /// The approvals, as first seen.
@@ -35,7 +35,7 @@ pub struct Kept {
 #[derive(Debug)]
 pub struct State {
     /// What they hold.
-    pub kept: Kept,
+    pub kept: Stored,
     /// Why each of those that cannot be read cannot be. They are never written over.
     pub damaged: Vec<KgError>,
     pull: PullNumber,
@@ -78,7 +78,7 @@ impl StateBranch {
         let mut state = State {
             layout: self.layout(tree)?,
             pull,
-            kept: Kept::default(),
+            kept: Stored::default(),
             damaged: Vec::new(),
             files: HashMap::new(),
             unreadable: HashSet::new(),
@@ -89,7 +89,7 @@ impl StateBranch {
         let mut verdicts: Vec<Verdict> = state.read(tree, &verdicts)?;
         comments.sort_by_key(ReviewComment::id);
         verdicts.sort_by_key(Verdict::comment_id);
-        state.kept = Kept {
+        state.kept = Stored {
             records: Records::new(comments, verdicts),
             approvals: state.read(tree, &approvals)?,
             journal: state.read(tree, &journal)?.pop().unwrap_or_default(),
@@ -126,7 +126,7 @@ impl State {
     /// The files to write, each as its path and content, so that the branch also holds `wanted`.
     ///
     /// Nothing is ever removed. `name` is the graph's, in case the branch has none yet.
-    pub fn files_for(&self, wanted: &Kept, name: &str) -> Vec<(String, Vec<u8>)> {
+    pub fn files_for(&self, wanted: &Stored, name: &str) -> Vec<(String, Vec<u8>)> {
         let [_, _, approvals, journal] = self.prefixes();
         let mut files = self.comment_files(wanted.records.comments());
         files.extend(self.verdict_files(wanted.records.verdicts()));

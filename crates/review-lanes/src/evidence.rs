@@ -1,6 +1,6 @@
 //! What was already known of the change when it was pinned. Nothing is run or waited for.
 
-use review_flow::{OnGitHub, Said, to_commit};
+use review_flow::{Feedback, OnGitHub, to_commit};
 use review_forge::{Check, Pull};
 use review_model::{Comment, ReviewState};
 use review_triage::{Finding, cut, marker, summary_of};
@@ -52,7 +52,7 @@ impl Evidence {
     }
 
     /// Our own findings are left out: a lane that saw them would keep quiet, and the review would look clean.
-    fn add_remarks(&mut self, said: &Said, pull: &Pull) {
+    fn add_remarks(&mut self, said: &Feedback, pull: &Pull) {
         let line = |comment: &Comment, place: &str| {
             let bot = if comment.is_by_bot() { " (a bot)" } else { "" };
             format!(
@@ -114,7 +114,7 @@ impl Evidence {
 }
 
 /// A request for changes that stands, or an open thread that questions the design.
-fn is_disputed(said: &Said, pull: &Pull) -> bool {
+fn is_disputed(said: &Feedback, pull: &Pull) -> bool {
     const ABOUT_DESIGN: [&str; 5] =
         ["approach", "architecture", "redesign", "wrong place", "wrong layer"];
     let is_reviewers = |comment: &Comment| {

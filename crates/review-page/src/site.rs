@@ -27,13 +27,13 @@ struct Discussion<'a> {
     title: Option<&'a str>,
     url: Option<&'a str>,
     /// Each thread's comments, by its id.
-    threads: indexmap::IndexMap<&'a str, Vec<Said<'a>>>,
+    threads: indexmap::IndexMap<&'a str, Vec<ThreadComment<'a>>>,
     /// What is written below a verdict's tag, by the comment's address.
     remarks: indexmap::IndexMap<&'a str, String>,
 }
 
 #[derive(Serialize)]
-struct Said<'a> {
+struct ThreadComment<'a> {
     by: &'a Login,
     at: &'a Timestamp,
     text: &'a str,
@@ -81,7 +81,7 @@ fn data(
             .iter()
             .filter_map(|said| Some((said.url(), tag::below_verdict(said.body())?)))
             .collect(),
-        threads: dossier.threads.iter().map(|thread| (&*thread.id, said_in(thread))).collect(),
+        threads: dossier.threads.iter().map(|thread| (&*thread.id, comments_of(thread))).collect(),
     };
     let mut files = vec![
         file("changeset.json", &dossier.changeset),
@@ -98,10 +98,10 @@ fn data(
     files
 }
 
-fn said_in(thread: &Thread) -> Vec<Said<'_>> {
+fn comments_of(thread: &Thread) -> Vec<ThreadComment<'_>> {
     thread
         .comments()
-        .map(|comment| Said {
+        .map(|comment| ThreadComment {
             by: comment.author(),
             at: comment.created_at(),
             text: comment.body(),

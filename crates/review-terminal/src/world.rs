@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
-use review_flow::{Access, Client, Host, Patience, SavedConversation};
+use review_flow::{Access, Client, Host, SavedConversation, Timing};
 use review_model::Timestamp;
 
 use crate::Note;
@@ -24,13 +24,13 @@ pub fn now() -> Timestamp {
 /// A client for `host`, with the address and the token that the environment gives.
 pub fn github(host: Option<Host>) -> anyhow::Result<Client> {
     let access = Access::new(host, variable)?.or_stored_login();
-    let usual = Patience::default();
-    let patience = Patience {
+    let usual = Timing::default();
+    let timing = Timing {
         between_writes: milliseconds("REVPIN_WRITE_PAUSE_MS")?.unwrap_or(usual.between_writes),
         backoff: milliseconds("REVPIN_RETRY_PAUSE_MS")?.unwrap_or(usual.backoff),
         ..usual
     };
-    Ok(Client::new(access, patience, |wait| Note::Detail.say(wait))?)
+    Ok(Client::new(access, timing, |wait| Note::Detail.say(wait))?)
 }
 
 fn milliseconds(name: &str) -> anyhow::Result<Option<Duration>> {

@@ -1,0 +1,10 @@
+//! The jobs: one for each command, or family of commands.
+
+pub(crate) mod dossier;
+pub mod example;
+pub mod folio;
+pub(crate) mod init;
+pub(crate) mod listing;
+pub(crate) mod post;
+pub(crate) mod status;
+pub(crate) mod sync;

@@ -1,0 +1,119 @@
+//! Review comments and verdicts, each at the commit that the user read.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use review_coverage::BlockReport;
+use review_model::tag::{CommentTag, Tag, VerdictTag};
+use review_model::{Change, History, Kind, Label, LabelError, Snapshot, Target};
+
+use super::{Check, LONGEST_COMMENT, Opinion};
+use crate::reading::workspace::to_commit;
+use crate::{FlowError, Warnings};
+
+impl Check<'_> {
+    /// A remark covers nothing, so without a checkout of the pull request it is on the head.
+    pub(super) fn comment(&self, typed: &Label, kind: Kind, text: &str) -> Result<Tag, FlowError> {
+        let earlier = match self.commit_read() {
+            Err(_) if self.at.is_none() => None,
+            read => Some(read?).filter(|read| read.commit() != self.versions.head().commit()),
+        };
+        let read = earlier.as_deref().unwrap_or(self.versions.head());
+        let label = read.resolve(typed).map_err(|fault| unknown(read, typed, &fault))?;
+        let at = earlier.as_ref().and_then(|earlier| earlier.commit().as_prefix());
+        Ok(Tag::Comment(
+            CommentTag::new(label, kind, text)?.with_role(self.role.clone()).with_at(at),
+        ))
+    }
+
+    /// More than one only where the labels do not fit into one comment.
+    pub(super) fn verdicts(
+        &self,
+        typed: &[Label],
+        opinion: &Opinion,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Tag>, FlowError> {
+        let (read, head) = (self.commit_read()?, self.versions.head().commit());
+        if read.commit() != head {
+            warnings.add(format!(
+                "this verdict is at {}, and does not cover what changed up to the head, {}",
+                read.commit().short(),
+                head.short()
+            ));
+        }
+
+        let labels: Vec<Label> = if typed.is_empty() {
+            let changes = read.changeset().into_iter().flat_map(|changeset| changeset.changes());
+            let reverted = self.report.blocks().iter().filter(|block| block.is_reverted());
+            let all = changes.chain(reverted.map(BlockReport::change)).map(Change::label);
+            all.cloned().collect::<IndexSet<_>>().into_iter().collect()
+        } else {
+            let resolve = |typed| {
+                let named = read.resolve_with(typed, self.report.reverted());
+                named.map_err(|fault| unknown(&read, typed, &fault))
+            };
+            typed.iter().map(resolve).collect::<Result<Vec<_>, _>>()?.concat()
+        };
+        let longest = labels
+            .iter()
+            .map(|label| label.as_str().len() + 1)
+            .max()
+            .ok_or(FlowError::NothingChanged)?;
+        let tag = |labels: &[Label]| {
+            let tag = VerdictTag::ok(labels.iter().map(|label| (Target::Block, label.clone())))?;
+            let tag = match opinion {
+                Opinion::Ok => tag,
+                Opinion::Changes => tag.asking_for_changes(),
+                Opinion::Waive(reason) => tag.waived(reason)?,
+            };
+            Ok(Tag::Verdict(tag.with_role(self.role.clone()).with_at(read.commit().as_prefix())))
+        };
+        let tags = labels.chunks((LONGEST_COMMENT * 9 / 10 / longest).max(1)).map(tag);
+        let tags = tags.collect::<Result<_, FlowError>>()?;
+        let objection = self.viewer.and_then(|viewer| {
+            self.loaded.people.objection_to_verdict(&self.loaded.policy, viewer, self.role)
+        });
+        warnings.add_all(
+            objection
+                .map(|why| format!("this verdict will be recorded, but will not count: {why}")),
+        );
+        Ok(tags)
+    }
+
+    /// The commit that the user named or has checked out, provided that the pull request has had it.
+    fn commit_read(&self) -> Result<Arc<Snapshot>, FlowError> {
+        let (name, repository) = (self.at.unwrap_or("HEAD"), self.loaded.workspace.repository()?);
+        let local = self
+            .workspace
+            .repository()
+            .and_then(|own| own.resolve(name))
+            .map(|commit| commit.to_string());
+        let commit = repository.find_commit(local.as_deref().unwrap_or(name))?;
+        let heads = || self.loaded.timeline.iter().flat_map(|timeline| timeline.heads());
+        let is_of_pull = |commit: &review_git::ObjectId| {
+            !self.loaded.base.commit_id().is_some_and(|base| repository.reaches(base, *commit))
+                && heads()
+                    .filter_map(|head| repository.find_commit(head.as_str()).ok()?)
+                    .any(|head| repository.reaches(head, *commit))
+        };
+        let head = self.versions.head().commit().clone();
+        let commit = commit.filter(is_of_pull).ok_or_else(|| FlowError::NotOfPull {
+            name: name.to_owned(),
+            pull: self.loaded.pull.clone(),
+            head,
+        })?;
+        self.versions.snapshot(&to_commit(commit)).map_err(FlowError::Refusal)
+    }
+}
+
+fn unknown(read: &Snapshot, typed: &Label, fault: &LabelError) -> FlowError {
+    let nearest = read
+        .nearest(typed)
+        .filter(|_| *fault == LabelError::Unknown)
+        .map(|label| format!("; the nearest label is `{label}`"));
+    FlowError::Refusal(format!(
+        "`{typed}` at {}: {fault}{}",
+        read.commit().short(),
+        nearest.unwrap_or_default()
+    ))
+}

@@ -1,0 +1,78 @@
+//! What of a judged pull request goes onto the state branch.
+
+use std::collections::HashSet;
+
+use review_forge::Forge;
+use review_forge::Pull;
+use review_kg::Stored;
+use review_model::{Comment, Records, ReviewComment, Sighting, Timeline};
+
+use super::{Judged, Run, summary};
+use crate::FlowError;
+use crate::loading::Saved;
+
+pub(super) enum Outcome {
+    Stored,
+    /// Another run stored something first, so this one's judgement is out of date.
+    Overtaken,
+}
+
+impl<F: AsRef<dyn Forge>> Run<'_, F> {
+    pub(super) fn record(&mut self, pull: &Pull, judged: &Judged) -> Result<Outcome, FlowError> {
+        let loaded = &judged.loaded;
+        // A record is for ever, so none may rest on a guess.
+        let timeline = loaded.timeline.as_ref().filter(|_| loaded.is_timeline_whole);
+        let (Some(store), Some(timeline), false) =
+            (&loaded.store, timeline, loaded.limits.provisional)
+        else {
+            return Err(FlowError::Unsure);
+        };
+        let name = &store.branch.name;
+        self.writes.branch = Some(name.clone());
+        check_apart(name, pull)?;
+        let wanted = to_keep(pull, judged, timeline);
+        let saved = if self.job.dry_run {
+            Saved::Files(store.files_for(&wanted).len())
+        } else {
+            store.save(&wanted)?
+        };
+        self.has_news |= !matches!(saved, Saved::Files(0));
+        let Saved::Files(files) = saved else { return Ok(Outcome::Overtaken) };
+        self.writes.files += files;
+        Ok(Outcome::Stored)
+    }
+}
+
+/// `sync` never writes the default branch, nor either branch of the pull request.
+pub(super) fn check_apart(branch: &String, pull: &Pull) -> Result<(), FlowError> {
+    let own = Some(&pull.head_branch).filter(|_| pull.head_repo.as_ref() == Some(pull.id.repo()));
+    if [own, Some(&pull.base_branch), pull.default_branch.as_ref()].contains(&Some(branch)) {
+        return Err(FlowError::NotApart(branch.clone()));
+    }
+    Ok(())
+}
+
+fn to_keep(pull: &Pull, Judged { loaded, report }: &Judged, timeline: &Timeline) -> Stored {
+    // A comment that only the pull request's own branch knows of may be made up.
+    let stored: HashSet<_> =
+        loaded.stored.records.comments().iter().map(ReviewComment::id).collect();
+    let is_real = |comment: &&ReviewComment| {
+        stored.contains(&comment.id()) || loaded.conversation.get(comment.id().comment()).is_some()
+    };
+    let comments = report.records().comments().iter().filter(is_real).cloned().collect();
+
+    let mut journal = loaded.stored.journal.clone();
+    if let (Some(head), Some(merge_base)) = (report.head().commit(), report.base().commit()) {
+        let mut sighting = Sighting::new(head.clone(), &pull.base_branch, merge_base.clone());
+        let said =
+            loaded.conversation.comments().iter().filter(|comment| !summary::has_marker(comment));
+        (sighting.retargetings, sighting.after_comment) =
+            (timeline.course.retargetings.len(), said.map(Comment::id).max());
+        journal.note_head(sighting);
+    }
+    Stored {
+        records: Records::new(comments, report.records().verdicts().to_vec()),
+        approvals: report.approvals().to_vec(),
+        journal,
+    }
+}

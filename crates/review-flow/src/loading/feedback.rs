@@ -1,0 +1,89 @@
+//! The loader in two steps, for the commands that judge no gate: what was said, and the code.
+
+use review_coverage::Limits;
+use review_forge::Forge;
+use review_forge::Pull;
+use review_model::{Commit, Conversation, Review, Thread};
+
+use super::OnForge;
+use super::branches::Branches;
+use super::objects::Objects;
+use crate::loading::policy;
+use crate::reading::scope::BlockReader;
+use crate::{Code, FlowError, Scope, Warnings, Workspace};
+
+/// All that was said on a pull request.
+pub struct Feedback {
+    /// The conversation.
+    pub conversation: Conversation,
+    /// The submitted reviews.
+    pub reviews: Vec<Review>,
+    /// The inline threads.
+    pub threads: Vec<Thread>,
+    /// Where that falls short.
+    pub limits: Limits,
+}
+
+impl<F: AsRef<dyn Forge>> OnForge<F> {
+    /// Lists it.
+    pub async fn said(&self, pull: &Pull) -> Result<Feedback, FlowError> {
+        (self.progress)("Reading the conversation");
+        let conversation = self.forge().conversation_with_edits(pull).await?;
+        (self.progress)("Reading the reviews and threads");
+        let (reviews, mut limits) = (self.forge().reviews(&pull.id).await?, Limits::default());
+        let threads = self.threads(pull, &mut limits).await;
+        Ok(Feedback { conversation, reviews, threads, limits })
+    }
+
+    /// Fetches the head, the base, and those of `commits` that GitHub still has.
+    pub async fn code(
+        &self,
+        pull: &Pull,
+        commits: impl IntoIterator<Item = &Commit>,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Code, FlowError> {
+        (self.progress)("Fetching commits");
+        let mut objects = Objects::for_pull(self, pull, workspace)?;
+        let Branches { base, trunk, doubt, head, .. } =
+            self.branches(pull, &mut objects, warnings).await?;
+        warnings.add_all(doubt.map(|doubt| format!("not known: {doubt}")));
+        objects.gather(commits.into_iter().map(Commit::as_str));
+        let policy = policy::read(&trunk, None, warnings)?;
+        Ok(Code::new(
+            BlockReader {
+                workspace: &objects.workspace,
+                scope: &Scope::default(),
+                policy: &policy,
+            },
+            base,
+            head,
+        ))
+    }
+
+    async fn threads(&self, pull: &Pull, limits: &mut Limits) -> Vec<Thread> {
+        let cause =
+            match self.forge().threads(&pull.id).await {
+                Ok(threads) => {
+                    limits.gaps.extend(threads.errors.first().map(|error| {
+                        format!("all of the inline threads ({error}): run this again")
+                    }));
+                    return threads.found;
+                }
+                Err(cause) => cause,
+            };
+        limits.degraded = true;
+        match self.forge().inline_comments(pull).await {
+            Ok(threads) => {
+                limits.gaps.extend(
+                    (!threads.is_empty()).then(|| format!("which threads are resolved: {cause}")),
+                );
+                threads
+            }
+            Err(error) => {
+                limits.gaps.push(format!("the inline threads: {error}"));
+                Vec::new()
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Getting a pull request's commits onto this machine.
+
+use std::collections::HashMap;
+
+use review_forge::{Forge, Pull};
+use review_git::{GitError, ObjectId, Remote, Repository};
+use review_model::Commit;
+
+use super::OnForge;
+use crate::loading::remotes::remote_for;
+use crate::{FlowError, Workspace};
+
+/// How many commits are asked for one by one, after the server has refused them as a batch.
+const MOST_SINGLE_FETCHES: usize = 32;
+
+/// A repository on this machine, and the ways to ask for what it lacks.
+#[derive(Clone)]
+pub(super) struct Objects {
+    pub(super) workspace: Workspace,
+    repository: Repository,
+    /// The user's own way in comes first, and the token last.
+    remotes: Vec<Remote>,
+    /// The token comes first here: a public repository lets anyone read, and few write. Never a
+    /// remote's name, whose pushes may be set to go elsewhere.
+    for_pushing: Vec<Remote>,
+}
+
+impl Objects {
+    /// The user's clone, if it is a whole one of this repository. Otherwise a bare copy in the cache.
+    pub(super) fn for_pull(
+        source: &OnForge<impl AsRef<dyn Forge>>,
+        pull: &Pull,
+        workspace: &Workspace,
+    ) -> Result<Self, FlowError> {
+        let host = source.host();
+        let url = pull
+            .clone_url
+            .clone()
+            .unwrap_or_else(|| format!("https://{host}/{}.git", pull.id.repo()));
+        let clone = workspace.repository().ok();
+        let named = clone.as_ref().and_then(|clone| {
+            remote_for(clone, Some(&url), &[pull.id.repo(), &source.repo.repo], &host)
+        });
+        let is_related = |clone: &Repository| {
+            let has = |commit: &Commit| {
+                clone.find_commit(commit.as_str()).is_ok_and(|found| found.is_some())
+            };
+            named.is_some()
+                || has(&pull.head_commit)
+                || has(&pull.base_commit)
+                || remote_for(clone, None, &Vec::from_iter(&pull.head_repo), &host).is_some()
+        };
+        let is_named_here = source.base.is_some() || source.head.is_some();
+        let is_used = |clone: &Repository| is_named_here || (clone.is_whole() && is_related(clone));
+        let (used, passed_over) = match clone {
+            Some(clone) if is_used(&clone) => (Some(clone), None),
+            clone => (None, clone),
+        };
+
+        let (first, own_address) = match (named, passed_over) {
+            (Some(name_and_address), None) => name_and_address,
+            // The copy has none of the clone's settings.
+            (Some((name, address)), Some(clone)) => {
+                let address = clone.address_in_use(&name).unwrap_or(address);
+                (address.clone(), address)
+            }
+            (None, _) => (url.clone(), url.clone()),
+        };
+        let with_token = source
+            .forge()
+            .git_authorization(&url)
+            .map(|authorization| Remote { address: url, authorization: Some(authorization) });
+        let for_pushing = with_token
+            .iter()
+            .cloned()
+            .chain([Remote { address: own_address, authorization: None }])
+            .collect();
+        let remotes = [Remote { address: first, authorization: None }]
+            .into_iter()
+            .chain(with_token)
+            .collect();
+        if let Some(repository) = used {
+            return Ok(Self { workspace: workspace.clone(), repository, remotes, for_pushing });
+        }
+        let place = source
+            .cache
+            .as_ref()
+            .ok_or(FlowError::NoCache)?
+            .join(host.to_string().replace([':', '.'], "_"));
+        let repository = Repository::bare_copy(
+            &place.join(format!("{}.git", pull.id.repo().as_str().to_ascii_lowercase())),
+        )?;
+        Ok(Self {
+            workspace: workspace.with_objects_in(repository.clone()),
+            repository,
+            remotes,
+            for_pushing,
+        })
+    }
+
+    /// The commits that `refs` point to on GitHub, fetched if they are missing. A way in that fails is given up.
+    pub(super) fn tips(&mut self, refs: &[String]) -> Result<HashMap<String, ObjectId>, GitError> {
+        loop {
+            match self.tips_from(&self.remotes[0], refs) {
+                Err(_) if self.remotes.len() > 1 => drop(self.remotes.remove(0)),
+                tips => return tips,
+            }
+        }
+    }
+
+    fn tips_from(
+        &self,
+        remote: &Remote,
+        refs: &[String],
+    ) -> Result<HashMap<String, ObjectId>, GitError> {
+        let tips = self.repository.remote_tips(remote, refs)?;
+        let missing: Vec<String> = refs
+            .iter()
+            .filter(|name| tips.get(*name).is_some_and(|tip| !self.has(&tip.to_string())))
+            .cloned()
+            .collect();
+        let fetched =
+            if missing.is_empty() { Ok(()) } else { self.repository.fetch(remote, &missing) };
+        // Two runs that share a copy can fail over a ref's lock, and still have all the commits.
+        match fetched {
+            Err(error) if !tips.values().all(|tip| self.has(&tip.to_string())) => Err(error),
+            _ => Ok(tips),
+        }
+    }
+
+    /// The same for one ref, which need not exist.
+    pub(super) fn tip(&mut self, name: &str) -> Result<Option<ObjectId>, GitError> {
+        Ok(self.tips(&[name.to_owned()])?.remove(name))
+    }
+
+    /// Moves the ref `name` on GitHub forward to `commit`. If no way in works, the first says why.
+    pub(super) fn push(&self, commit: ObjectId, name: &str) -> Result<(), GitError> {
+        let push = |remote| self.repository.push(remote, commit, name);
+        let first = push(&self.for_pushing[0]);
+        first.or_else(|error| {
+            self.for_pushing.get(1).and_then(|other| push(other).ok()).ok_or(error)
+        })
+    }
+
+    /// A branch on GitHub beside which git can make none called `branch`.
+    pub(super) fn in_the_way_of(&self, branch: &str) -> Option<String> {
+        self.repository.remote_branch_in_the_way(&self.remotes[0], branch).ok()?
+    }
+
+    /// Fetches by id those of `commits` that are missing, as far as GitHub has them. The first matter most.
+    pub(super) fn gather<'a>(&self, commits: impl Iterator<Item = &'a str>) {
+        const ID_DIGITS: usize = 40;
+        let is_id =
+            |id: &&str| id.len() == ID_DIGITS && id.bytes().all(|digit| digit.is_ascii_hexdigit());
+        let wanted: indexmap::IndexSet<&str> = commits.filter(is_id).collect();
+        let missing: Vec<String> =
+            wanted.into_iter().filter(|id| !self.has(id)).map(str::to_owned).collect();
+        let fetch = |ids: &[String]| {
+            self.remotes.iter().any(|remote| self.repository.fetch(remote, ids).is_ok())
+        };
+        // One id that the server lacks fails the whole batch.
+        if !missing.is_empty() && !fetch(&missing) && missing.len() > 1 {
+            missing
+                .chunks(1)
+                .take(MOST_SINGLE_FETCHES)
+                .for_each(|id| _ = self.has(&id[0]) || fetch(id));
+        }
+    }
+
+    pub(super) fn find(&self, commit: &str) -> Option<ObjectId> {
+        self.repository.find_commit(commit).ok().flatten()
+    }
+
+    fn has(&self, commit: &str) -> bool {
+        self.find(commit).is_some()
+    }
+}

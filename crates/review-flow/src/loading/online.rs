@@ -1,0 +1,92 @@
+//! A pull request from its forge. Requests go one after another, as GitHub advises.
+
+use review_coverage::People;
+use review_forge::Forge;
+use review_forge::Pull;
+use review_kg::Stored;
+use review_model::Records;
+
+use super::branches::Branches;
+use super::history::commits_read;
+use super::objects::Objects;
+use super::{Feedback, Loaded, OnForge, RemoteStore, people, proposed, store};
+use crate::loading::policy;
+use crate::{FlowError, Settings, Warnings, Workspace};
+
+impl<F: AsRef<dyn Forge>> OnForge<F> {
+    pub(crate) async fn load(
+        &self,
+        workspace: &Workspace,
+        settings: &Settings,
+        warnings: &mut Warnings,
+    ) -> Result<Loaded, FlowError> {
+        (self.progress)("Finding the pull request");
+        self.load_found(&self.find(workspace).await?, workspace, settings, warnings).await
+    }
+
+    pub(crate) async fn load_found(
+        &self,
+        pull: &Pull,
+        workspace: &Workspace,
+        settings: &Settings,
+        warnings: &mut Warnings,
+    ) -> Result<Loaded, FlowError> {
+        // The store is read first, so that whatever it records was posted before the conversation is listed.
+        (self.progress)("Fetching commits");
+        let mut objects = Objects::for_pull(self, pull, workspace)?;
+        let Branches { base, trunk, doubt, head, store } =
+            self.branches(pull, &mut objects, warnings).await?;
+        if trunk.name != base.name {
+            let (base, trunk) = (&base.name, &trunk.name);
+            warnings.add(format!(
+                "`{base}` is itself under review, so the policy is that of `{trunk}`"
+            ));
+        }
+        let mut stored = store.as_ref().map_or_else(|_| Stored::default(), RemoteStore::stored);
+        let written = if pull.ended.is_some() && self.base.is_none() {
+            let name = "the recorded policy".to_owned();
+            stored.journal.policy().map(|text| policy::Written { name, text: text.to_owned() })
+        } else {
+            policy::find(&trunk, settings.config.as_deref(), warnings)?
+        };
+        let policy = policy::parse(written.as_ref(), &trunk)?;
+        stored.journal.note_policy(written.map(|written| written.text));
+
+        let Feedback { conversation, reviews, threads, mut limits } = self.said(pull).await?;
+        let store =
+            store.map_err(|error| limits.gaps.push(format!("the stored records: {error}"))).ok();
+        store.iter().for_each(|store| store::note_damage(&store.branch, &store.state, &mut limits));
+
+        limits.gaps.extend(doubt);
+
+        let mut loaded = Loaded {
+            pull: pull.id.clone(),
+            title: Some(pull.title.clone()).filter(|title| !title.is_empty()),
+            url: pull.url.clone(),
+            workspace: objects.workspace.clone(),
+            people: People::new(Some(pull.author.clone())),
+            timeline: None,
+            is_timeline_whole: false,
+            stored,
+            proposed: Records::default(),
+            store,
+            policy,
+            base,
+            head,
+            conversation,
+            reviews,
+            threads,
+            limits,
+        };
+        let timeline = self.timeline(pull, &mut loaded, warnings).await;
+        // Files on disk have no place in the history.
+        loaded.timeline = loaded.head.commit_id().map(|_| timeline);
+        loaded.proposed = proposed::in_branch(&loaded, &settings.scope, warnings)?;
+        objects.gather(commits_read(&loaded).iter().map(String::as_str));
+
+        (self.progress)("Looking up permissions");
+        people::look_up(self.forge(), pull, &mut loaded).await;
+        people::check_if_alone(self.forge(), pull, &mut loaded).await;
+        Ok(loaded)
+    }
+}

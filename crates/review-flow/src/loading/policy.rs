@@ -1,0 +1,71 @@
+//! Finding the policy: in the version that a change will land on, never in the change.
+
+use std::path::Path;
+
+use review_coverage::{Policy, PolicyError, Report};
+use review_files::FileError;
+
+use crate::reading::workspace::Version;
+use crate::{FlowError, Warnings};
+
+pub(crate) const FILE: &str = "revpin.toml";
+
+/// A policy file.
+pub(crate) struct Written {
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
+/// The policy of `landing`, or else the one in `fallback`, or else the default.
+pub(crate) fn read(
+    landing: &Version,
+    fallback: Option<&Path>,
+    warnings: &mut Warnings,
+) -> Result<Policy, FlowError> {
+    parse(find(landing, fallback, warnings)?.as_ref(), landing)
+}
+
+pub(crate) fn find(
+    landing: &Version,
+    fallback: Option<&Path>,
+    warnings: &mut Warnings,
+) -> Result<Option<Written>, FlowError> {
+    let decode = |name: String, bytes: &[u8]| {
+        Ok::<_, FlowError>(Written { text: review_files::decode(&name, bytes)?.into_owned(), name })
+    };
+    let files = landing.tree.files_in("", |name| name == FILE)?;
+    let mut found = landing.tree.read_each(&files.iter().collect::<Vec<_>>(), |_, bytes| {
+        decode(landing.tree.describe(FILE), bytes?)
+    })?;
+    match (found.pop(), fallback) {
+        (Some(own), Some(fallback)) => {
+            warnings.add(format!(
+                "{} is not used, since {} has a {FILE} of its own",
+                fallback.display(),
+                landing.name
+            ));
+            own.map(Some)
+        }
+        (None, Some(fallback)) => {
+            decode(fallback.display().to_string(), &review_files::read(fallback)?).map(Some)
+        }
+        (own, None) => own.transpose(),
+    }
+}
+
+pub(crate) fn parse(written: Option<&Written>, landing: &Version) -> Result<Policy, FlowError> {
+    let Some(Written { name, text }) = written else { return Ok(Policy::default()) };
+    let policy: Policy = text.parse().map_err(|error: PolicyError| {
+        FileError::typed(name, text, error.line(), error.column(), error.message())
+    })?;
+    Ok(policy.guarding(landing.tree.route(FILE)?))
+}
+
+/// What is wrong with the policy that a change brings. Merged, it would stop every review, its own repair's too.
+pub(crate) fn fault_in_change(head: &Version, report: &Report) -> Option<String> {
+    report.blocks().iter().find(|block| block.label().as_str() == FILE && !block.is_reverted())?;
+    let fault = read(head, None, &mut Warnings::default()).err()?;
+    Some(format!(
+        "once this is merged no pull request can be judged, so mend its policy first: {fault}"
+    ))
+}
