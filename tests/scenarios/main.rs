@@ -30,6 +30,7 @@ mod interruptions;
 mod judging;
 #[cfg(target_os = "linux")]
 mod limits;
+mod logging;
 mod manual;
 mod mcp;
 mod network_faults;

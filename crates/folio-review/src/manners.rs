@@ -37,10 +37,12 @@ pub(crate) fn run<Flags: Parser>(
 ) -> ExitCode {
     review_terminal::stop_on_signals();
     match Flags::try_parse_from(known_arguments(Flags::command(), std::env::args_os())) {
-        Ok(flags) => program(flags).unwrap_or_else(|error| {
-            Note::Failure.say(format_args!("{error:#}"));
-            ExitCode::FAILURE
-        }),
+        Ok(flags) => review_terminal::start_log(false)
+            .and_then(|()| program(flags))
+            .unwrap_or_else(|error| {
+                Note::Failure.say(format_args!("{error:#}"));
+                ExitCode::FAILURE
+            }),
         Err(error) if error.kind() == ErrorKind::DisplayHelp => {
             let _ = write!(std::io::stderr(), "{error}");
             ExitCode::SUCCESS

@@ -12,7 +12,7 @@ use crate::blocks::Subject;
 use crate::holds::{Holds, misplaced_tags};
 use crate::pages::Pages;
 use crate::people::Rights;
-use crate::placing::{Placement, Placer};
+use crate::placing::{Ground, Placement, Placer};
 use crate::report::AllFacts;
 use crate::reverts::{Finder, Revert};
 use crate::seen::Looks;
@@ -65,14 +65,24 @@ struct Placed<'a> {
 impl<'a> Placed<'a> {
     fn of(signoffs: &'a [Signoff<'a>], placements: &[Placement]) -> Self {
         let mut placed = Self::default();
-        for (signoff, Placement { label, change, standing, .. }) in signoffs.iter().zip(placements)
-        {
+        for (signoff, placement) in signoffs.iter().zip(placements) {
+            let (Placement { label, change, ground, .. }, standing) =
+                (placement, placement.standing());
+            tracing::debug!(
+                block = ?label.as_str(),
+                by = ?signoff.reviewer.as_str(),
+                at = signoff.pin.as_ref().map(|pin| pin.commit().short()),
+                counts = signoff.counts,
+                why = ?ground,
+                "a verdict {}",
+                if standing.stands() { "stands" } else { "falls" }
+            );
             placed.stale.extend(signoff.id.filter(|_| !standing.stands()));
             let given = match change {
                 Some(change) => placed.on_changes.entry(*change).or_default(),
                 None => placed.on_others.entry((signoff.target, label.clone())).or_default(),
             };
-            given.push((signoff, *standing));
+            given.push((signoff, standing));
         }
         placed
     }
@@ -249,8 +259,8 @@ impl<'a> Evidence<'a> {
         }
         let pin = self.rendered.and_then(|rendered| rendered.pin(signoff.target, &signoff.label));
         let stands = !signoff.is_deleted && pin == signoff.hash;
-        let standing = if stands { Standing::Current } else { Standing::Earlier };
-        Placement { label: signoff.label.clone(), change: None, standing, is_gone: false }
+        let ground = Ground::unchanged_if(stands);
+        Placement { label: signoff.label.clone(), change: None, ground, is_gone: false }
     }
 
     fn report_changes(&self, placed: &Placed<'_>, rights: Rights<'_>) -> Vec<BlockReport> {
@@ -287,6 +297,7 @@ impl<'a> Evidence<'a> {
             });
             let given: Given<'_> =
                 given.iter().map(|(signoff, standing)| (signoff, *standing)).collect();
+            tracing::debug!(block = ?change.label().as_str(), rest_read_since = is_old_news, "a change was taken out");
             let subject = Subject { change, is_reverted: true, given: &given };
             if is_old_news && Tally::of(&given, rights.policy).holding.is_empty() {
                 settled.push(BlockReport::new(subject, rights, None));

@@ -12,9 +12,38 @@ pub(crate) struct Placement {
     pub(crate) label: Label,
     /// Its position in the changeset, unless it is unchanged or gone.
     pub(crate) change: Option<usize>,
-    pub(crate) standing: Standing,
+    pub(crate) ground: Ground,
     /// Whether it is known that the head has it no longer. Its label may be another's by now.
     pub(crate) is_gone: bool,
+}
+
+/// Why a sign-off stands or falls.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Ground {
+    Unchanged,
+    MergesCleanly,
+    Edited,
+    OtherRulesApply,
+    Displaced,
+    BlockIsGone,
+    CommentWasDeleted,
+}
+
+impl Ground {
+    pub(crate) fn unchanged_if(is_unchanged: bool) -> Self {
+        if is_unchanged { Self::Unchanged } else { Self::Edited }
+    }
+}
+
+impl Placement {
+    pub(crate) fn standing(&self) -> Standing {
+        match self.ground {
+            Ground::Unchanged => Standing::Current,
+            Ground::MergesCleanly => Standing::Carried,
+            Ground::CommentWasDeleted => Standing::Deleted,
+            _ => Standing::Earlier,
+        }
+    }
 }
 
 pub(crate) struct Placer<'a> {
@@ -58,7 +87,7 @@ impl<'a> Placer<'a> {
             None => self.by_hash(signoff),
         };
         if signoff.is_deleted {
-            placement.standing = Standing::Deleted;
+            placement.ground = Ground::CommentWasDeleted;
         }
         placement
     }
@@ -75,8 +104,8 @@ impl<'a> Placer<'a> {
             return self.of_gone(then, pin);
         };
         let change = self.present.get(label).copied();
-        let standing = match change.map(|change| self.change(change)) {
-            None => current_if(
+        let ground = match change.map(|change| self.change(change)) {
+            None => Ground::unchanged_if(
                 self.evidence
                     .blocks
                     .get(label.as_str())
@@ -87,23 +116,23 @@ impl<'a> Placer<'a> {
                 if judgement == Judgement::Changes
                     && today.head().and_then(|place| place.pin.as_ref()) == pin.sides()[1] =>
             {
-                Standing::Current
+                Ground::Unchanged
             }
-            Some(today) if !self.has_same_rules(pin, today) => Standing::Earlier,
+            Some(today) if !self.has_same_rules(pin, today) => Ground::OtherRulesApply,
             Some(today) if past.is_some() && is_unsettled(then, today, trail.as_deref()) => {
-                Standing::Earlier
+                Ground::Displaced
             }
-            Some(today) if self.is_displaced_anew(then, pin, today) => Standing::Earlier,
-            Some(today) if pin.is_on(today) => Standing::Current,
+            Some(today) if self.is_displaced_anew(then, pin, today) => Ground::Displaced,
+            Some(today) if pin.is_on(today) => Ground::Unchanged,
             Some(today)
                 if has_base_moved(pin, today)
                     && past.is_some_and(|past| past.carries(pin, then, today)) =>
             {
-                Standing::Carried
+                Ground::MergesCleanly
             }
-            Some(_) => Standing::Earlier,
+            Some(_) => Ground::Edited,
         };
-        Placement { label: label.clone(), change, standing, is_gone: false }
+        Placement { label: label.clone(), change, ground, is_gone: false }
     }
 
     /// When a change is undone, its text may be followed to equal text that the base has in another
@@ -132,7 +161,7 @@ impl<'a> Placer<'a> {
         Placement {
             label: label.clone(),
             change: self.present.get(label).copied(),
-            standing: current_if(hashes.flatten().any(|hash| Some(hash) == signoff.hash)),
+            ground: Ground::unchanged_if(hashes.flatten().any(|hash| Some(hash) == signoff.hash)),
             is_gone: false,
         }
     }
@@ -145,7 +174,7 @@ impl<'a> Placer<'a> {
         let today = change.map(|change| self.change(change));
         let is_current =
             today.is_some_and(|today| pin.is_on(today) && self.has_same_rules(pin, today));
-        Placement { label, change, standing: current_if(is_current), is_gone: false }
+        Placement { label, change, ground: Ground::unchanged_if(is_current), is_gone: false }
     }
 
     /// A block that the pull request added and then removed is not the base's block of that label.
@@ -154,7 +183,7 @@ impl<'a> Placer<'a> {
             pin.sides()[0].is_some() && self.change(change).kind() == ChangeKind::Removed
         };
         let change = self.in_base.get(then).copied().filter(is_its_removal);
-        Placement { label: then.clone(), change, standing: Standing::Earlier, is_gone: true }
+        Placement { label: then.clone(), change, ground: Ground::BlockIsGone, is_gone: true }
     }
 
     fn change(&self, position: usize) -> &Change {
@@ -203,8 +232,4 @@ fn is_unsettled(then: &Label, today: &Change, trail: Option<&Trail>) -> bool {
 
 fn has_base_moved(pin: &Pin, today: &Change) -> bool {
     pin.sides()[0].zip(today.base()).is_some_and(|(then, now)| Some(then) != now.pin.as_ref())
-}
-
-fn current_if(is_current: bool) -> Standing {
-    if is_current { Standing::Current } else { Standing::Earlier }
 }

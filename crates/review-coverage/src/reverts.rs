@@ -166,7 +166,9 @@ impl<'a> Finder<'a> {
                     || signoff.pin.as_ref().is_some_and(|pin| is_on_no_change(signoff, pin)));
             let standing = match signoff.judgement {
                 _ if signoff.is_deleted => Standing::Deleted,
-                Judgement::Changes if !block.1 && placement.standing.stands() => placement.standing,
+                Judgement::Changes if !block.1 && placement.standing().stands() => {
+                    placement.standing()
+                }
                 _ if is_after => Standing::Current,
                 _ => Standing::Earlier,
             };

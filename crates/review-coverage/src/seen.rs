@@ -93,7 +93,7 @@ impl Looks<'_> {
         for (then, pin) in saw.pins() {
             let placement = self.placer.by_pin(then, pin, Judgement::Ok);
             match placement.change {
-                Some(change) => _ = placed.insert(change, (then, placement.standing.stands())),
+                Some(change) => _ = placed.insert(change, (then, placement.standing().stands())),
                 None => {
                     dropped += usize::from(!past.is_some_and(|past| past.is_in_base(pin, then)))
                 }

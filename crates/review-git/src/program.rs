@@ -95,6 +95,12 @@ pub(crate) fn run_unattended(
     finish(&mut command, arguments, b"")
 }
 
+/// An address may hold a password, and a commit's message may quote a comment.
+fn for_the_log(arguments: &[&str]) -> String {
+    let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'@');
+    Vec::from_iter(arguments.iter().map(|word| if is_plain(word) { word } else { "…" })).join(" ")
+}
+
 fn finish(command: &mut Command, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, GitError> {
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = review_cleanup::spawn(command).map_err(GitError::NoProgram)?;
@@ -104,6 +110,7 @@ fn finish(command: &mut Command, arguments: &[&str], input: &[u8]) -> Result<Vec
         scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
         child.finish(Child::wait_with_output).map_err(GitError::NoProgram)
     })?;
+    tracing::debug!(code = output.status.code(), "git {}", for_the_log(arguments));
     if output.status.success() {
         return Ok(output.stdout);
     }

@@ -10,7 +10,7 @@ use review_forge::LARGEST_ANSWER;
 use review_model::{Login, Repo};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
-use url::Url;
+use url::{Position, Url};
 
 use crate::{Access, GitHubError, Host, Timing, Wait, link, wire};
 
@@ -254,7 +254,16 @@ impl Client {
     async fn exchange(&self, request: &Request, tried: u32) -> Result<Answer, Setback> {
         let mut url = request.url.clone();
         for _ in 0..=MOST_REDIRECTS {
-            let answer = self.send(&url, request).await.map_err(|error| {
+            let sent = self.send(&url, request).await;
+            let status = sent.iter().flatten().next().map(|answer| answer.status.as_u16());
+            tracing::debug!(
+                status,
+                tried,
+                "{} {}",
+                request.method,
+                self.access.scrub(&url[Position::BeforePath..])
+            );
+            let answer = sent.map_err(|error| {
                 let cause = if error.is_timeout() {
                     "it timed out".to_owned()
                 } else {

@@ -6,6 +6,7 @@ pub mod actions;
 mod agent;
 pub mod ask;
 mod config;
+mod log;
 mod note;
 mod progress;
 mod servers;
@@ -14,6 +15,7 @@ mod world;
 
 pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, command_words, launcher};
 use config::user_config;
+pub use log::start_log;
 pub use note::{Note, plain, print};
 pub use progress::progress;
 pub use servers::ServerSettings;

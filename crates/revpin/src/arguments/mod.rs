@@ -36,6 +36,9 @@ pub(crate) struct Arguments {
     /// Run as if started in this directory
     #[arg(short = 'C', value_name = "DIR", global = true, display_order = 100)]
     pub(crate) directory: Option<PathBuf>,
+    /// Log each request, each git command, and why each verdict stands or falls
+    #[arg(short, long, global = true, display_order = 101)]
+    pub(crate) verbose: bool,
     #[command(subcommand)]
     pub(crate) command: Command,
 }

@@ -25,6 +25,7 @@ use crate::Answer;
 use crate::arguments::{Arguments, Command};
 
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
+    review_terminal::start_log(arguments.verbose)?;
     if let Some(directory) = &arguments.directory {
         std::env::set_current_dir(directory)
             .with_context(|| format!("`-C {}` names no directory", directory.display()))?;
