@@ -21,6 +21,11 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          fetch-depth: 0
           persist-credentials: false
+      - uses: actions/cache@v4
+        with:
+          path: target/tools
+          key: tools-${{ runner.os }}-${{ hashFiles('.ci/run', 'xtask/src/promises/mod.rs') }}
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: bash .ci/run

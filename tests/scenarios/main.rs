@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "test support")]
 
 mod agents;
+mod another_forge;
 mod any_repository;
 mod bad_input;
 mod comment_files;

@@ -1,20 +1,27 @@
-//! The direction of the layers, as the table in the architecture page gives it.
+//! The layers, as the table in the architecture page gives them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use serde_json::Value;
 
 use crate::{cargo, root};
 
-/// The crates of that table, from the first row to the last.
-fn table() -> Vec<String> {
+/// A crate's tier, from 0, and the crates of that same tier that it uses.
+type Row = (usize, BTreeSet<String>);
+
+fn table() -> BTreeMap<String, Row> {
     let page = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
-    let rows = page
-        .lines()
-        .skip_while(|line| !line.starts_with('|'))
-        .take_while(|line| line.starts_with('|'));
-    let cells = rows.filter_map(|row| row.split('|').nth(2));
-    cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).map(str::to_owned).collect()
+    let rows = page.lines().skip_while(|line| !line.starts_with("|---")).skip(1);
+    let names =
+        |cell: &str| BTreeSet::from_iter(cell.split('`').skip(1).step_by(2).map(str::to_owned));
+    let (mut table, mut tier) = (BTreeMap::new(), 0);
+    for row in rows.take_while(|line| line.starts_with('|')) {
+        let cells = Vec::from_iter(row.split('|'));
+        tier += usize::from(!cells[1].trim().is_empty());
+        table.extend(names(cells[2]).into_iter().map(|name| (name, (tier - 1, names(cells[4])))));
+    }
+    table
 }
 
 fn printed(arguments: &str) -> String {
@@ -24,29 +31,38 @@ fn printed(arguments: &str) -> String {
 }
 
 #[test]
-fn every_crate_is_in_the_table_and_depends_only_on_those_above_it() {
+fn each_crate_uses_only_earlier_tiers_and_what_its_row_names() {
     let (table, metadata) = (table(), printed("metadata --offline --no-deps --format-version 1"));
     let metadata: Value = serde_json::from_str(&metadata).unwrap();
-    let row = |name: &Value| {
-        table
-            .iter()
-            .position(|listed| name == listed)
-            .unwrap_or_else(|| panic!("{name} is not in the table"))
-    };
     let published =
         metadata["packages"].as_array().unwrap().iter().filter(|it| it["publish"].is_null());
-    assert_eq!(published.clone().count(), table.len());
-    for package in published {
-        let own = package["dependencies"].as_array().unwrap().iter();
-        for dependency in own.filter(|it| it["path"].is_string() && it["kind"].is_null()) {
-            assert!(
-                row(&dependency["name"]) < row(&package["name"]),
-                "{} may not use {}",
-                package["name"],
-                dependency["name"]
-            );
+    let row_of = |package: &Value| {
+        let name = package["name"].as_str().unwrap().to_owned();
+        let tier = table.get(&name).unwrap_or_else(|| panic!("{name} is not in the table")).0;
+        let all = package["dependencies"].as_array().unwrap().iter();
+        let ours = all.filter(|it| it["path"].is_string() && it["kind"].is_null());
+        let ours = ours.map(|it| it["name"].as_str().unwrap().to_owned());
+        (name, (tier, BTreeSet::from_iter(ours.filter(|used| table[used].0 >= tier))))
+    };
+    assert_eq!(BTreeMap::from_iter(published.map(row_of)), table);
+    for (name, (tier, used)) in &table {
+        assert!(used.iter().all(|used| table[used].0 == *tier), "{name} uses a later tier");
+    }
+}
+
+#[test]
+fn the_use_cases_reach_github_only_as_a_forge() {
+    let mut naming = Vec::new();
+    for name in ["review-flow", "review-lanes", "review-respond"] {
+        let sources = root().join("crates").join(name).join("src");
+        for (path, text) in review_testkit::Scratch::empty().files(sources.to_str().unwrap()) {
+            let text = String::from_utf8_lossy(&text).split_whitespace().collect::<String>();
+            if text.contains("review_github") || text.contains("source.client") {
+                naming.push(format!("{name}/{}", path.display()));
+            }
         }
     }
+    assert_eq!(naming, ["review-flow/github.rs"]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod fuzz;
 mod generated;
 #[cfg(test)]
 mod layers;
+mod promises;
 mod reference;
 
 use std::path::{Path, PathBuf};
@@ -23,6 +24,8 @@ enum Task {
     Check,
     /// Lint and type-check the review page's script, test the page in headless Chromium, and `mcp` with its official client
     Browser,
+    /// Check that what the last release made public still compiles, and that what it stored still opens
+    Promises,
     /// Rewrite the JSON Schemas and the generated tables of the manual
     Generate,
     /// Build the archive for this machine: the programs, their man pages and completions
@@ -36,7 +39,7 @@ enum Task {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
-    /// Measure the release build against baselines, as ratios in one run
+    /// Measure the release build against baselines, as ratios in one run, and fail if a target is missed
     Bench {
         /// Run only one suite: folio, repository, page, agents, loading or scale
         filter: Option<String>,
@@ -47,6 +50,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Check => check(),
         Task::Browser => browser(),
+        Task::Promises => promises::run(),
         Task::Generate => generated::write(),
         Task::Dist => dist::run(),
         Task::Fuzz { seconds, seed } => fuzz::run(seconds, seed),

@@ -97,7 +97,8 @@ pub(crate) fn run_unattended(
 
 /// An address may hold a password, and a commit's message may quote a comment.
 fn for_the_log(arguments: &[&str]) -> String {
-    let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'@');
+    let is_plain =
+        |word: &str| word.bytes().all(|byte| byte.is_ascii_graphic() && !b"@?".contains(&byte));
     Vec::from_iter(arguments.iter().map(|word| if is_plain(word) { word } else { "…" })).join(" ")
 }
 

@@ -12,13 +12,16 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use crate::{built, cargo, succeed};
 
 const ROUNDS: usize = 15;
+
+static MISSES: AtomicUsize = AtomicUsize::new(0);
 
 /// A program and its arguments.
 type Line = Vec<OsString>;
@@ -50,14 +53,27 @@ const SUITES: &[Suite] = &[
 ];
 
 pub(crate) fn run(filter: &str) -> anyhow::Result<()> {
+    let chosen = Vec::from_iter(SUITES.iter().filter(|suite| suite.name.contains(filter)));
+    ensure!(!chosen.is_empty(), "no suite is called `{filter}`: `--help` lists them");
     succeed(&mut cargo("build --release --locked"))?;
     println!(
         "| Job | revpin | Baseline | Ratio | Target | Peak memory |\n|---|---|---|---|---|---|"
     );
-    for suite in SUITES.iter().filter(|suite| suite.name.contains(filter)) {
+    for suite in chosen {
         (suite.run)(tempfile::tempdir()?.path())?;
     }
+    let missed = MISSES.load(Ordering::Relaxed);
+    ensure!(missed == 0, "targets missed: {missed}");
     Ok(())
+}
+
+/// `ratio` as a table has it. A miss is marked, and counted.
+fn judged(ratio: f64, target: f64) -> String {
+    if ratio <= target {
+        return format!("{ratio:.2}");
+    }
+    MISSES.fetch_add(1, Ordering::Relaxed);
+    format!("{ratio:.2} (missed)")
 }
 
 fn measure_all(jobs: &[Job], directory: &Path) -> anyhow::Result<()> {
@@ -77,13 +93,10 @@ fn measure(job: &Job, directory: &Path) -> anyhow::Result<()> {
 }
 
 fn print_row(name: &str, ours: Duration, baseline: Duration, target: f64, memory: Option<u64>) {
-    let ratio = ours.div_duration_f64(baseline);
-    let missed = if ratio > target { " (missed)" } else { "" };
+    let ratio = judged(ours.div_duration_f64(baseline), target);
     let [ours, baseline] = [ours, baseline].map(|time| time.as_secs_f64() * 1e3);
     let memory = memory.map(|memory| format!("{memory} MiB")).unwrap_or_default();
-    println!(
-        "| {name} | {ours:.1} ms | {baseline:.1} ms | {ratio:.2}{missed} | {target} | {memory} |"
-    );
+    println!("| {name} | {ours:.1} ms | {baseline:.1} ms | {ratio} | {target} | {memory} |");
 }
 
 fn time(line: &[OsString], directory: &Path) -> anyhow::Result<Duration> {

@@ -6,7 +6,7 @@ use anyhow::ensure;
 use serde_json::{Value, json};
 
 use super::pull::Pull;
-use super::{built, median, print_row, sentence};
+use super::{built, judged, median, print_row, sentence};
 
 /// How many changed sections, comments, threads and findings.
 const SIZES: [u32; 2] = [1_000, 10_000];
@@ -46,10 +46,8 @@ pub(super) fn run() -> anyhow::Result<()> {
 fn print_memory(name: &str, kibibytes: [u32; 2]) {
     let [small, large] = kibibytes.map(|size| f64::from(size) / 1024.0);
     let ratio = large / small;
-    let missed = if ratio > TARGET { " (missed)" } else { "" };
-    println!(
-        "| {name}: peak memory | {large:.0} MiB | {small:.0} MiB | {ratio:.2}{missed} | {TARGET} | |"
-    );
+    let ratio = judged(ratio, TARGET);
+    println!("| {name}: peak memory | {large:.0} MiB | {small:.0} MiB | {ratio} | {TARGET} | |");
 }
 
 /// A pull request that edits `items` sections. Each has a tag, a thread and a finding.

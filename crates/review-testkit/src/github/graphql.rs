@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use apollo_compiler::ast::Document;
 use apollo_compiler::validation::Valid;
 use apollo_compiler::{ExecutableDocument, Schema};
 use serde_json::{Value, json};
@@ -79,9 +80,16 @@ fn fault_in(document: &str) -> Option<String> {
     if has_other_size || document.contains(" databaseId") {
         return Some(format!("an unusual page size or a deprecated id in {document}"));
     }
-    ExecutableDocument::parse_and_validate(SCHEMA.as_ref()?, document, "query.graphql")
-        .err()
-        .map(|invalid| invalid.errors.to_string())
+    match SCHEMA.as_ref() {
+        Some(schema) => ExecutableDocument::parse_and_validate(schema, document, "query.graphql")
+            .err()
+            .map(|invalid| invalid.errors.to_string()),
+        // Its syntax, variables and fragments can be checked all the same.
+        None => match Document::parse(document, "query.graphql") {
+            Ok(parsed) => parsed.validate_standalone_executable().err().map(|it| it.to_string()),
+            Err(invalid) => Some(invalid.errors.to_string()),
+        },
+    }
 }
 
 fn connection<T>(items: &[T], after: usize, node: impl Fn(&T) -> Value) -> Value {
@@ -163,5 +171,24 @@ fn event(event: &Value) -> Value {
             "beforeCommit": commit(&event["before"]),
             "afterCommit": commit(&event["commit_id"]),
         }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fault_in;
+
+    #[test]
+    fn a_malformed_document_is_refused() {
+        assert_eq!(fault_in("query Viewer { viewer { login } }"), None);
+        for document in ["query { viewer { login }", "query { node(id: $id) { id } }"] {
+            assert!(fault_in(document).is_some(), "{document}");
+        }
+    }
+
+    #[test]
+    #[ignore = "needs ../shared"]
+    fn the_published_schema_is_in_use() {
+        assert!(fault_in("query { viewer { nickname } }").is_some(), "set REVPIN_GITHUB_SCHEMA");
     }
 }
