@@ -3,17 +3,17 @@
 //! Each use case is a job with a `run` method. Only the judgement of a thread and the editing of
 //! code go to an agent; what is then done is decided here, by the rules of `review-triage`.
 
-mod board;
+mod cache;
+mod discussion;
 mod error;
 mod fix;
 mod fixes;
-mod kept;
 mod listing;
 mod reply;
 mod topic;
 mod triage;
 
-pub use board::Heading;
+pub use discussion::Heading;
 pub use error::RespondError;
 pub use fix::{
     Choosing, Conclusion, FixJob, FixOutcome, Fixed, FixedThread, Origin, TestRun, Tests, Upstream,

@@ -8,7 +8,7 @@ use review_triage::Stance;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::board::Board;
+use crate::discussion::Discussion;
 use crate::topic::Topic;
 use crate::{Heading, RespondError, Spot};
 
@@ -99,36 +99,36 @@ impl ThreadsJob {
         warnings: &mut Warnings,
     ) -> Result<Listing, RespondError> {
         let pull = self.source.find(workspace).await?;
-        let board = Board::load(&self.source, pull, None, workspace, warnings).await?;
+        let discussion = Discussion::load(&self.source, pull, None, workspace, warnings).await?;
         let is_resolved = |topic: &Topic| {
-            topic.is_resolved() || (topic.thread().is_none() && board.stance(topic).is_some())
+            topic.is_resolved() || (topic.thread().is_none() && discussion.stance(topic).is_some())
         };
         let is_outdated = |topic: &Topic| topic.thread().is_some_and(|it| it.anchor.is_outdated);
 
         let mut wanted: Vec<&Topic> =
-            board.topics.iter().filter(|it| self.all || !is_resolved(it)).collect();
+            discussion.topics.iter().filter(|it| self.all || !is_resolved(it)).collect();
         wanted.sort_by_cached_key(|it| {
             (is_resolved(it), is_outdated(it), Reverse(it.last().created_at().to_string()))
         });
         let loaded = wanted.len().min(self.budget.unwrap_or(if self.all { 200 } else { 30 }));
         let summary = Counts {
-            total: board.topics.len(),
-            unresolved: board.topics.iter().filter(|topic| !is_resolved(topic)).count(),
-            outdated: board.topics.iter().filter(|topic| is_outdated(topic)).count(),
+            total: discussion.topics.len(),
+            unresolved: discussion.topics.iter().filter(|topic| !is_resolved(topic)).count(),
+            outdated: discussion.topics.iter().filter(|topic| is_outdated(topic)).count(),
             loaded,
             truncated: wanted.len() - loaded,
-            degraded: board.is_degraded,
+            degraded: discussion.is_degraded,
         };
         let list = |topic: &&Topic| Listed {
-            spot: topic.spot(&board.code),
+            spot: topic.spot(&discussion.code),
             is_resolved: is_resolved(topic),
             diff_side: topic.thread().map(|it| if it.anchor.is_on_base { "LEFT" } else { "RIGHT" }),
-            answered: board.stance(topic),
+            answered: discussion.stance(topic),
             comments: topic.comments().map(ListedComment::from).collect(),
         };
         Ok(Listing {
-            pr: board.heading(),
-            head: board.pull.head_commit.clone(),
+            pr: discussion.heading(),
+            head: discussion.pull.head_commit.clone(),
             summary,
             threads: wanted[..loaded].iter().map(list).collect(),
         })

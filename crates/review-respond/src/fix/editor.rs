@@ -15,7 +15,8 @@ const LONGEST_SUBJECT: usize = 59;
 
 /// What an agent says of its edit.
 #[derive(Deserialize, JsonSchema)]
-struct Said {
+#[schemars(rename = "Said")] // The title that agents are sent.
+struct Answer {
     /// What was changed, as a commit's subject.
     #[schemars(length(max = 2000))]
     summary: Option<String>,
@@ -69,11 +70,11 @@ impl Round<'_> {
             task,
         )?;
         let before = snapshot.fingerprint()?;
-        let said: Said = match agent
+        let answer: Answer = match agent
             .edit(&Question { task: task.to_owned(), prompt }, snapshot.directory())
             .await
         {
-            Ok(said) => said,
+            Ok(answer) => answer,
             Err(error) => return failed(format!("the agent gave no answer: {error}")),
         };
         let mut edits = match snapshot.edits_since(&before, self.branch.repository()) {
@@ -81,7 +82,7 @@ impl Round<'_> {
             Err(error) => return failed(error),
         };
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
-        if let Some(why) = given(said.declined) {
+        if let Some(why) = given(answer.declined) {
             return Ok(Err(Setback(
                 FixOutcome::LeftForPerson,
                 format!("the agent declined: {why}"),
@@ -91,7 +92,7 @@ impl Round<'_> {
             let old = self.read(&edit.path)?.unwrap_or_default();
             edit.content = edit.content.take().map(|new| with_endings_of(&old, new));
         }
-        Ok(Ok(Proposal { edits, summary: given(said.summary) }))
+        Ok(Ok(Proposal { edits, summary: given(answer.summary) }))
     }
 
     pub(super) fn commit(

@@ -11,9 +11,9 @@ use review_triage::Resolve;
 
 use super::round::{Item, Round};
 use super::{FixJob, Fixed, FixedThread};
-use crate::board::Board;
+use crate::cache::TriageCache;
+use crate::discussion::Discussion;
 use crate::fixes::{History, is_ours};
-use crate::kept::Kept;
 use crate::reply::Planner;
 use crate::topic::Topic;
 use crate::triage::Facts;
@@ -43,31 +43,31 @@ impl FixJob {
         let source = &upstream.source;
         let pull = source.find_onto(self.base.as_deref(), workspace).await?;
         upstream.triage.iter().try_for_each(|triage| triage.check_is_of(&pull.id))?;
-        let kept = Kept::of(source, &pull.id);
-        let _lock = kept.lock()?;
+        let cache = TriageCache::of(source, &pull.id);
+        let _lock = cache.lock()?;
         let branch = self.ready(checkout(&pull, workspace)?, warnings)?;
         let judged_at = upstream.triage.as_ref().and_then(|triage| triage.head.as_ref());
-        let board = Board::load(source, pull, judged_at, workspace, warnings).await?;
-        let Board { pull, code, .. } = &board;
+        let discussion = Discussion::load(source, pull, judged_at, workspace, warnings).await?;
+        let Discussion { pull, code, .. } = &discussion;
 
         let rounds = Rounds::of(pull, self.judging.temp.as_deref(), workspace);
-        let open = board.open(&self.choosing.only, warnings)?;
+        let open = discussion.open(&self.choosing.only, warnings)?;
         let distrusted = self.distrusted(&open, source).await?;
         let suite = self.tests.suite(code, branch.workdir())?;
         let round =
             Round { job: self, branch: &branch, code, rounds: &rounds[0], suite, distrusted };
 
         let history = round.history()?;
-        let fix_of = |topic: &Topic| history.fix_of(topic, |reply| board.believes(reply));
+        let fix_of = |topic: &Topic| history.fix_of(topic, |reply| discussion.believes(reply));
         let (topics, mut left_out) =
-            round.admitted(open, &board, upstream.triage.as_ref(), fix_of)?;
+            round.admitted(open, &discussion, upstream.triage.as_ref(), fix_of)?;
         let (accepted, to_judge): (Vec<&Topic>, Vec<&Topic>) =
             topics.iter().partition(|topic| self.is_accepted(topic, fix_of(topic)));
         let mut triage = match &upstream.triage {
             Some(saved) => saved.only(&to_judge),
             None => {
                 self.check_judge(&to_judge)?;
-                board
+                discussion
                     .triage(
                         source,
                         &to_judge,
@@ -81,7 +81,7 @@ impl FixJob {
         };
         accepted.iter().for_each(|topic| triage.accept(code, &Facts::of(topic)));
         triage.head = Some(review_flow::to_commit(code.span()?[1]));
-        kept.keep(&triage, warnings);
+        cache.save(&triage, warnings);
 
         let items = Item::all(topics.into_iter(), &triage, fix_of);
         let mut fixed = round.run(&triage, &items, workspace, warnings).await?;
@@ -159,11 +159,11 @@ impl Round<'_> {
     fn admitted<'a>(
         &self,
         open: Vec<&'a Topic>,
-        board: &Board,
+        discussion: &Discussion,
         saved: Option<&Triage>,
         fix_of: impl Fn(&Topic) -> Option<ObjectId>,
     ) -> Result<(Vec<&'a Topic>, Vec<FixedThread>), RespondError> {
-        let planner = saved.map(|triage| Planner::new(board, triage)).transpose()?;
+        let planner = saved.map(|triage| Planner::new(discussion, triage)).transpose()?;
         let objection = |topic: &Topic| {
             let (author, fix) = (topic.first().author(), fix_of(topic));
             if fix.is_none() && self.distrusted.contains(author) {
@@ -174,7 +174,7 @@ impl Round<'_> {
             let (planner, saved) =
                 planner.as_ref().zip(saved).filter(|_| !self.job.is_accepted(topic, fix))?;
             saved.of(topic).map_or(Some("it is not in the triage".to_owned()), |judged| {
-                planner.outdate(topic, judged)
+                planner.why_stale(topic, judged)
             })
         };
         let (mut topics, mut left_out) = (Vec::new(), Vec::new());
@@ -208,10 +208,15 @@ impl Round<'_> {
         if !upstream.post {
             return Ok(());
         }
-        let board =
-            Board::load(source, source.fetch(pull.id.number()).await?, None, workspace, warnings)
-                .await?;
-        let mut plan = Planner::new(&board, triage)?.plan_triaged(&self.job.choosing.only);
+        let discussion = Discussion::load(
+            source,
+            source.fetch(pull.id.number()).await?,
+            None,
+            workspace,
+            warnings,
+        )
+        .await?;
+        let mut plan = Planner::new(&discussion, triage)?.plan_triaged(&self.job.choosing.only);
         if let Some(person) = self.job.choosing.person {
             plan.confirm_candidates(person, &self.job.judging.now)?;
         }
@@ -220,7 +225,8 @@ impl Round<'_> {
         fixed.replies = Some(plan.carry_out(source, true, upstream.resolve).await?);
         // Their lines are followed to the checkout's head, so that must be the pull request's.
         for rounds in rounds.iter().filter(|_| !fixed.has_unpushed) {
-            fixed.observations_posted += self.post_deferred(rounds, source, &board.pull).await?;
+            fixed.observations_posted +=
+                self.post_deferred(rounds, source, &discussion.pull).await?;
         }
         Ok(())
     }

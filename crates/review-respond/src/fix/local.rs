@@ -64,7 +64,7 @@ impl FixJob {
             code,
             goal: branch.name().to_owned(),
             rejections: rounds.rejections()?,
-            unheard: HashSet::new(),
+            distrusted: HashSet::new(),
         };
         let mut triage = self.judging.judge(&case, &facts).await?;
         accepted.iter().for_each(|local| {

@@ -13,8 +13,8 @@ use review_flow::{OnGitHub, Warnings, Workspace};
 use review_model::Timestamp;
 use review_triage::Resolve;
 
-use crate::board::Board;
-use crate::kept::Kept;
+use crate::cache::TriageCache;
+use crate::discussion::Discussion;
 use crate::{Person, RespondError, Triage};
 
 /// Answers the threads of a triage.
@@ -43,14 +43,14 @@ impl ReplyJob {
         warnings: &mut Warnings,
     ) -> Result<Replies, RespondError> {
         let pull = self.source.find(workspace).await?;
-        let kept = Kept::of(&self.source, &pull.id);
-        let triage = self.triage.map_or_else(|| kept.triage(), Ok)?;
-        let _lock = self.post.then(|| kept.lock()).transpose()?;
+        let cache = TriageCache::of(&self.source, &pull.id);
+        let triage = self.triage.map_or_else(|| cache.load(), Ok)?;
+        let _lock = self.post.then(|| cache.lock()).transpose()?;
         triage.check_is_of(&pull.id)?;
-        let board =
-            Board::load(&self.source, pull, triage.head.as_ref(), workspace, warnings).await?;
+        let discussion =
+            Discussion::load(&self.source, pull, triage.head.as_ref(), workspace, warnings).await?;
 
-        let mut plan = Planner::new(&board, &triage)?.plan(&self.only)?;
+        let mut plan = Planner::new(&discussion, &triage)?.plan(&self.only)?;
         if let Some(person) = self.person.filter(|_| self.post) {
             plan.confirm_candidates(person, &self.now)?;
             if self.only.is_empty() {

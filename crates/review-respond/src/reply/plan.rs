@@ -5,14 +5,14 @@ use review_triage::{Assessment, Disposition, Gate, Severity, Stance};
 
 use super::pushes::Pushes;
 use super::{Progress, Reply, wording};
-use crate::board::Board;
+use crate::discussion::Discussion;
 use crate::fixes::History;
 use crate::topic::Topic;
 use crate::triage::confirmation;
 use crate::{Judged, Person, RespondError, Triage};
 
 pub(crate) struct Planner<'a> {
-    board: &'a Board,
+    discussion: &'a Discussion,
     triage: &'a Triage,
     history: History,
     pushes: Pushes,
@@ -33,19 +33,22 @@ pub(crate) struct Step<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub(crate) fn new(board: &'a Board, triage: &'a Triage) -> Result<Self, RespondError> {
-        let [base, head] = board.code.span()?;
-        let history = History::between(&board.code.repository()?, base, head)?;
+    pub(crate) fn new(
+        discussion: &'a Discussion,
+        triage: &'a Triage,
+    ) -> Result<Self, RespondError> {
+        let [base, head] = discussion.code.span()?;
+        let history = History::between(&discussion.code.repository()?, base, head)?;
         Ok(Self {
-            board,
+            discussion,
             triage,
             history,
-            pushes: Pushes::since(triage.head.as_ref(), &board.code)?,
+            pushes: Pushes::since(triage.head.as_ref(), &discussion.code)?,
         })
     }
 
-    pub(super) fn board(&self) -> &'a Board {
-        self.board
+    pub(super) fn discussion(&self) -> &'a Discussion {
+        self.discussion
     }
 
     pub(super) fn triage(&self) -> &'a Triage {
@@ -55,7 +58,7 @@ impl<'a> Planner<'a> {
     /// The same as [`Self::plan`], where names that the triage lacks were reported already.
     pub(crate) fn plan_triaged(self, only: &[String]) -> Plan<'a> {
         let steps = self
-            .board
+            .discussion
             .topics
             .iter()
             .filter(|topic| topic.is_selected_by(only))
@@ -67,7 +70,7 @@ impl<'a> Planner<'a> {
     fn step_if_any(&self, topic: &'a Topic) -> Option<Step<'a>> {
         self.triage.of(topic).map(|judged| self.step(topic, judged)).or_else(|| {
             let stance = self
-                .board
+                .discussion
                 .stance(topic)
                 .filter(|_| topic.thread().is_some() && !topic.is_resolved())?;
             Some(self.without_words(topic, Progress::DoneBefore, Some(stance), None))
@@ -77,13 +80,14 @@ impl<'a> Planner<'a> {
     /// A step for each thread of the triage, and for each that was answered before and may yet be resolved.
     pub(crate) fn plan(self, only: &[String]) -> Result<Plan<'a>, RespondError> {
         let mut steps = Vec::new();
-        for topic in self.board.named(only)? {
+        for topic in self.discussion.named(only)? {
             match self.step_if_any(topic) {
                 None if !only.is_empty() => return Err(RespondError::NotTriaged(topic.id())),
                 step => steps.extend(step),
             }
         }
-        let is_there = |judged: &&Judged| self.board.topics.iter().any(|topic| judged.is_of(topic));
+        let is_there =
+            |judged: &&Judged| self.discussion.topics.iter().any(|topic| judged.is_of(topic));
         let gone = self.triage.threads.iter().filter(|judged| only.is_empty() && !is_there(judged));
         steps.extend(gone.map(|judged| {
             let reason = Some("it is no longer on the pull request".to_owned());
@@ -105,9 +109,9 @@ impl<'a> Planner<'a> {
         let is_for_fixing = matches!(disposition, Disposition::Fix | Disposition::Remove);
         let fix = self
             .history
-            .fix_of(topic, |reply| self.board.believes(reply))
+            .fix_of(topic, |reply| self.discussion.believes(reply))
             .filter(|_| is_for_fixing);
-        match (fix, self.board.stance(topic)) {
+        match (fix, self.discussion.stance(topic)) {
             (Some(commit), _) if !topic.is_resolved() => {
                 return self.saying(topic, Stance::Fixed, &wording::fixed_in(commit));
             }
@@ -117,7 +121,7 @@ impl<'a> Planner<'a> {
             _ if topic.is_resolved() => return skip(Progress::Skipped, "it is resolved"),
             _ => {}
         }
-        if let Some(why) = self.outdate(topic, judged) {
+        if let Some(why) = self.why_stale(topic, judged) {
             return skip(Progress::Stale, &why);
         }
         match (Stance::of(disposition), disposition) {
@@ -137,17 +141,17 @@ impl<'a> Planner<'a> {
     }
 
     /// Why `judged` no longer stands, if it does not.
-    pub(crate) fn outdate(&self, topic: &Topic, judged: &Judged) -> Option<String> {
+    pub(crate) fn why_stale(&self, topic: &Topic, judged: &Judged) -> Option<String> {
         if let Some(why) = judged.overtaken_in(topic) {
             return Some(format!("{why} since the triage: judge it again"));
         }
         self.pushes
-            .outdate(&judged.spot)
-            .or_else(|| self.pushes.outdate(&topic.spot(&self.board.code)))
+            .why_stale(&judged.spot)
+            .or_else(|| self.pushes.why_stale(&topic.spot(&self.discussion.code)))
     }
 
     pub(crate) fn reasoned(&self, topic: &'a Topic, judged: &Judged, stance: Stance) -> Step<'a> {
-        let files = self.board.pull.url.as_ref().zip(self.triage.head.as_ref());
+        let files = self.discussion.pull.url.as_ref().zip(self.triage.head.as_ref());
         let files = files.and_then(|(url, commit)| wording::files_at(url, commit));
         self.saying(topic, stance, &wording::reasoned(judged, stance, files.as_deref()))
     }
@@ -166,7 +170,7 @@ impl<'a> Planner<'a> {
         reason: Option<String>,
     ) -> Step<'a> {
         let reply = Reply {
-            spot: topic.spot(&self.board.code),
+            spot: topic.spot(&self.discussion.code),
             summary: topic.summary(),
             status,
             stance,

@@ -49,7 +49,7 @@ impl Pushes {
     }
 
     /// Why what was judged at `spot` no longer stands, if it does not.
-    pub(crate) fn outdate(&self, spot: &Spot) -> Option<String> {
+    pub(crate) fn why_stale(&self, spot: &Spot) -> Option<String> {
         let (path, block) = (spot.path.as_ref()?, spot.block.as_ref()?);
         let why = match self {
             Self::Unknown => "the commit that was judged is gone".to_owned(),

@@ -18,11 +18,11 @@ impl Plan<'_> {
         post: bool,
         resolve: Resolve,
     ) -> Result<Replies, RespondError> {
-        let board = self.planner.board();
+        let discussion = self.planner.discussion();
         if post {
             // An earlier reply could be in the part that is missing.
-            board.gap.clone().map_or(Ok(()), |gap| Err(RespondError::Unlisted(gap)))?;
-            self.post(source, &board.pull.id).await;
+            discussion.gap.clone().map_or(Ok(()), |gap| Err(RespondError::Unlisted(gap)))?;
+            self.post(source, &discussion.pull.id).await;
         }
         let needs = |step: &Step<'_>| {
             let is_answered = matches!(
@@ -39,7 +39,7 @@ impl Plan<'_> {
             .iter_mut()
             .filter(|step| needs(step).is_some_and(|needed| needed <= resolve));
         let mut due: Vec<&mut Reply> = due.map(|step| &mut step.reply).collect();
-        let results = match (board.is_degraded, post) {
+        let results = match (discussion.is_degraded, post) {
             (true, _) => {
                 vec![Err("only the GraphQL API can, and it did not answer".to_owned()); due.len()]
             }
@@ -57,10 +57,13 @@ impl Plan<'_> {
             reply.resolution = Some(if result.is_ok() { reached } else { Progress::Failed });
             reply.reason = result.err().map(|why| format!("it was not resolved: {why}"));
         }
-        let open =
-            board.topics.iter().filter(|it| it.thread().is_some() && !it.is_resolved()).count();
+        let open = discussion
+            .topics
+            .iter()
+            .filter(|it| it.thread().is_some() && !it.is_resolved())
+            .count();
         Ok(Replies {
-            pr: board.heading(),
+            pr: discussion.heading(),
             posted: post,
             threads: self.steps.into_iter().map(|step| step.reply).collect(),
             unresolved: open - resolved,

@@ -33,11 +33,11 @@ pub(crate) fn briefs(
     let names: Vec<Vec<String>> = facts.iter().map(names_of).collect();
     let mentions =
         case.code.tree().mentions(&names.iter().flatten().map(String::as_str).collect())?;
-    let mut pasts = HashMap::new();
+    let mut histories = HashMap::new();
     for path in
         facts.iter().filter_map(|facts| Some(&facts.topic.thread()?.path)).collect::<HashSet<_>>()
     {
-        pasts.insert(path, Past::of(case.code, path)?);
+        histories.insert(path, FileHistory::of(case.code, path)?);
     }
 
     let brief = |(facts, names): (&&Facts<'_>, &Vec<String>)| {
@@ -47,11 +47,11 @@ pub(crate) fn briefs(
             .with_fenced(
                 "The remark, and any replies",
                 &transcript(
-                    facts.topic.comments().filter(|it| !case.unheard.contains(it.author())),
+                    facts.topic.comments().filter(|it| !case.distrusted.contains(it.author())),
                 ),
             );
         prompt = match facts.topic.thread() {
-            Some(thread) => with_code(prompt, case.code, thread, &pasts[&thread.path]),
+            Some(thread) => with_code(prompt, case.code, thread, &histories[&thread.path]),
             None => prompt.with_fenced("The change", &shortened(&diff(case.code, &[])?)),
         };
         let addressed = facts.addressed.as_ref().map(|it| {
@@ -72,12 +72,12 @@ pub(crate) fn briefs(
 }
 
 /// How a file came to be as it is.
-struct Past {
+struct FileHistory {
     diff: String,
     log: String,
 }
 
-impl Past {
+impl FileHistory {
     fn of(code: &Code, path: &str) -> Result<Self, RespondError> {
         let commits = code.repository()?.log(None, code.span()?[1], Some(path), COMMITS)?;
         let log = commits
@@ -87,7 +87,7 @@ impl Past {
     }
 }
 
-fn with_code(prompt: Prompt, code: &Code, thread: &Thread, past: &Past) -> Prompt {
+fn with_code(prompt: Prompt, code: &Code, thread: &Thread, history: &FileHistory) -> Prompt {
     let (path, line) = (&thread.path, code.line_of(thread));
     let place = match (thread.anchor.original_line, line) {
         (None, None) => format!("{path}, as a whole"),
@@ -107,8 +107,8 @@ fn with_code(prompt: Prompt, code: &Code, thread: &Thread, past: &Past) -> Promp
         .with_fenced("Where it was made", &place)
         .with_fenced("The hunk that its author saw", &shortened(&thread.anchor.hunk))
         .with_fenced("The code there in the head", &around)
-        .with_fenced("What the change does to this file", &past.diff)
-        .with_fenced("The file's latest commits", &past.log)
+        .with_fenced("What the change does to this file", &history.diff)
+        .with_fenced("The file's latest commits", &history.log)
 }
 
 pub(crate) fn transcript<'a>(comments: impl Iterator<Item = &'a Comment>) -> String {

@@ -8,7 +8,7 @@ use review_model::{CommentId, Login};
 use review_triage::{Lean, Likeness, Severity, commits_named, has_prose, job_story};
 
 use super::result::Addressed;
-use crate::board::Board;
+use crate::discussion::Discussion;
 use crate::fixes::History;
 use crate::topic::Topic;
 use crate::{Judging, RespondError};
@@ -21,7 +21,7 @@ pub(crate) struct Case<'a> {
     /// The remarks that earlier rounds found to be wrong.
     pub(crate) rejections: Vec<Rejection>,
     /// Whose replies a judge is not shown.
-    pub(crate) unheard: HashSet<Login>,
+    pub(crate) distrusted: HashSet<Login>,
 }
 
 pub(crate) struct Facts<'a> {
@@ -48,7 +48,7 @@ impl<'a> Facts<'a> {
     }
 }
 
-impl Board {
+impl Discussion {
     pub(super) fn case(
         &self,
         judging: &Judging,
@@ -58,7 +58,7 @@ impl Board {
         Ok(Case {
             code: &self.code,
             goal,
-            unheard: HashSet::new(),
+            distrusted: HashSet::new(),
             rejections: Rounds::rejections_on(&self.pull, judging.temp.as_deref(), workspace)?,
         })
     }

@@ -20,8 +20,8 @@ use review_model::{Login, Timestamp};
 use review_triage::{Assessed, Stance};
 use ruling::Opinion;
 
-use crate::board::Board;
-use crate::kept::Kept;
+use crate::cache::TriageCache;
+use crate::discussion::Discussion;
 use crate::topic::Topic;
 use crate::{RespondError, digest};
 
@@ -76,12 +76,12 @@ impl TriageJob {
         warnings: &mut Warnings,
     ) -> Result<Triage, RespondError> {
         let pull = self.source.find(workspace).await?;
-        let board = Board::load(&self.source, pull, None, workspace, warnings).await?;
-        let topics = board.open(&self.only, warnings)?;
-        let triage = board
+        let discussion = Discussion::load(&self.source, pull, None, workspace, warnings).await?;
+        let topics = discussion.open(&self.only, warnings)?;
+        let triage = discussion
             .triage(&self.source, &topics, &self.judging, &HashSet::new(), workspace, warnings)
             .await?;
-        Kept::of(&self.source, &board.pull.id).keep(&triage, warnings);
+        TriageCache::of(&self.source, &discussion.pull.id).save(&triage, warnings);
         Ok(triage)
     }
 
@@ -92,17 +92,18 @@ impl TriageJob {
         warnings: &mut Warnings,
     ) -> Result<Vec<Prompt>, RespondError> {
         let pull = self.source.find(workspace).await?;
-        let board = Board::load(&self.source, pull, None, workspace, warnings).await?;
-        let facts = board.facts(&self.source, &board.named(&self.only)?, warnings).await?;
+        let discussion = Discussion::load(&self.source, pull, None, workspace, warnings).await?;
+        let facts =
+            discussion.facts(&self.source, &discussion.named(&self.only)?, warnings).await?;
         brief::briefs(
-            &board.case(&self.judging, workspace)?,
+            &discussion.case(&self.judging, workspace)?,
             &Vec::from_iter(&facts),
             &self.judging.context,
         )
     }
 }
 
-impl Board {
+impl Discussion {
     /// Those of `names`, or of all topics, that still want an answer. A promise to remove is none.
     pub(crate) fn open(
         &self,
@@ -131,13 +132,16 @@ impl Board {
         source: &OnGitHub,
         topics: &[&Topic],
         judging: &Judging,
-        unheard: &HashSet<Login>,
+        distrusted: &HashSet<Login>,
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Triage, RespondError> {
         let facts = self.facts(source, topics, warnings).await?;
         let triage = judging
-            .judge(&Case { unheard: unheard.clone(), ..self.case(judging, workspace)? }, &facts)
+            .judge(
+                &Case { distrusted: distrusted.clone(), ..self.case(judging, workspace)? },
+                &facts,
+            )
             .await?;
         Ok(Triage {
             repo: Some(self.pull.id.repo().clone()),

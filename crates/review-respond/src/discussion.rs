@@ -27,7 +27,7 @@ pub struct Heading {
     pub base: String,
 }
 
-pub(crate) struct Board {
+pub(crate) struct Discussion {
     pub(crate) pull: Pull,
     pub(crate) topics: Vec<Topic>,
     pub(crate) code: Code,
@@ -39,7 +39,7 @@ pub(crate) struct Board {
     believed: HashSet<Login>,
 }
 
-impl Board {
+impl Discussion {
     /// It also fetches the commit `also`, if GitHub still has it.
     pub(crate) async fn load(
         source: &OnGitHub,
@@ -87,7 +87,7 @@ impl Board {
         topic.stance(|reply| self.believes(reply))
     }
 
-    /// The topics that `names` mean, in the board's order; with no names, all.
+    /// The topics that `names` mean, in their own order; with no names, all.
     pub(crate) fn named(&self, names: &[String]) -> Result<Vec<&Topic>, RespondError> {
         if let Some(name) =
             names.iter().find(|name| !self.topics.iter().any(|it| it.is_named(name)))

@@ -10,13 +10,13 @@ use review_model::PullRequest;
 
 use crate::{Judged, JudgedBy, RespondError, Triage};
 
-pub(crate) struct Kept {
+pub(crate) struct TriageCache {
     pull: PullRequest,
     /// Nothing without a cache.
     file: Option<PathBuf>,
 }
 
-impl Kept {
+impl TriageCache {
     pub(crate) fn of(source: &OnGitHub, pull: &PullRequest) -> Self {
         let name = crate::digest(format!("{} {pull}", source.client.host()).as_bytes());
         Self {
@@ -25,15 +25,15 @@ impl Kept {
         }
     }
 
-    pub(crate) fn triage(&self) -> Result<Triage, RespondError> {
-        let kept = self.file.as_deref().map(read_json_if_present).transpose()?;
-        kept.flatten().ok_or_else(|| RespondError::NoTriage(self.pull.clone()))
+    pub(crate) fn load(&self) -> Result<Triage, RespondError> {
+        let saved = self.file.as_deref().map(read_json_if_present).transpose()?;
+        saved.flatten().ok_or_else(|| RespondError::NoTriage(self.pull.clone()))
     }
 
-    /// Keeps `triage`, with what an earlier one of the same commit knew and it does not.
-    pub(crate) fn keep(&self, triage: &Triage, warnings: &mut Warnings) {
+    /// Saves `triage`, with what an earlier one of the same commit knew and it does not.
+    pub(crate) fn save(&self, triage: &Triage, warnings: &mut Warnings) {
         let (Some(file), mut merged) = (&self.file, triage.clone()) else { return };
-        let earlier = self.triage().ok().filter(|earlier| earlier.head == triage.head);
+        let earlier = self.load().ok().filter(|earlier| earlier.head == triage.head);
         let is_blank =
             |judged: &Judged| matches!(judged.judged_by, JudgedBy::Nobody | JudgedBy::Failure);
         let ids = triage.threads.iter().map(|judged| judged.spot.reply_target_id);
@@ -45,8 +45,8 @@ impl Kept {
                 None => merged.threads.push(known),
             }
         }
-        let kept = Staged::output(file, &merged).and_then(Staged::put_in_place);
-        warnings.add_all(kept.err().map(|error| format!("`reply` will need `--from`: {error}")));
+        let saved = Staged::output(file, &merged).and_then(Staged::put_in_place);
+        warnings.add_all(saved.err().map(|error| format!("`reply` will need `--from`: {error}")));
     }
 
     /// Two runs at once would each find no marker, and both post. The lock ends with the file, or the process.
