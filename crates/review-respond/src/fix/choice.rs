@@ -2,68 +2,64 @@
 
 use review_triage::{Disposition, Likeness, suggestion_in};
 
-use super::FixOutcome;
-use super::round::{Item, Round, Setback};
+use super::outcomes::Setback;
+use super::round::Item;
+use super::{Choosing, FixOutcome};
 use crate::{Judged, RespondError, Triage};
 
 /// What becomes one commit: a thread, with others that say the same, or a bundle.
 pub(super) struct Work<'a> {
-    pub(super) items: Vec<Item<'a>>,
+    pub(super) items: Vec<&'a Item>,
     /// What is to be removed, for a bundle.
     pub(super) feature: Option<String>,
 }
 
-impl Round<'_> {
-    /// The chosen work, the most severe first, each with what stands in its way.
-    pub(super) fn choose<'a>(
-        &self,
-        triage: &Triage,
-        items: &[Item<'a>],
-    ) -> Result<Vec<(Work<'a>, Option<Setback>)>, RespondError> {
-        let mut offered: Vec<Item<'a>> =
-            items.iter().filter(|item| item.fix.is_none()).copied().collect();
-        offered.sort_by_key(|item| item.judged.severity);
-        let chosen = self.pick(gathered(triage, offered))?;
-        let rival = |(index, work): (usize, &Work<'_>)| {
-            let (_, other) = chosen
-                .iter()
-                .enumerate()
-                .find(|(other, it)| *other != index && work.competes_with(it))?;
-            let why = format!(
-                "{} asks for something else on the same lines: name one of them with `--threads`",
-                other.lead().judged.spot.id
-            );
-            Some(Setback(FixOutcome::LeftForPerson, why))
-        };
-        let setbacks: Vec<_> = chosen.iter().enumerate().map(rival).collect();
-        Ok(chosen.into_iter().zip(setbacks).collect())
-    }
-
-    /// Naming a bundle's threads, or ticking it, confirms a removal. Only a tick overrules the triage.
-    fn pick<'a>(&self, offered: Vec<Work<'a>>) -> Result<Vec<Work<'a>>, RespondError> {
-        let choosing = &self.job.choosing;
-        let is_preselected = |work: &Work<'_>| {
-            work.lead().judged.disposition == Disposition::Fix
-                || (work.feature.is_some() && !choosing.only.is_empty())
-        };
-        let Some(person) = choosing.person.filter(|_| {
-            !offered.is_empty() && (choosing.only.is_empty() || !offered.iter().all(is_preselected))
-        }) else {
-            return Ok(offered.into_iter().filter(is_preselected).collect());
-        };
-        let choices: Vec<_> =
-            offered.iter().map(|work| (work.line(), is_preselected(work))).collect();
-        let picked = (person.pick)("Fix which?", &choices).ok_or(RespondError::BrokenOff)?;
-        Ok(offered
-            .into_iter()
+/// The chosen work, the most severe first, each with what stands in its way.
+pub(super) fn choose<'a>(
+    items: &'a [Item],
+    triage: &Triage,
+    choosing: &Choosing,
+) -> Result<Vec<(Work<'a>, Option<Setback>)>, RespondError> {
+    let mut offered: Vec<&Item> = items.iter().filter(|item| item.fix.is_none()).collect();
+    offered.sort_by_key(|item| item.judged.severity);
+    let chosen = pick(grouped(triage, offered), choosing)?;
+    let rival = |(index, work): (usize, &Work<'_>)| {
+        let (_, other) = chosen
+            .iter()
             .enumerate()
-            .filter(|(index, _)| picked.contains(index))
-            .map(|(_, work)| work)
-            .collect())
-    }
+            .find(|(other, it)| *other != index && work.competes_with(it))?;
+        let why = format!(
+            "{} asks for something else on the same lines: name one of them with `--threads`",
+            other.lead().judged.spot.id
+        );
+        Some(Setback(FixOutcome::LeftForPerson, why))
+    };
+    let setbacks: Vec<_> = chosen.iter().enumerate().map(rival).collect();
+    Ok(chosen.into_iter().zip(setbacks).collect())
 }
 
-fn gathered<'a>(triage: &Triage, items: Vec<Item<'a>>) -> Vec<Work<'a>> {
+/// Naming a bundle's threads, or ticking it, confirms a removal. Only a tick overrules the triage.
+fn pick<'a>(offered: Vec<Work<'a>>, choosing: &Choosing) -> Result<Vec<Work<'a>>, RespondError> {
+    let is_preselected = |work: &Work<'_>| {
+        work.lead().judged.disposition == Disposition::Fix
+            || (work.feature.is_some() && !choosing.only.is_empty())
+    };
+    let Some(person) = choosing.person.filter(|_| {
+        !offered.is_empty() && (choosing.only.is_empty() || !offered.iter().all(is_preselected))
+    }) else {
+        return Ok(offered.into_iter().filter(is_preselected).collect());
+    };
+    let choices: Vec<_> = offered.iter().map(|work| (work.line(), is_preselected(work))).collect();
+    let picked = (person.pick)("Fix which?", &choices).ok_or(RespondError::BrokenOff)?;
+    Ok(offered
+        .into_iter()
+        .enumerate()
+        .filter(|(index, _)| picked.contains(index))
+        .map(|(_, work)| work)
+        .collect())
+}
+
+fn grouped<'a>(triage: &Triage, items: Vec<&'a Item>) -> Vec<Work<'a>> {
     let mut all: Vec<Work<'a>> = Vec::new();
     for item in items {
         let bundle =
@@ -72,7 +68,7 @@ fn gathered<'a>(triage: &Triage, items: Vec<Item<'a>>) -> Vec<Work<'a>> {
         let feature = (item.judged.disposition == Disposition::Remove)
             .then(|| named.unwrap_or(format!("the code at {}", item.judged.spot)));
         match all.iter_mut().find(|work| {
-            work.feature == feature && (feature.is_some() || work.lead().says_the_same_as(&item))
+            work.feature == feature && (feature.is_some() || work.lead().says_the_same_as(item))
         }) {
             Some(work) => work.items.push(item),
             None => all.push(Work { items: vec![item], feature }),
@@ -81,13 +77,13 @@ fn gathered<'a>(triage: &Triage, items: Vec<Item<'a>>) -> Vec<Work<'a>> {
     all
 }
 
-impl<'a> Work<'a> {
-    pub(super) fn lead(&self) -> &Item<'a> {
-        &self.items[0]
+impl Work<'_> {
+    pub(super) fn lead(&self) -> &Item {
+        self.items[0]
     }
 
     fn line(&self) -> String {
-        let Judged { severity, spot, disposition, reviewer, summary, .. } = self.lead().judged;
+        let Judged { severity, spot, disposition, reviewer, summary, .. } = &self.lead().judged;
         match &self.feature {
             Some(feature) => format!("{severity} remove {feature} (threads: {})", self.items.len()),
             None => format!(
@@ -106,7 +102,7 @@ impl<'a> Work<'a> {
     }
 }
 
-impl Item<'_> {
+impl Item {
     pub(super) fn suggestion(&self) -> Option<String> {
         suggestion_in(self.topic.first().body())
     }

@@ -1,13 +1,14 @@
 //! An agent edits a snapshot, never the checkout. Only edits that pass the checks become a commit.
 
-use review_agent::{Agent, Prompt, Question};
-use review_git::{Edit, GitError, Landing, ObjectId, Snapshot};
-use review_triage::{Patch, cut, weakens_test, with_endings_of};
+use review_agent::{Launcher, Prompt, Question};
+use review_git::{Edit, FileDiff, GitError, Landing, ObjectId, Snapshot};
+use review_triage::{Patch, cut, is_test, weakens_test, with_endings_of};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::FixOutcome;
-use super::round::{Round, Setback};
+use super::checkout::Checkout;
+use super::outcomes::Setback;
+use super::{FixJob, FixOutcome};
 use crate::RespondError;
 
 /// With its prefix, a subject then fits 72 columns.
@@ -48,93 +49,88 @@ fn failed<T>(why: impl ToString) -> Result<Result<T, Setback>, RespondError> {
     Ok(Err(Setback(FixOutcome::Failed, why.to_string())))
 }
 
-impl Round<'_> {
-    pub(super) fn editor(&self) -> Option<&Agent> {
-        self.job.agent().filter(|agent| agent.has_files())
-    }
-
-    pub(super) async fn edit(
-        &self,
-        task: &str,
-        prompt: Prompt,
-    ) -> Result<Result<Proposal, Setback>, RespondError> {
-        let Some(agent) = self.editor() else {
-            return failed(
-                "editing needs an agent program: pass `--agent claude`, `--agent codex` or `--agent-command`",
-            );
-        };
-        let snapshot = Snapshot::new(
-            self.branch.repository(),
-            self.branch.head()?,
-            &self.job.judging.snapshots,
-            task,
-        )?;
-        let before = snapshot.fingerprint()?;
-        let answer: Answer = match agent
-            .edit(&Question { task: task.to_owned(), prompt }, snapshot.directory())
-            .await
-        {
+pub(super) async fn edit(
+    task: &str,
+    prompt: Prompt,
+    checkout: &Checkout,
+    job: &FixJob,
+) -> Result<Result<Proposal, Setback>, RespondError> {
+    let Some(agent) = job.editor() else {
+        return failed(
+            "editing needs an agent program: pass `--agent claude`, `--agent codex` or `--agent-command`",
+        );
+    };
+    let snapshot = Snapshot::new(
+        checkout.repository(),
+        checkout.branch.head()?,
+        &job.judging.snapshots,
+        task,
+    )?;
+    let before = snapshot.fingerprint()?;
+    let answer: Answer =
+        match agent.edit(&Question { task: task.to_owned(), prompt }, snapshot.directory()).await {
             Ok(answer) => answer,
             Err(error) => return failed(format!("the agent gave no answer: {error}")),
         };
-        let mut edits = match snapshot.edits_since(&before, self.branch.repository()) {
-            Ok(edits) => edits,
-            Err(error) => return failed(error),
-        };
-        let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
-        if let Some(why) = given(answer.declined) {
-            return Ok(Err(Setback(
-                FixOutcome::LeftForPerson,
-                format!("the agent declined: {why}"),
-            )));
-        }
-        for edit in &mut edits {
-            let old = self.read(&edit.path)?.unwrap_or_default();
-            edit.content = edit.content.take().map(|new| with_endings_of(&old, new));
-        }
-        Ok(Ok(Proposal { edits, summary: given(answer.summary) }))
+    let mut edits = match snapshot.edits_since(&before, checkout.repository()) {
+        Ok(edits) => edits,
+        Err(error) => return failed(error),
+    };
+    let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+    if let Some(why) = given(answer.declined) {
+        return Ok(Err(Setback(FixOutcome::LeftForPerson, format!("the agent declined: {why}"))));
+    }
+    for edit in &mut edits {
+        let old = checkout.read(&edit.path)?.unwrap_or_default();
+        edit.content = edit.content.take().map(|new| with_endings_of(&old, new));
+    }
+    Ok(Ok(Proposal { edits, summary: given(answer.summary) }))
+}
+
+pub(super) fn commit(
+    proposal: Proposal,
+    purpose: &Purpose<'_>,
+    checkout: &Checkout,
+    launcher: &Launcher,
+) -> Result<Result<ObjectId, Setback>, RespondError> {
+    let (repository, head) = (checkout.repository(), checkout.branch.head()?);
+    let message = message(proposal.summary.as_ref().unwrap_or(&purpose.subject), purpose);
+    let prepared = match repository.commit_edits(head, &proposal.edits, &message) {
+        Err(trespass @ GitError::Trespass(_)) => return failed(trespass),
+        prepared => prepared?,
+    };
+    let diffs = repository.diff(Some(head), prepared, &[], 1)?;
+    if diffs.is_empty() {
+        return failed("the fix changed nothing");
+    }
+    if let Some(path) = weakened_test(&diffs, &proposal.edits, purpose) {
+        let why =
+            format!("the fix weakens or deletes a test in {path}, which the remark is not about");
+        return Ok(Err(Setback(FixOutcome::LeftForPerson, why)));
     }
 
-    pub(super) fn commit(
-        &self,
-        proposal: Proposal,
-        purpose: &Purpose<'_>,
-    ) -> Result<Result<ObjectId, Setback>, RespondError> {
-        let (repository, head) = (self.branch.repository(), self.branch.head()?);
-        let message = message(proposal.summary.as_ref().unwrap_or(&purpose.subject), purpose);
-        let prepared = match repository.commit_edits(head, &proposal.edits, &message) {
-            Err(trespass @ GitError::Trespass(_)) => return failed(trespass),
-            prepared => prepared?,
-        };
-        let diffs = repository.diff(Some(head), prepared, &[], 1)?;
-        if diffs.is_empty() {
-            return failed("the fix changed nothing");
-        }
-        let is_of_feature =
-            |hunks: &str| purpose.feature.is_some_and(|feature| mentions(hunks, feature));
-        for diff in diffs.iter().filter(|diff| !is_of_feature(&diff.hunks)) {
-            let old_path = diff.renamed_from.as_ref().unwrap_or(&diff.path);
-            let is_lost = review_triage::is_test(old_path)
-                && purpose.path != Some(old_path)
-                && (!review_triage::is_test(&diff.path)
-                    || proposal
-                        .edits
-                        .iter()
-                        .any(|edit| edit.path == diff.path && edit.content.is_none()));
-            if (is_lost && !purpose.remark.contains(&**old_path))
-                || weakens_test(old_path, &Patch::read(&diff.hunks), purpose.remark, purpose.path)
-            {
-                let why = format!(
-                    "the fix weakens or deletes a test in {old_path}, which the remark is not about"
-                );
-                return Ok(Err(Setback(FixOutcome::LeftForPerson, why)));
-            }
-        }
-        match self.branch.land(prepared, &self.job.launcher.withheld)? {
-            Landing::Committed(commit) => Ok(Ok(commit)),
-            Landing::Refused(why) => failed(why),
-        }
+    match checkout.branch.land(prepared, &launcher.withheld)? {
+        Landing::Committed(commit) => Ok(Ok(commit)),
+        Landing::Refused(why) => failed(why),
     }
+}
+
+/// The first file in which `diffs` weaken or delete a test that nobody asked them to.
+fn weakened_test<'a>(
+    diffs: &'a [FileDiff],
+    edits: &[Edit],
+    purpose: &Purpose<'_>,
+) -> Option<&'a str> {
+    let Purpose { remark, path, feature, .. } = *purpose;
+    let is_of_feature = |diff: &FileDiff| feature.is_some_and(|it| mentions(&diff.hunks, it));
+    diffs.iter().filter(|diff| !is_of_feature(diff)).find_map(|diff| {
+        let old_path = diff.renamed_from.as_deref().unwrap_or(&diff.path);
+        let is_deleted = edits.iter().any(|edit| edit.path == diff.path && edit.content.is_none());
+        let is_lost = is_test(old_path) && (is_deleted || !is_test(&diff.path));
+        let is_meant = path == Some(old_path) || remark.contains(old_path);
+        ((is_lost && !is_meant) || weakens_test(old_path, &Patch::read(&diff.hunks), remark, path))
+            .then_some(old_path)
+    })
 }
 
 /// Whether `text` has each longer word of `feature`, however they are joined.

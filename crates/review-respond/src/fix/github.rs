@@ -1,16 +1,18 @@
-//! A round on a pull request: its threads in, and commits and replies out.
+//! Gathering a round from a pull request's threads.
 
 use std::collections::HashSet;
 
-use review_flow::{OnGitHub, Warnings, Workspace};
+use review_flow::{OnGitHub, Warnings, Workspace, to_commit};
 use review_git::{FeatureBranch, ObjectId};
 use review_github::Pull;
 use review_lanes::Rounds;
 use review_model::Login;
 use review_triage::Resolve;
 
-use super::round::{Item, Round};
-use super::{FixJob, Fixed, FixedThread};
+use super::checkout::{self, Checkout};
+use super::delivery::Recipient;
+use super::round::{Destination, Item, Round, check_judge, is_accepted};
+use super::{Choosing, FixJob, FixOutcome, FixedThread};
 use crate::cache::TriageCache;
 use crate::discussion::Discussion;
 use crate::fixes::{History, is_ours};
@@ -33,99 +35,76 @@ pub struct Upstream {
     pub resolve: Resolve,
 }
 
-impl FixJob {
-    pub(super) async fn on_github(
-        &self,
-        upstream: &Upstream,
-        workspace: &Workspace,
-        warnings: &mut Warnings,
-    ) -> Result<Fixed, RespondError> {
-        let source = &upstream.source;
-        let pull = source.find_onto(self.base.as_deref(), workspace).await?;
-        upstream.triage.iter().try_for_each(|triage| triage.check_is_of(&pull.id))?;
-        let cache = TriageCache::of(source, &pull.id);
-        let _lock = cache.lock()?;
-        let branch = self.ready(checkout(&pull, workspace)?, warnings)?;
-        let judged_at = upstream.triage.as_ref().and_then(|triage| triage.head.as_ref());
-        let discussion = Discussion::load(source, pull, judged_at, workspace, warnings).await?;
-        let Discussion { pull, code, .. } = &discussion;
+/// Loads the open threads that this run may act on, and has them judged.
+pub(super) async fn gather<'a>(
+    job: &FixJob,
+    upstream: &'a Upstream,
+    workspace: &Workspace,
+    warnings: &mut Warnings,
+) -> Result<(Round, Destination<'a>), RespondError> {
+    let (source, saved, only) = (&upstream.source, upstream.triage.as_ref(), &job.choosing.only);
+    let pull = source.find_onto(job.base.as_deref(), workspace).await?;
+    saved.iter().try_for_each(|triage| triage.check_is_of(&pull.id))?;
+    let cache = TriageCache::of(source, &pull.id);
+    let lock = cache.lock()?;
+    let branch = branch_of(&pull, workspace)?;
+    checkout::prepare(&branch, &job.launcher, warnings)?;
+    let judged_at = saved.and_then(|triage| triage.head.as_ref());
+    let discussion = Discussion::load(source, pull, judged_at, workspace, warnings).await?;
+    let open = discussion.open(only, warnings)?;
+    let distrusted = distrusted(&open, &job.choosing, source).await?;
+    let suite = job.tests.suite(&discussion.code, branch.workdir())?;
+    let checkout = Checkout::new(branch, &discussion.code)?;
 
-        let rounds = Rounds::of(pull, self.judging.temp.as_deref(), workspace);
-        let open = discussion.open(&self.choosing.only, warnings)?;
-        let distrusted = self.distrusted(&open, source).await?;
-        let suite = self.tests.suite(code, branch.workdir())?;
-        let round =
-            Round { job: self, branch: &branch, code, rounds: &rounds[0], suite, distrusted };
-
-        let history = round.history()?;
-        let fix_of = |topic: &Topic| history.fix_of(topic, |reply| discussion.believes(reply));
-        let (topics, mut left_out) =
-            round.admitted(open, &discussion, upstream.triage.as_ref(), fix_of)?;
-        let (accepted, to_judge): (Vec<&Topic>, Vec<&Topic>) =
-            topics.iter().partition(|topic| self.is_accepted(topic, fix_of(topic)));
-        let mut triage = match &upstream.triage {
-            Some(saved) => saved.only(&to_judge),
-            None => {
-                self.check_judge(&to_judge)?;
-                discussion
-                    .triage(
-                        source,
-                        &to_judge,
-                        &self.judging,
-                        &round.distrusted,
-                        workspace,
-                        warnings,
-                    )
-                    .await?
-            }
-        };
-        accepted.iter().for_each(|topic| triage.accept(code, &Facts::of(topic)));
-        triage.head = Some(review_flow::to_commit(code.span()?[1]));
-        cache.save(&triage, warnings);
-
-        let items = Item::all(topics.into_iter(), &triage, fix_of);
-        let mut fixed = round.run(&triage, &items, workspace, warnings).await?;
-        fixed.findings.append(&mut left_out);
-        fixed.has_unpushed = branch.head()? != code.span()?[1];
-        if !fixed.tests_fail()
-            && let Err(error) = round
-                .deliver(upstream, pull, &triage, &rounds, &mut fixed, (workspace, warnings))
-                .await
-        {
-            fixed.shortfalls.push(error.to_string());
+    let history = checkout.history()?;
+    let fix_of = |topic: &Topic| history.fix_of(topic, |reply| discussion.believes(reply));
+    let (topics, left_out) = admit(open, &discussion, saved, &distrusted, only, fix_of)?;
+    let (accepted, to_judge): (Vec<&Topic>, Vec<&Topic>) =
+        topics.iter().partition(|topic| is_accepted(topic, fix_of(topic), only));
+    let mut triage = match saved {
+        Some(saved) => saved.only(&to_judge),
+        None => {
+            check_judge(job, to_judge.len())?;
+            let judging = &job.judging;
+            discussion.triage(source, &to_judge, judging, &distrusted, workspace, warnings).await?
         }
-        round.close(
-            Fixed { pr: Some(pull.id.number()), base_branch: pull.base_branch.clone(), ..fixed },
-            &items,
-        )
-    }
+    };
+    accepted.iter().for_each(|topic| triage.accept(&discussion.code, &Facts::of(topic)));
+    triage.head = Some(to_commit(checkout.judged_at));
+    cache.save(&triage, warnings);
 
-    /// With nobody watching, a stranger's comment must not steer an agent that edits code which then runs.
-    async fn distrusted(
-        &self,
-        topics: &[&Topic],
-        source: &OnGitHub,
-    ) -> Result<HashSet<Login>, RespondError> {
-        let bare = |login: &str| login.trim_end_matches("[bot]").to_ascii_lowercase();
-        let is_named = |login: &Login| {
-            self.choosing.trusted.iter().any(|name| bare(name) == bare(login.as_str()))
-        };
-        let authors: HashSet<&Login> =
-            topics.iter().flat_map(|topic| topic.comments()).map(|it| it.author()).collect();
-        let mut distrusted = HashSet::new();
-        for login in
-            authors.into_iter().filter(|login| self.choosing.person.is_none() && !is_named(login))
-        {
-            if !source.is_us_or_writer(login).await? {
-                distrusted.insert(login.clone());
-            }
-        }
-        Ok(distrusted)
-    }
+    let items = Item::all(topics.into_iter(), &triage, fix_of);
+    let Discussion { pull, code, .. } = discussion;
+    let [files, _] = Rounds::of(&pull, job.judging.temp.as_deref(), workspace);
+    let (number, base_branch) = (Some(pull.id.number()), pull.base_branch.clone());
+    Ok((
+        Round { number, base_branch, checkout, code, triage, items, distrusted, suite, files },
+        Destination::Pull(Box::new(Recipient { upstream, pull, left_out, _lock: lock })),
+    ))
 }
 
-/// It is at the pull request's head, or beyond that by work which starts with a fix.
-fn checkout(pull: &Pull, workspace: &Workspace) -> Result<FeatureBranch, RespondError> {
+/// With nobody watching, a stranger's comment must not steer an agent that edits code which then runs.
+async fn distrusted(
+    topics: &[&Topic],
+    choosing: &Choosing,
+    source: &OnGitHub,
+) -> Result<HashSet<Login>, RespondError> {
+    let bare = |login: &str| login.trim_end_matches("[bot]").to_ascii_lowercase();
+    let is_named =
+        |login: &Login| choosing.trusted.iter().any(|name| bare(name) == bare(login.as_str()));
+    let authors: HashSet<&Login> =
+        topics.iter().flat_map(|topic| topic.comments()).map(|it| it.author()).collect();
+    let mut distrusted = HashSet::new();
+    for login in authors.into_iter().filter(|login| choosing.person.is_none() && !is_named(login)) {
+        if !source.is_us_or_writer(login).await? {
+            distrusted.insert(login.clone());
+        }
+    }
+    Ok(distrusted)
+}
+
+/// The checked-out branch. It is at the pull request's head, or beyond that by work which starts with a fix.
+fn branch_of(pull: &Pull, workspace: &Workspace) -> Result<FeatureBranch, RespondError> {
     if let Some(ended) = &pull.ended {
         return Err(RespondError::Ended { pull: pull.id.clone(), ended: ended.clone() });
     }
@@ -154,80 +133,41 @@ fn checkout(pull: &Pull, workspace: &Workspace) -> Result<FeatureBranch, Respond
     }
 }
 
-impl Round<'_> {
-    /// The topics that this run may act on, and the others with the reason.
-    fn admitted<'a>(
-        &self,
-        open: Vec<&'a Topic>,
-        discussion: &Discussion,
-        saved: Option<&Triage>,
-        fix_of: impl Fn(&Topic) -> Option<ObjectId>,
-    ) -> Result<(Vec<&'a Topic>, Vec<FixedThread>), RespondError> {
-        let planner = saved.map(|triage| Planner::new(discussion, triage)).transpose()?;
-        let objection = |topic: &Topic| {
-            let (author, fix) = (topic.first().author(), fix_of(topic));
-            if fix.is_none() && self.distrusted.contains(author) {
-                return Some(format!(
-                    "{author} is not known to have write permission: run this on a terminal, or pass `--trust '{author}'`"
-                ));
-            }
-            let (planner, saved) =
-                planner.as_ref().zip(saved).filter(|_| !self.job.is_accepted(topic, fix))?;
-            saved.of(topic).map_or(Some("it is not in the triage".to_owned()), |judged| {
-                planner.why_stale(topic, judged)
-            })
-        };
-        let (mut topics, mut left_out) = (Vec::new(), Vec::new());
-        for topic in open {
-            match objection(topic) {
-                Some(why) => left_out.push(FixedThread {
-                    outcome: super::FixOutcome::LeftForPerson,
-                    ..FixedThread::not_chosen(&Judged::unjudged(self.code, &Facts::of(topic)), why)
-                }),
-                None => topics.push(topic),
-            }
+/// The topics that this run may act on, and the others with the reason.
+fn admit<'a>(
+    open: Vec<&'a Topic>,
+    discussion: &Discussion,
+    saved: Option<&Triage>,
+    distrusted: &HashSet<Login>,
+    named: &[String],
+    fix_of: impl Fn(&Topic) -> Option<ObjectId>,
+) -> Result<(Vec<&'a Topic>, Vec<FixedThread>), RespondError> {
+    let planner = saved.map(|triage| Planner::new(discussion, triage)).transpose()?;
+    let objection = |topic: &Topic| {
+        let (author, fix) = (topic.first().author(), fix_of(topic));
+        if fix.is_none() && distrusted.contains(author) {
+            return Some(format!(
+                "{author} is not known to have write permission: run this on a terminal, or pass `--trust '{author}'`"
+            ));
         }
-        Ok((topics, left_out))
+        let (planner, saved) =
+            planner.as_ref().zip(saved).filter(|_| !is_accepted(topic, fix, named))?;
+        saved.of(topic).map_or(Some("it is not in the triage".to_owned()), |judged| {
+            planner.why_stale(topic, judged)
+        })
+    };
+    let (mut topics, mut left_out) = (Vec::new(), Vec::new());
+    for topic in open {
+        match objection(topic) {
+            Some(why) => left_out.push(FixedThread {
+                outcome: FixOutcome::LeftForPerson,
+                ..FixedThread::not_chosen(
+                    &Judged::unjudged(&discussion.code, &Facts::of(topic)),
+                    why,
+                )
+            }),
+            None => topics.push(topic),
+        }
     }
-
-    /// Pushes and posts, as far as that is asked for. Replies go by what GitHub has after the push.
-    async fn deliver(
-        &self,
-        upstream: &Upstream,
-        pull: &Pull,
-        triage: &Triage,
-        rounds: &[Rounds],
-        fixed: &mut Fixed,
-        (workspace, warnings): (&Workspace, &mut Warnings),
-    ) -> Result<(), RespondError> {
-        let source = &upstream.source;
-        if upstream.push && fixed.has_unpushed {
-            source.push(self.branch, pull, &self.job.launcher.withheld).await?;
-            (fixed.pushed, fixed.has_unpushed) = (true, false);
-        }
-        if !upstream.post {
-            return Ok(());
-        }
-        let discussion = Discussion::load(
-            source,
-            source.fetch(pull.id.number()).await?,
-            None,
-            workspace,
-            warnings,
-        )
-        .await?;
-        let mut plan = Planner::new(&discussion, triage)?.plan_triaged(&self.job.choosing.only);
-        if let Some(person) = self.job.choosing.person {
-            plan.confirm_candidates(person, &self.job.judging.now)?;
-        }
-        let context = self.rounds.context().ok().flatten().unwrap_or_default();
-        plan.account_for(fixed, &context);
-        fixed.replies = Some(plan.carry_out(source, true, upstream.resolve).await?);
-        // Their lines are followed to the checkout's head, so that must be the pull request's.
-        for rounds in rounds.iter().filter(|_| !fixed.has_unpushed) {
-            fixed.observations_posted +=
-                self.post_deferred(rounds, source, &discussion.pull).await?;
-        }
-        Ok(())
-    }
+    Ok((topics, left_out))
 }

@@ -1,25 +1,34 @@
 //! `fix`: from accepted threads to tested commits, and from those to replies. It never merges.
+//!
+//! [`FixJob::run`] is the whole pipeline, and each stage is a function in a module of its own.
 
+mod checkout;
 mod choice;
 mod deferred;
+mod delivery;
 mod editor;
 mod github;
 mod local;
 mod making;
+mod outcomes;
 mod records;
 mod result;
 mod round;
+mod suite;
 mod summary;
 mod testing;
 
 pub use github::Upstream;
 pub use result::{Conclusion, FixOutcome, Fixed, FixedThread, TestRun};
-use review_agent::Launcher;
+use review_agent::{Agent, Launcher};
 use review_flow::{Warnings, Workspace};
+use review_git::ObjectId;
+use review_lanes::{ReviewJob, ReviewOptions, Reviewed, Target};
 use review_model::PullNumber;
-pub use testing::Tests;
+use round::Destination;
+pub use suite::Tests;
 
-use crate::{Judging, Person, RespondError};
+use crate::{Judge, Judging, Person, RespondError};
 
 /// Fixes what reviewers rightly asked for, on the branch that is checked out.
 pub struct FixJob {
@@ -71,11 +80,75 @@ impl FixJob {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Fixed, RespondError> {
-        match &self.origin {
-            Origin::GitHub(upstream) => self.on_github(upstream, workspace, warnings).await,
+        let (round, destination) = match &self.origin {
+            Origin::GitHub(upstream) => {
+                github::gather(&self, upstream, workspace, warnings).await?
+            }
             Origin::Local { number, branch } => {
-                self.locally(*number, branch.as_deref(), workspace, warnings).await
+                local::gather(&self, *number, branch.as_deref(), workspace, warnings).await?
+            }
+        };
+        let checkout = &round.checkout;
+        let analysis_path = records::write_analysis(&round, &self.judging.now)?;
+
+        let chosen = choice::choose(&round.items, &round.triage, &self.choosing)?;
+        let attempts = making::make_all(chosen, &round, &self).await?;
+        let mut findings = outcomes::of(&round.items, &attempts, checkout);
+
+        let is_new = checkout.has_new_commits()?;
+        let needs_tests = is_new || findings.iter().any(|handled| handled.commit.is_some());
+        let tests = if needs_tests {
+            testing::test(&round.suite, checkout, &self, warnings).await?
+        } else {
+            None
+        };
+        outcomes::strike_undone(&mut findings, &checkout.history()?);
+
+        let mut fixed = Fixed { findings, tests, analysis_path, ..round.blank_result() };
+        if self.review && is_new && !fixed.tests_fail() {
+            match self.review_since(checkout.judged_at, workspace, warnings).await {
+                Ok(reviewed) => fixed.review = Some(reviewed),
+                Err(why) => fixed.shortfalls.push(format!("the review of the new commits: {why}")),
             }
         }
+        let fixed = match &destination {
+            Destination::Pull(to) => {
+                delivery::deliver(fixed, to, &round, &self, workspace, warnings).await?
+            }
+            Destination::Files(of) => deferred::defer(fixed, of, &round)?,
+        };
+        records::close(fixed, &round, &self)
+    }
+
+    async fn review_since(
+        &self,
+        start: ObjectId,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Reviewed, RespondError> {
+        let job = ReviewJob {
+            target: Target::Branch {
+                base: start.to_string(),
+                head: "HEAD".to_owned(),
+                include_uncommitted: false,
+            },
+            agent: self.agent().ok_or(RespondError::NoJudge)?,
+            snapshots: self.judging.snapshots.clone(),
+            now: self.judging.now.clone(),
+            options: &ReviewOptions::fast(),
+        };
+        Ok(job.run(workspace, warnings).await?)
+    }
+
+    fn agent(&self) -> Option<&Agent> {
+        match &self.judging.judge {
+            Judge::Agent(agent) => Some(agent),
+            Judge::Nobody | Judge::Caller(_) => None,
+        }
+    }
+
+    /// The agent, if it can edit files.
+    fn editor(&self) -> Option<&Agent> {
+        self.agent().filter(|agent| agent.has_files())
     }
 }

@@ -3,83 +3,67 @@
 use std::path::{Path, PathBuf};
 
 use review_files::{Staged, read_json_if_present};
-use review_lanes::Rejection;
+use review_lanes::{Rejection, Rounds};
+use review_model::Timestamp;
 use review_triage::Disposition;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::round::{Item, Round};
-use super::{FixOutcome, Fixed, Origin, summary};
-use crate::{RespondError, Triage};
+use super::{FixJob, FixOutcome, Fixed, Origin, summary};
+use crate::RespondError;
 
-impl Round<'_> {
-    pub(super) fn file(&self, stem: &str, ending: &str) -> PathBuf {
-        self.rounds.fix_directory().join(format!("{stem}_{}{ending}", self.rounds.name()))
-    }
-
-    /// A file of this run, with its time as `YYYYMMDD-HHMMSS`.
-    fn dated(&self, stem: &str, extension: &str) -> PathBuf {
-        let digits: String = self
-            .job
-            .judging
-            .now
-            .as_str()
-            .chars()
-            .filter(char::is_ascii_digit)
-            .chain(['0'; 14])
-            .collect();
-        self.file(stem, &format!("_{}-{}.{extension}", &digits[..8], &digits[8..14]))
-    }
-
-    pub(super) fn write_analysis(&self, triage: &Triage) -> Result<PathBuf, RespondError> {
-        self.rounds.hide_from_git()?;
-        let path = self.dated("analysis", "md");
-        Staged::bytes(&path, summary::analysis(triage).as_bytes())?.put_in_place()?;
-        Ok(path)
-    }
-
-    /// Stores the rejections and the report.
-    pub(super) fn close(
-        &self,
-        mut fixed: Fixed,
-        items: &[Item<'_>],
-    ) -> Result<Fixed, RespondError> {
-        let is_local = matches!(self.job.origin, Origin::Local { .. });
-        let rejection = |Item { topic, judged, .. }: &Item<'_>| Rejection {
-            comment_id: if is_local { topic.id().into() } else { topic.first().id().get().into() },
-            path: judged.spot.path.clone().unwrap_or_default(),
-            line: judged.spot.line.or(judged.spot.original_line),
-            body: topic.first().body().to_owned(),
-            evidence: judged.grounds(),
-            category: judged.mistake.unwrap_or_default().to_string(),
-            pr_number: fixed.pr.map(|number| number.get()),
-            feature_branch: fixed.head_branch.clone(),
-            ..Rejection::default()
-        };
-        let is_rejected = |item: &&Item<'_>| {
-            item.judged.disposition == Disposition::Dismiss
-                && fixed.of(item).is_some_and(|it| it.outcome == FixOutcome::NotChosen)
-        };
-        let rejections = items.iter().filter(is_rejected).map(rejection).collect();
-
-        fixed.reject_patterns_path = if is_local {
-            self.file("reject_patterns", ".json")
-        } else {
-            self.dated("reject_patterns", "json")
-        };
-        accumulate(&fixed.reject_patterns_path, rejections)?;
-        fixed.report_path = self.dated("report", "md");
-        fixed.conclude();
-        Staged::bytes(&fixed.report_path, (fixed.report().join("\n") + "\n").as_bytes())?
-            .put_in_place()?;
-        Ok(fixed)
-    }
+pub(super) fn file(rounds: &Rounds, stem: &str, ending: &str) -> PathBuf {
+    rounds.fix_directory().join(format!("{stem}_{}{ending}", rounds.name()))
 }
 
-impl Fixed {
-    pub(super) fn of(&self, item: &Item<'_>) -> Option<&super::FixedThread> {
-        self.findings.iter().find(|handled| handled.spot.id == item.judged.spot.id)
-    }
+/// A file of one run, with its time as `YYYYMMDD-HHMMSS`.
+fn dated(rounds: &Rounds, stem: &str, now: &Timestamp, extension: &str) -> PathBuf {
+    let digits: String =
+        now.as_str().chars().filter(char::is_ascii_digit).chain(['0'; 14]).collect();
+    file(rounds, stem, &format!("_{}-{}.{extension}", &digits[..8], &digits[8..14]))
+}
+
+pub(super) fn write_analysis(round: &Round, now: &Timestamp) -> Result<PathBuf, RespondError> {
+    round.files.hide_from_git()?;
+    let path = dated(&round.files, "analysis", now, "md");
+    Staged::bytes(&path, summary::analysis(&round.triage).as_bytes())?.put_in_place()?;
+    Ok(path)
+}
+
+/// Stores the rejections and the report.
+pub(super) fn close(mut fixed: Fixed, round: &Round, job: &FixJob) -> Result<Fixed, RespondError> {
+    let (now, is_local) = (&job.judging.now, matches!(job.origin, Origin::Local { .. }));
+    fixed.reject_patterns_path = if is_local {
+        file(&round.files, "reject_patterns", ".json")
+    } else {
+        dated(&round.files, "reject_patterns", now, "json")
+    };
+    accumulate(&fixed.reject_patterns_path, rejections(&fixed, &round.items, is_local))?;
+    fixed.report_path = dated(&round.files, "report", now, "md");
+    fixed.conclude();
+    Staged::bytes(&fixed.report_path, (fixed.report().join("\n") + "\n").as_bytes())?
+        .put_in_place()?;
+    Ok(fixed)
+}
+
+fn rejections(fixed: &Fixed, items: &[Item], is_local: bool) -> Vec<Rejection> {
+    let rejection = |Item { topic, judged, .. }: &Item| Rejection {
+        comment_id: if is_local { topic.id().into() } else { topic.first().id().get().into() },
+        path: judged.spot.path.clone().unwrap_or_default(),
+        line: judged.spot.line.or(judged.spot.original_line),
+        body: topic.first().body().to_owned(),
+        evidence: judged.grounds(),
+        category: judged.mistake.unwrap_or_default().to_string(),
+        pr_number: fixed.pr.map(|number| number.get()),
+        feature_branch: fixed.head_branch.clone(),
+        ..Rejection::default()
+    };
+    let is_rejected = |item: &&Item| {
+        item.judged.disposition == Disposition::Dismiss
+            && fixed.of(&item.judged).is_some_and(|it| it.outcome == FixOutcome::NotChosen)
+    };
+    items.iter().filter(is_rejected).map(rejection).collect()
 }
 
 /// An entry of a list that grows from round to round.
@@ -100,7 +84,7 @@ impl Entry for Rejection {
 }
 
 /// `new` without what `known` has. Fixes move lines, so each known entry stands for the nearest one that makes its point.
-pub(super) fn unknown<T: Entry>(new: Vec<T>, known: &[T]) -> Vec<T> {
+pub(super) fn without_known<T: Entry>(new: Vec<T>, known: &[T]) -> Vec<T> {
     let mut left: Vec<T> = Vec::new();
     for entry in new {
         if left.iter().all(|it| (it.point(), it.line()) != (entry.point(), entry.line())) {
@@ -121,6 +105,6 @@ pub(super) fn unknown<T: Entry>(new: Vec<T>, known: &[T]) -> Vec<T> {
 /// Adds to the list in `file` those of `new` that it does not have yet.
 pub(super) fn accumulate<T: Entry>(file: &Path, new: Vec<T>) -> Result<(), RespondError> {
     let mut all: Vec<T> = read_json_if_present(file)?.unwrap_or_default();
-    all.extend(unknown(new, &all));
+    all.extend(without_known(new, &all));
     Ok(Staged::record(file, &all)?.put_in_place()?)
 }

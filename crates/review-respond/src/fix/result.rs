@@ -143,6 +143,10 @@ impl Fixed {
         self.tests.as_ref().is_some_and(|run| run.failure.is_some())
     }
 
+    pub(crate) fn of(&self, judged: &Judged) -> Option<&FixedThread> {
+        self.findings.iter().find(|handled| handled.spot.id == judged.spot.id)
+    }
+
     pub(super) fn count(&self, outcome: FixOutcome) -> usize {
         self.findings.iter().filter(|handled| handled.outcome == outcome).count()
     }

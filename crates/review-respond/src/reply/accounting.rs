@@ -16,8 +16,7 @@ impl Plan<'_> {
             else {
                 continue;
             };
-            let Some(handled) = fixed.findings.iter().find(|it| it.spot.id == judged.spot.id)
-            else {
+            let Some(handled) = fixed.of(judged) else {
                 continue;
             };
             // The tests passed with commits that the pull request lacks.
