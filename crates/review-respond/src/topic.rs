@@ -67,6 +67,11 @@ impl fmt::Display for Spot {
     }
 }
 
+/// `path:line`, or the path alone.
+pub(crate) fn place(path: &str, line: Option<u32>) -> String {
+    line.map_or(path.to_owned(), |line| format!("{path}:{line}"))
+}
+
 #[derive(Clone)]
 pub(crate) enum Topic {
     Thread(Thread),
@@ -156,6 +161,10 @@ impl Topic {
 
     pub(crate) fn is_resolved(&self) -> bool {
         self.thread().is_some_and(Thread::is_resolved)
+    }
+
+    pub(crate) fn is_open_thread(&self) -> bool {
+        self.thread().is_some_and(|thread| !thread.is_resolved())
     }
 
     /// Whether `name` is its id, or the id or the address of one of its comments.

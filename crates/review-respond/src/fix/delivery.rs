@@ -15,6 +15,7 @@ use super::{FixJob, Fixed, FixedThread, Upstream};
 use crate::RespondError;
 use crate::discussion::Discussion;
 use crate::reply::Planner;
+use crate::topic::place;
 
 /// The pull request that a round's remarks came from.
 pub(super) struct Recipient<'a> {
@@ -159,9 +160,7 @@ async fn send(
         sent => sent?,
     }
     for observation in unplaced {
-        let place = observation
-            .line
-            .map_or(observation.path.clone(), |line| format!("{}:{line}", observation.path));
+        let place = place(&observation.path, observation.line);
         let body = format!("On {}:\n\n{}", code_span(&place), observation.text());
         client.post_comment(&pull.id, &body, |it| said.conversation.get(it.id()).is_some()).await?;
     }

@@ -6,13 +6,15 @@ use review_triage::{Patch, cut, is_test, weakens_test, with_endings_of};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::FixJob;
+use super::FixOutcome::{Failed, LeftForPerson};
 use super::checkout::Checkout;
-use super::outcomes::Setback;
-use super::{FixJob, FixOutcome};
-use crate::RespondError;
+use super::outcomes::Stop;
 
 /// With its prefix, a subject then fits 72 columns.
 const LONGEST_SUBJECT: usize = 59;
+const NO_EDITOR: &str =
+    "editing needs an agent program: pass `--agent claude`, `--agent codex` or `--agent-command`";
 
 /// What an agent says of its edit.
 #[derive(Deserialize, JsonSchema)]
@@ -45,46 +47,30 @@ pub(super) struct Purpose<'a> {
     pub(super) feature: Option<&'a str>,
 }
 
-fn failed<T>(why: impl ToString) -> Result<Result<T, Setback>, RespondError> {
-    Ok(Err(Setback(FixOutcome::Failed, why.to_string())))
-}
-
 pub(super) async fn edit(
     task: &str,
     prompt: Prompt,
     checkout: &Checkout,
     job: &FixJob,
-) -> Result<Result<Proposal, Setback>, RespondError> {
-    let Some(agent) = job.editor() else {
-        return failed(
-            "editing needs an agent program: pass `--agent claude`, `--agent codex` or `--agent-command`",
-        );
-    };
-    let snapshot = Snapshot::new(
-        checkout.repository(),
-        checkout.branch.head()?,
-        &job.judging.snapshots,
-        task,
-    )?;
+) -> Result<Proposal, Stop> {
+    let agent = job.editor().ok_or_else(|| Failed.because(NO_EDITOR))?;
+    let (repository, head) = (checkout.repository(), checkout.branch.head()?);
+    let snapshot = Snapshot::new(repository, head, &job.judging.snapshots, task)?;
     let before = snapshot.fingerprint()?;
-    let answer: Answer =
-        match agent.edit(&Question { task: task.to_owned(), prompt }, snapshot.directory()).await {
-            Ok(answer) => answer,
-            Err(error) => return failed(format!("the agent gave no answer: {error}")),
-        };
-    let mut edits = match snapshot.edits_since(&before, checkout.repository()) {
-        Ok(edits) => edits,
-        Err(error) => return failed(error),
-    };
+    let answer: Answer = agent
+        .edit(&Question { task: task.to_owned(), prompt }, snapshot.directory())
+        .await
+        .map_err(|error| Failed.because(format!("the agent gave no answer: {error}")))?;
+    let mut edits = snapshot.edits_since(&before, repository).map_err(|why| Failed.because(why))?;
     let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
     if let Some(why) = given(answer.declined) {
-        return Ok(Err(Setback(FixOutcome::LeftForPerson, format!("the agent declined: {why}"))));
+        return Err(LeftForPerson.because(format!("the agent declined: {why}")));
     }
     for edit in &mut edits {
         let old = checkout.read(&edit.path)?.unwrap_or_default();
         edit.content = edit.content.take().map(|new| with_endings_of(&old, new));
     }
-    Ok(Ok(Proposal { edits, summary: given(answer.summary) }))
+    Ok(Proposal { edits, summary: given(answer.summary) })
 }
 
 pub(super) fn commit(
@@ -92,26 +78,25 @@ pub(super) fn commit(
     purpose: &Purpose<'_>,
     checkout: &Checkout,
     launcher: &Launcher,
-) -> Result<Result<ObjectId, Setback>, RespondError> {
+) -> Result<ObjectId, Stop> {
     let (repository, head) = (checkout.repository(), checkout.branch.head()?);
     let message = message(proposal.summary.as_ref().unwrap_or(&purpose.subject), purpose);
     let prepared = match repository.commit_edits(head, &proposal.edits, &message) {
-        Err(trespass @ GitError::Trespass(_)) => return failed(trespass),
+        Err(trespass @ GitError::Trespass(_)) => return Err(Failed.because(trespass)),
         prepared => prepared?,
     };
     let diffs = repository.diff(Some(head), prepared, &[], 1)?;
     if diffs.is_empty() {
-        return failed("the fix changed nothing");
+        return Err(Failed.because("the fix changed nothing"));
     }
     if let Some(path) = weakened_test(&diffs, &proposal.edits, purpose) {
         let why =
             format!("the fix weakens or deletes a test in {path}, which the remark is not about");
-        return Ok(Err(Setback(FixOutcome::LeftForPerson, why)));
+        return Err(LeftForPerson.because(why));
     }
-
     match checkout.branch.land(prepared, &launcher.withheld)? {
-        Landing::Committed(commit) => Ok(Ok(commit)),
-        Landing::Refused(why) => failed(why),
+        Landing::Committed(commit) => Ok(commit),
+        Landing::Refused(why) => Err(Failed.because(why)),
     }
 }
 

@@ -159,13 +159,10 @@ fn admit<'a>(
     let (mut topics, mut left_out) = (Vec::new(), Vec::new());
     for topic in open {
         match objection(topic) {
-            Some(why) => left_out.push(FixedThread {
-                outcome: FixOutcome::LeftForPerson,
-                ..FixedThread::not_chosen(
-                    &Judged::unjudged(&discussion.code, &Facts::of(topic)),
-                    why,
-                )
-            }),
+            Some(why) => {
+                let unjudged = Judged::unjudged(&discussion.code, &Facts::of(topic));
+                left_out.push(FixedThread::new(&unjudged, FixOutcome::LeftForPerson, Some(why)));
+            }
             None => topics.push(topic),
         }
     }

@@ -116,16 +116,9 @@ pub struct TestRun {
 }
 
 impl FixedThread {
-    pub(super) fn not_chosen(judged: &Judged, reason: String) -> Self {
-        let Judged { severity, disposition, .. } = *judged;
-        Self {
-            spot: judged.spot.clone(),
-            severity,
-            disposition,
-            outcome: FixOutcome::NotChosen,
-            commit: None,
-            reason: Some(reason),
-        }
+    pub(super) fn new(judged: &Judged, outcome: FixOutcome, why: Option<String>) -> Self {
+        let (&Judged { severity, disposition, .. }, spot) = (judged, judged.spot.clone());
+        Self { spot, severity, disposition, outcome, commit: None, reason: why }
     }
 }
 

@@ -2,13 +2,15 @@
 
 use review_agent::{Finished, Prompt};
 use review_flow::Warnings;
+use review_git::ObjectId;
 use review_triage::cut;
 
 use super::checkout::{Checkout, check_clean};
 use super::editor::{self, Purpose};
-use super::outcomes::Setback;
+use super::outcomes::{Setback, Stop};
 use super::suite::Suite;
 use super::{FixJob, TestRun};
+use crate::triage::{LEFT_OUT, diff_text};
 use crate::{RespondError, fixes};
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/repair.md");
@@ -30,28 +32,17 @@ pub(super) async fn test(
     check_clean(&checkout.branch)?;
     let mut run = TestRun { iterations: 1, failure: first_failure(suite, checkout, job).await? };
     for round in 1..=REPAIRS {
-        let Some(failure) = run.failure.as_ref().filter(|_| job.editor().is_some()) else {
-            break;
-        };
+        let Some(failure) = run.failure.as_ref().filter(|_| job.editor().is_some()) else { break };
         (job.progress)(&format!("Repairing the tests, round {round} of {REPAIRS}"));
-        let purpose = Purpose {
-            subject: "repair the tests".to_owned(),
-            trailers: vec![format!("{}{round}", fixes::REPAIR)],
-            ..Purpose::default()
-        };
-        let prompt = repair_prompt(failure, checkout)?;
-        let repaired = match editor::edit("repair", prompt, checkout, job).await? {
-            Ok(proposal) => editor::commit(proposal, &purpose, checkout, &job.launcher)?,
-            Err(setback) => Err(setback),
-        };
-        match repaired {
+        match repair(failure, round, checkout, job).await {
             Ok(_) => {
                 run.iterations += 1;
                 run.failure = first_failure(suite, checkout, job).await?;
             }
-            Err(Setback(_, why)) => {
+            Err(Stop::Setback(Setback(_, why))) => {
                 warnings.add(format!("repair {round} of the tests was not kept: {why}"))
             }
+            Err(Stop::Error(error)) => return Err(error),
         }
     }
     Ok(Some(run))
@@ -75,31 +66,33 @@ async fn first_failure(
                 Ok(finished) => finished,
             };
         if !status.success() || pytest_failed(&stdout) {
-            let tail = |text: &str| {
-                text.lines()
-                    .skip(text.lines().count().saturating_sub(LINES_KEPT))
-                    .map(|line| format!("\n{line}"))
-                    .collect::<String>()
-            };
-            return Ok(Some(format!(
-                "`{name}` failed ({status}){}{}",
-                tail(&stdout),
-                tail(&stderr)
-            )));
+            let output = tail(&stdout) + &tail(&stderr);
+            return Ok(Some(format!("`{name}` failed ({status}){output}")));
         }
     }
     Ok(None)
 }
 
-fn repair_prompt(failure: &str, checkout: &Checkout) -> Result<Prompt, RespondError> {
-    let diffs =
-        checkout.repository().diff(Some(checkout.judged_at), checkout.branch.head()?, &[], 3)?;
-    let fixes: String =
-        diffs.iter().map(|file| format!("--- {}\n{}", file.path, file.hunks)).collect();
-    Ok(Prompt::new(INSTRUCTIONS).with_fenced("The failure", failure).with_fenced(
-        "What the fixes changed",
-        &cut(&fixes, 40_000, "\n(The rest is left out here.)"),
-    ))
+async fn repair(
+    failure: &str,
+    round: usize,
+    checkout: &Checkout,
+    job: &FixJob,
+) -> Result<ObjectId, Stop> {
+    let head = checkout.branch.head()?;
+    let changed = diff_text(&checkout.repository().diff(Some(checkout.judged_at), head, &[], 3)?);
+    let prompt = Prompt::new(INSTRUCTIONS)
+        .with_fenced("The failure", failure)
+        .with_fenced("What the fixes changed", &cut(&changed, 40_000, LEFT_OUT));
+    let proposal = editor::edit("repair", prompt, checkout, job).await?;
+    let (subject, trailer) = ("repair the tests".to_owned(), format!("{}{round}", fixes::REPAIR));
+    let purpose = Purpose { subject, trailers: vec![trailer], ..Purpose::default() };
+    editor::commit(proposal, &purpose, checkout, &job.launcher)
+}
+
+fn tail(output: &str) -> String {
+    let skipped = output.lines().count().saturating_sub(LINES_KEPT);
+    output.lines().skip(skipped).map(|line| format!("\n{line}")).collect()
 }
 
 /// A wrapper can exit 0 although pytest's last summary, such as `== 1 failed, 2 passed in 3s ==`, counts failures.

@@ -12,13 +12,11 @@ impl Plan<'_> {
     pub(crate) fn account_for(&mut self, fixed: &Fixed, context: &DiffContext) {
         for step in &mut self.steps {
             let Some((topic, judged)) =
-                step.topic.and_then(|topic| Some((topic, self.planner.triage().of(topic)?)))
+                step.topic.and_then(|topic| Some((topic, self.planner.triage.of(topic)?)))
             else {
                 continue;
             };
-            let Some(handled) = fixed.of(judged) else {
-                continue;
-            };
+            let Some(handled) = fixed.of(judged) else { continue };
             // The tests passed with commits that the pull request lacks.
             if fixed.has_unpushed
                 && step.reply.stance == Some(Stance::Fixed)

@@ -12,8 +12,8 @@ use crate::triage::confirmation;
 use crate::{Judged, Person, RespondError, Triage};
 
 pub(crate) struct Planner<'a> {
-    discussion: &'a Discussion,
-    triage: &'a Triage,
+    pub(super) discussion: &'a Discussion,
+    pub(super) triage: &'a Triage,
     history: History,
     pushes: Pushes,
 }
@@ -39,20 +39,8 @@ impl<'a> Planner<'a> {
     ) -> Result<Self, RespondError> {
         let [base, head] = discussion.code.span()?;
         let history = History::between(&discussion.code.repository()?, base, head)?;
-        Ok(Self {
-            discussion,
-            triage,
-            history,
-            pushes: Pushes::since(triage.head.as_ref(), &discussion.code)?,
-        })
-    }
-
-    pub(super) fn discussion(&self) -> &'a Discussion {
-        self.discussion
-    }
-
-    pub(super) fn triage(&self) -> &'a Triage {
-        self.triage
+        let pushes = Pushes::since(triage.head.as_ref(), &discussion.code)?;
+        Ok(Self { discussion, triage, history, pushes })
     }
 
     /// The same as [`Self::plan`], where names that the triage lacks were reported already.
@@ -69,10 +57,7 @@ impl<'a> Planner<'a> {
 
     fn step_if_any(&self, topic: &'a Topic) -> Option<Step<'a>> {
         self.triage.of(topic).map(|judged| self.step(topic, judged)).or_else(|| {
-            let stance = self
-                .discussion
-                .stance(topic)
-                .filter(|_| topic.thread().is_some() && !topic.is_resolved())?;
+            let stance = self.discussion.stance(topic).filter(|_| topic.is_open_thread())?;
             Some(self.without_words(topic, Progress::DoneBefore, Some(stance), None))
         })
     }

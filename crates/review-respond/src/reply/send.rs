@@ -18,7 +18,7 @@ impl Plan<'_> {
         post: bool,
         resolve: Resolve,
     ) -> Result<Replies, RespondError> {
-        let discussion = self.planner.discussion();
+        let discussion = self.planner.discussion;
         if post {
             // An earlier reply could be in the part that is missing.
             discussion.gap.clone().map_or(Ok(()), |gap| Err(RespondError::Unlisted(gap)))?;
@@ -29,7 +29,7 @@ impl Plan<'_> {
                 step.reply.status,
                 Progress::Planned | Progress::Done | Progress::DoneBefore
             );
-            step.topic.filter(|it| is_answered && it.thread().is_some() && !it.is_resolved())?;
+            step.topic.filter(|it| is_answered && it.is_open_thread())?;
             Resolve::needed_for(step.reply.stance?)
         };
         let wider: Vec<Resolve> =
@@ -57,11 +57,7 @@ impl Plan<'_> {
             reply.resolution = Some(if result.is_ok() { reached } else { Progress::Failed });
             reply.reason = result.err().map(|why| format!("it was not resolved: {why}"));
         }
-        let open = discussion
-            .topics
-            .iter()
-            .filter(|it| it.thread().is_some() && !it.is_resolved())
-            .count();
+        let open = discussion.topics.iter().filter(|it| it.is_open_thread()).count();
         Ok(Replies {
             pr: discussion.heading(),
             posted: post,

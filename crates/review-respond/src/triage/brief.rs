@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use review_agent::Prompt;
 use review_flow::Code;
-use review_git::Mention;
+use review_git::{FileDiff, Mention};
 use review_lanes::Rejection;
 use review_model::{Comment, Thread};
 use review_triage::{cut, names_in};
@@ -20,6 +20,7 @@ const NAMES: usize = 8;
 const LINES_PER_NAME: usize = 12;
 /// In characters. A judge that can read files finds the rest there.
 const LONGEST_PART: usize = 16_000;
+pub(crate) const LEFT_OUT: &str = "\n(The rest is left out here.)";
 
 /// The prompt for each of `facts`. The tree is searched once for all of them.
 pub(crate) fn briefs(
@@ -41,18 +42,14 @@ pub(crate) fn briefs(
     }
 
     let brief = |(facts, names): (&&Facts<'_>, &Vec<String>)| {
+        let trusted = facts.topic.comments().filter(|it| !case.distrusted.contains(it.author()));
         let mut prompt = Prompt::new(INSTRUCTIONS)
             .with("From the person who asks", context)
             .with_fenced("The goal of the change", &case.goal)
-            .with_fenced(
-                "The remark, and any replies",
-                &transcript(
-                    facts.topic.comments().filter(|it| !case.distrusted.contains(it.author())),
-                ),
-            );
+            .with_fenced("The remark, and any replies", &transcript(trusted));
         prompt = match facts.topic.thread() {
             Some(thread) => with_code(prompt, case.code, thread, &histories[&thread.path]),
-            None => prompt.with_fenced("The change", &shortened(&diff(case.code, &[])?)),
+            None => prompt.with_fenced("The change", &diff(case.code, &[])?),
         };
         let addressed = facts.addressed.as_ref().map(|it| {
             format!("{} says that commit {} fixes a like remark.", it.url, it.commit.short())
@@ -83,7 +80,7 @@ impl FileHistory {
         let log = commits
             .iter()
             .map(|it| format!("{} {}\n", it.id.short(), cut(it.message.trim(), 600, "…")));
-        Ok(Self { diff: shortened(&diff(code, &[path.to_owned()])?), log: log.collect() })
+        Ok(Self { diff: diff(code, &[path.to_owned()])?, log: log.collect() })
     }
 }
 
@@ -127,8 +124,11 @@ pub(crate) fn lines_around(file: &[u8], line: Option<u32>) -> String {
 
 fn diff(code: &Code, only: &[String]) -> Result<String, RespondError> {
     let [base, head] = code.span()?;
-    let files = code.repository()?.diff(Some(base), head, only, 3)?;
-    Ok(files.iter().map(|file| format!("--- {}\n{}", file.path, file.hunks)).collect())
+    Ok(shortened(&diff_text(&code.repository()?.diff(Some(base), head, only, 3)?)))
+}
+
+pub(crate) fn diff_text(files: &[FileDiff]) -> String {
+    files.iter().map(|file| format!("--- {}\n{}", file.path, file.hunks)).collect()
 }
 
 fn uses(names: &[String], mentions: &BTreeMap<String, Vec<Mention>>) -> String {
@@ -161,5 +161,5 @@ fn rejected(case: &Case<'_>, facts: &Facts<'_>) -> String {
 }
 
 fn shortened(text: &str) -> String {
-    cut(text, LONGEST_PART, "\n(The rest is left out here.)")
+    cut(text, LONGEST_PART, LEFT_OUT)
 }

@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 pub(crate) use audit::confirmation;
-pub(crate) use brief::{lines_around, transcript};
+pub(crate) use brief::{LEFT_OUT, diff_text, lines_around, transcript};
 pub(crate) use facts::{Case, Facts};
 pub use result::{Addressed, Bundle, Judged, JudgedBy, Triage};
 use review_agent::{Agent, AgentError, Prompt, Question};
@@ -137,12 +137,8 @@ impl Discussion {
         warnings: &mut Warnings,
     ) -> Result<Triage, RespondError> {
         let facts = self.facts(source, topics, warnings).await?;
-        let triage = judging
-            .judge(
-                &Case { distrusted: distrusted.clone(), ..self.case(judging, workspace)? },
-                &facts,
-            )
-            .await?;
+        let case = Case { distrusted: distrusted.clone(), ..self.case(judging, workspace)? };
+        let triage = judging.judge(&case, &facts).await?;
         Ok(Triage {
             repo: Some(self.pull.id.repo().clone()),
             pr: Some(self.heading()),
