@@ -3,43 +3,32 @@
 //! An agent gives an [`Assessed`] answer, which is untrusted input. The [`Gate`] derives the
 //! [`Disposition`]. The rest is what code can tell from a comment's text alone.
 
-mod asking;
-mod assessment;
-mod comment;
-mod editing;
-mod finding;
-mod gate;
+mod comments;
+mod edits;
+mod findings;
 mod lanes;
-mod lean;
-mod likeness;
-mod local_paths;
-mod loosely;
-pub mod marker;
-mod merge;
-mod patch;
-mod quiet;
-mod references;
-mod severity;
-mod stance;
-mod weakening;
+mod threads;
 
-pub use asking::asks_for_something;
-pub use assessment::{Assessed, Assessment, Category, Citation, Effort, Mistake};
-pub use comment::{commits_named, has_prose, job_story, names_in, suggestion_in, summary_of};
-pub use editing::{replace_lines, survives, with_endings_of};
-pub use finding::{Finding, Prevention, Side, code_span};
-pub use gate::{Disposition, Gate, is_over_dismissal};
+pub use comments::marker;
+pub use comments::quiet::{cut, quiet};
+pub use comments::severity::Severity;
+pub use comments::text::{
+    commits_named, has_prose, job_story, names_in, suggestion_in, summary_of,
+};
+pub use edits::lines::{replace_lines, survives, with_endings_of};
+pub use edits::patch::{Anchor, Patch, Row};
+pub use edits::weakening::weakens_test;
+pub use findings::finding::{Finding, Prevention, Side, code_span};
+pub use findings::likeness::Likeness;
+pub use findings::local_paths::LocalPaths;
+pub use findings::merge::{Merged, merge};
+pub use lanes::references::{Reference, Referent, Telling, plan_named_in, section_about};
 pub use lanes::{Lane, LaneChoice, LanePlan, Surface, is_flow_test, is_test};
-pub use lean::Lean;
-pub use likeness::Likeness;
-pub use local_paths::LocalPaths;
-pub use merge::{Merged, merge};
-pub use patch::{Anchor, Patch, Row};
-pub use quiet::{cut, quiet};
-pub use references::{Reference, Referent, Telling, plan_named_in, section_about};
-pub use severity::Severity;
-pub use stance::{Resolve, Stance};
-pub use weakening::weakens_test;
+pub use threads::asking::asks_for_something;
+pub use threads::assessment::{Assessed, Assessment, Category, Citation, Effort, Mistake};
+pub use threads::gate::{Disposition, Gate, is_over_dismissal};
+pub use threads::lean::Lean;
+pub use threads::stance::{Resolve, Stance};
 
 /// Shows each of these enums as the word that its JSON has.
 macro_rules! display_as_word {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::comment::prose_of;
+use crate::comments::text::prose_of;
 use crate::words;
 
 /// How bad it would be if the remark were right. The worst sorts first.
@@ -64,14 +64,15 @@ impl Severity {
     pub(crate) fn tagged_in(line: &str) -> Option<Self> {
         let numbered =
             words(line).next().filter(|word| word.starts_with('p')).and_then(Self::named);
-        let labelled = || alone(line.strip_prefix("severity:").unwrap_or(line).split(':').next()?);
-        let pictured = || alone(line.split_once("alt=\"")?.1.split('"').next()?);
+        let labelled =
+            || only_severity_in(line.strip_prefix("severity:").unwrap_or(line).split(':').next()?);
+        let pictured = || only_severity_in(line.split_once("alt=\"")?.1.split('"').next()?);
         // A later `*minor*` is ordinary emphasis, so only the opening parts of a marked line are looked at.
         let is_marked = line.starts_with(|first: char| !first.is_alphanumeric());
         let parts = line.split(['[', ']', '(', ')', '*', '_', '|']);
         let mut opening = parts
             .take_while(|part| is_marked && (words(part).count() <= 4 || part.contains("://")));
-        numbered.or_else(labelled).or_else(pictured).or_else(|| opening.find_map(alone))
+        numbered.or_else(labelled).or_else(pictured).or_else(|| opening.find_map(only_severity_in))
     }
 
     /// The severity that a word such as `p1`, `major` or `info` stands for.
@@ -101,7 +102,7 @@ impl Severity {
 }
 
 /// The severity that `part` names, if it says nothing else.
-fn alone(part: &str) -> Option<Severity> {
+fn only_severity_in(part: &str) -> Option<Severity> {
     const FILLERS: [&str; 6] = ["badge", "severity", "priority", "sub", "bug", "issue"];
     match words(part).filter(|word| !FILLERS.contains(word)).collect::<Vec<_>>()[..] {
         [only] => Severity::named(only),

@@ -27,13 +27,13 @@ pub(crate) fn prose_of(markdown: &str) -> String {
         }
     }
     let said = texts.map(|text| {
-        String::from_iter(text.split_inclusive('\n').filter(|line| !is_trimming(line)))
+        String::from_iter(text.split_inclusive('\n').filter(|line| !is_boilerplate(line)))
     });
     said.into_iter().find(|text| words(text).next().is_some()).unwrap_or_default()
 }
 
 /// A row of labels such as `Potential issue | Major`, or a plea for reactions.
-fn is_trimming(line: &str) -> bool {
+fn is_boilerplate(line: &str) -> bool {
     let is_severity = |label: &str| matches!(words(label).collect::<Vec<_>>()[..], [only] if Severity::named(only).is_some());
     let is_labels = line.split('|').all(|label| words(label).count() <= 3)
         && line.contains('|')

@@ -45,13 +45,13 @@ pub struct Patch {
 }
 
 /// The lines of one side that a hunk has yet to show.
-type Pending = std::ops::Range<u32>;
+type LinesLeft = std::ops::Range<u32>;
 
 impl Patch {
     /// Reads `text`, which starts at the first `@@`.
     pub fn read(text: &str) -> Self {
         let (mut rows, mut hunk, mut is_whole) = (Vec::new(), 0, true);
-        let (mut old, mut new): (Pending, Pending) = (0..0, 0..0);
+        let (mut old, mut new): (LinesLeft, LinesLeft) = (0..0, 0..0);
         for text in text.split_terminator('\n') {
             let lines = match (header(text), text.chars().next()) {
                 (Some(sides), _) => {
@@ -118,7 +118,7 @@ impl Patch {
 }
 
 /// The lines that `@@ -3,4 +5 @@` announces. A missing length is 1.
-fn header(row: &str) -> Option<[Pending; 2]> {
+fn header(row: &str) -> Option<[LinesLeft; 2]> {
     let (old, new) = row.strip_prefix("@@ -")?.split_once(" @@")?.0.split_once(" +")?;
     let range = |text: &str| {
         let (start, length) = text.split_once(',').unwrap_or((text, "1"));

@@ -4,7 +4,8 @@ use review_model::Hash;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Severity, loosely};
+use super::lenient;
+use crate::Severity;
 
 /// The titles of what follows a finding's point.
 const TITLES: [&str; 5] =
@@ -47,28 +48,28 @@ pub struct Finding {
     /// Its file, from the repository's root.
     pub path: String,
     /// Its line, or its last. A finding on a whole file has none.
-    #[serde(default, deserialize_with = "loosely::line")]
+    #[serde(default, deserialize_with = "lenient::line")]
     pub line: Option<u32>,
     /// Its first line, if it is on several.
     #[serde(default, alias = "start_line", skip_serializing_if = "Option::is_none")]
-    #[serde(deserialize_with = "loosely::line")]
+    #[serde(deserialize_with = "lenient::line")]
     pub start_line: Option<u32>,
     /// Further lines of the file that show the same problem.
     #[serde(default, alias = "other_lines", skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "loosely::lines")]
+    #[serde(deserialize_with = "lenient::lines")]
     pub other_lines: Vec<u32>,
     /// Which version the lines count in.
-    #[serde(default, deserialize_with = "loosely::word")]
+    #[serde(default, deserialize_with = "lenient::word")]
     pub side: Side,
     /// How bad it is.
-    #[serde(default, deserialize_with = "loosely::word")]
+    #[serde(default, deserialize_with = "lenient::word")]
     pub severity: Severity,
     /// The lane or the tool that found it.
-    #[serde(default, deserialize_with = "loosely::or_default")]
+    #[serde(default, deserialize_with = "lenient::or_default")]
     pub lane: String,
     /// The others that found it too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "loosely::or_default")]
+    #[serde(deserialize_with = "lenient::or_default")]
     pub also_by: Vec<String>,
     /// What is wrong, in Markdown.
     pub body: String,
@@ -77,7 +78,7 @@ pub struct Finding {
     pub is_plain: bool,
     /// How the others put it, where they said more.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "loosely::or_default")]
+    #[serde(deserialize_with = "lenient::or_default")]
     pub also_said: Vec<String>,
     /// Why it matters.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -23,23 +23,23 @@ impl Line {
     }
 }
 
-pub(crate) fn line<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
+pub(super) fn line<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
     Option::<Line>::deserialize(from)?.map_or(Ok(None), Line::number)
 }
 
-pub(crate) fn lines<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u32>, D::Error> {
+pub(super) fn lines<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u32>, D::Error> {
     let lines: Vec<Line> = or_default(from)?;
     lines.into_iter().filter_map(|line| line.number().transpose()).collect()
 }
 
-pub(crate) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+pub(super) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     from: D,
 ) -> Result<T, D::Error> {
     Ok(Option::deserialize(from)?.unwrap_or_default())
 }
 
 /// An enum's word. Read as an enum, any other value would be blamed on the JSON's syntax.
-pub(crate) fn word<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+pub(super) fn word<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     from: D,
 ) -> Result<T, D::Error> {
     let word = Option::<String>::deserialize(from)?;

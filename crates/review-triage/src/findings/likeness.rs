@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::comment::prose_of;
+use crate::comments::text::prose_of;
 use crate::{Finding, names_in, suggestion_in, words};
 
 const COMMON: &str = "a an and are as at be been but by can could do does for from had has have here if in into is it its may might \
@@ -10,7 +10,7 @@ const COMMON: &str = "a an and are as at be been but by can could do does for fr
     why matters required nit";
 const NEGATIONS: [&str; 7] = ["not", "no", "never", "cannot", "nothing", "none", "neither"];
 /// Fewer shared terms than this can be inside any long remark.
-const TELLING: usize = 4;
+const ENOUGH_SHARED: usize = 4;
 
 /// How alike two remarks are, by their words alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,8 +44,8 @@ impl Likeness {
         let shared = said_terms.intersection(&new_terms).count();
         let (omitted, added) = (said_terms.len() - shared, new_terms.len() - shared);
         let adds_little = added <= 1 || (omitted <= 1 && 5 * added <= new_terms.len());
-        let is_close =
-            shared >= TELLING || 100 * 2 * shared >= 70 * (said_terms.len() + new_terms.len());
+        let is_close = shared >= ENOUGH_SHARED
+            || 100 * 2 * shared >= 70 * (said_terms.len() + new_terms.len());
         let is_same = shared > 0 && adds_little && is_close && !pair.differs_in_point(shared);
         match () {
             () if is_same || said.trim() == new.trim() => Self::Same,
@@ -68,7 +68,7 @@ impl Pair<'_> {
         let [denied, denies] =
             self.terms.each_ref().map(|terms| terms.iter().any(|term| term == NEGATIONS[0]));
         // As in "Use this:", where the listing is the point.
-        let rests_on_listing = shared < TELLING
+        let rests_on_listing = shared < ENOUGH_SHARED
             && new.contains("```")
             && suggestion_in(new).is_none_or(|own| suggestion_in(said) != Some(own));
         denied != denies
@@ -99,7 +99,7 @@ fn suggest_otherwise(left: &str, right: &str) -> bool {
 }
 
 /// Whether `new` has a telling word that `said` lacks.
-pub(crate) fn adds_words(said: &str, new: &str) -> bool {
+pub(super) fn adds_words(said: &str, new: &str) -> bool {
     let known = terms(said);
     terms(new).iter().any(|term| !known.contains(term))
 }

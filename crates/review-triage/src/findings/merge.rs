@@ -1,6 +1,6 @@
 //! Making one finding of several that say the same.
 
-use crate::likeness::adds_words;
+use super::likeness::adds_words;
 use crate::{Finding, Likeness};
 
 /// Findings with no duplicate among them, the most severe first.

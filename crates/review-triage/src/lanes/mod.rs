@@ -1,5 +1,6 @@
 //! Which lanes review a change, and which of them share a worker.
 
+pub(crate) mod references;
 mod signals;
 
 use std::str::FromStr;

@@ -1,6 +1,6 @@
 //! Whether a remark outside any thread wants an answer. It goes by English wording.
 
-use crate::comment::prose_of;
+use crate::comments::text::prose_of;
 use crate::{Severity, words};
 
 const REQUESTS: &str = "please pls should shouldn must consider";
@@ -10,7 +10,7 @@ const COMPLAINTS: &str = "need needs missing lacks suggest recommend prefer inst
 /// They ask only where they start a sentence.
 const ORDERS: &str = "fix add remove rename drop avoid update use move change revert";
 /// The headings under which bots describe a change.
-const ACCOUNTS: &str = "walkthrough overview summary report";
+const SUMMARY_HEADINGS: &str = "walkthrough overview summary report";
 
 /// Whether it asks a question, or for a change, or holds a finding with a severity.
 pub fn asks_for_something(text: &str, is_by_bot: bool) -> bool {
@@ -27,7 +27,7 @@ pub fn asks_for_something(text: &str, is_by_bot: bool) -> bool {
     let requests = said().any(|word| word.contains(['?', '？']) || has_any(word, REQUESTS));
     if is_by_bot {
         return requests
-            && !lower.lines().any(|line| line.starts_with('#') && has_any(line, ACCOUNTS));
+            && !lower.lines().any(|line| line.starts_with('#') && has_any(line, SUMMARY_HEADINGS));
     }
     let mut openings =
         prose.split(['.', '!', ':', ';', ',', '\n']).filter_map(|sentence| words(sentence).next());

@@ -1,0 +1,7 @@
+//! What a review reports: reading a finding, and making one of several that say the same.
+
+pub(crate) mod finding;
+mod lenient;
+pub(crate) mod likeness;
+pub(crate) mod local_paths;
+pub(crate) mod merge;
