@@ -7,15 +7,12 @@
 mod changes;
 mod folio;
 mod follow;
+mod format;
 mod label;
-mod markdown;
 mod order;
 mod part;
 mod places;
 mod reader;
-mod reading_order;
-#[cfg(feature = "source")]
-mod source;
 mod text;
 
 use std::collections::HashSet;
@@ -24,6 +21,7 @@ use std::fmt;
 pub use folio::{Builders, Folio, FolioPlace, FolioReader};
 pub use label::{label_of, path_of};
 pub use reader::Reader;
+use review_git::{File, GitError, Tree};
 use review_model::{Blocks, Change, Hash, Label};
 use sha2::{Digest, Sha256};
 pub use text::Text;
@@ -53,6 +51,16 @@ impl fmt::Display for Remark {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: {}", self.file, self.message)
     }
+}
+
+/// What `digest` makes of each of `files`, on all cores, unless one cannot be read.
+fn read_each<'a, T: Send>(
+    tree: &Tree,
+    files: impl Iterator<Item = &'a File>,
+    digest: impl Fn(&File, &[u8]) -> T + Sync,
+) -> Result<Vec<T>, GitError> {
+    let read = tree.read_each(&Vec::from_iter(files), |file, bytes| Ok(digest(file, bytes?)))?;
+    read.into_iter().collect()
 }
 
 fn sha256(bytes: impl AsRef<[u8]>) -> Hash {

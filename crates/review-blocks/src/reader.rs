@@ -1,14 +1,13 @@
 //! The blocks of any repository.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use review_git::{Difference, File, GitError, Tree, path};
 use review_model::{Blocks, Change, Label};
 
-use crate::folio::Embedded;
+use crate::folio::{Embedded, Positions, UNLISTED};
 use crate::part::Split;
-use crate::reading_order::{Positions, UNLISTED};
-use crate::{Builders, Comparison, Remark, Text, changes};
+use crate::{Builders, Comparison, Remark, Text, changes, read_each};
 
 /// Reads files as blocks. Every byte of every file belongs to one.
 pub struct Reader {
@@ -38,19 +37,14 @@ impl Reader {
 
     /// The blocks of `files`, in reading order. A folio's file brings in the blocks of its directory.
     pub fn blocks(&mut self, tree: &Tree, files: &[File]) -> Result<Blocks, GitError> {
-        let folio = self.embedded(tree, &self.folio_directories(files.iter()))?;
-        let ordinary: Vec<&File> = files.iter().filter(|file| !folio.holds(file)).collect();
-        let read = tree.read_each(&ordinary, |file, bytes| {
-            let split = Split::of(file, bytes?);
-            Ok::<_, GitError>((split.blocks().collect::<Vec<_>>(), split.remark))
-        })?;
+        let (folio, read) =
+            self.read(tree, files, |split, _| (Vec::from_iter(split.blocks()), split.remark))?;
         let mut blocks: Vec<_> = folio.blocks().collect();
-        for read in read {
-            let (found, remark) = read?;
+        for (found, remark) in read {
             blocks.extend(found);
             self.remarks.extend(remark);
         }
-        self.remarks.extend(folio.into_remarks());
+        self.remarks.extend(folio.remarks);
         blocks.sort_by(|left, right| left.1.file().cmp(&right.1.file()));
         Ok(blocks.into_iter().collect())
     }
@@ -62,107 +56,63 @@ impl Reader {
         head: &Tree,
         differences: &[Difference],
     ) -> Result<Comparison, GitError> {
-        let directories = self.folio_directories(differences.iter().map(Difference::file));
-        let (old_folio, new_folio) =
-            (self.embedded(base, &directories)?, self.embedded(head, &directories)?);
-        let old: Vec<&File> = differences
-            .iter()
-            .filter_map(|differing| differing.old.as_ref())
-            .filter(|file| !old_folio.holds(file))
-            .collect();
-        let new: Vec<&File> = differences
-            .iter()
-            .filter_map(|differing| differing.new.as_ref())
-            .filter(|file| !new_folio.holds(file))
-            .collect();
+        let near = differences.iter().map(Difference::file);
+        let folio_in = |tree| Embedded::read(tree, near.clone(), &self.folios, &self.builders);
+        let (old_folio, new_folio) = (folio_in(base)?, folio_in(head)?);
+        let old = differences.iter().filter_map(|differing| differing.old.as_ref());
+        let new = differences.iter().filter_map(|differing| differing.new.as_ref());
 
-        let new_splits: Vec<Split> = head
-            .read_each(&new, |file, bytes| Ok(Split::of(file, bytes?)))?
-            .into_iter()
-            .collect::<Result<_, GitError>>()?;
+        let new_splits = read_each(head, new.filter(|file| !new_folio.holds(file)), Split::of)?;
         // A file that can no longer be split has changed as a whole; its symbols were not removed.
         let unsplit: HashSet<&str> =
             new_splits.iter().filter(|split| split.is_whole()).map(|split| &*split.path).collect();
-        let old_splits = base.read_each(&old, |file, bytes| {
-            Ok(if unsplit.contains(&*file.path) {
-                Split::whole(file, bytes?)
-            } else {
-                Split::of(file, bytes?)
-            })
-        })?;
-        let old_splits: Vec<Split> = old_splits.into_iter().collect::<Result<_, GitError>>()?;
+        let old_splits =
+            read_each(base, old.filter(|file| !old_folio.holds(file)), |file, bytes| {
+                let split = if unsplit.contains(&*file.path) { Split::whole } else { Split::of };
+                split(file, bytes)
+            })?;
 
-        let comparison = join(
-            old_folio.compare(&new_folio),
-            changes::between(&old_splits, &new_splits, &self.renames),
-        );
-        self.remarks.extend(
-            new_splits.into_iter().filter_map(|split| split.remark).chain(new_folio.into_remarks()),
-        );
+        let files = changes::between(&old_splits, &new_splits, &self.renames);
+        let comparison = join(old_folio.compare(&new_folio), files);
+        self.remarks.extend(new_splits.into_iter().filter_map(|split| split.remark));
+        self.remarks.extend(new_folio.remarks);
         Ok(comparison)
     }
 
     /// The text of each block of `files`. A file that is not text has none.
     pub fn texts(&self, tree: &Tree, files: &[File]) -> Result<HashMap<Label, Text>, GitError> {
-        let folio = self.embedded(tree, &self.folio_directories(files.iter()))?;
-        let ordinary: Vec<&File> = files.iter().filter(|file| !folio.holds(file)).collect();
-        let mut texts: HashMap<Label, Text> = folio.into_texts().collect();
-        for found in tree.read_each(&ordinary, |file, bytes| {
-            bytes.map(|bytes| Split::of(file, bytes).texts(bytes))
-        })? {
-            texts.extend(found?);
-        }
-        Ok(texts)
+        let (folio, texts) = self.read(tree, files, |split, bytes| split.texts(bytes))?;
+        Ok(folio.into_texts().chain(texts.into_iter().flatten()).collect())
     }
 
     /// The labels of the blocks of `files`, in the order in which a reader of the documents meets them.
     pub fn reading_order(&self, tree: &Tree, files: &[File]) -> Result<Vec<Label>, GitError> {
-        let folio = self.embedded(tree, &self.folio_directories(files.iter()))?;
-        let ordinary: Vec<&File> = files.iter().filter(|file| !folio.holds(file)).collect();
+        let (folio, splits) = self.read(tree, files, |split, _| split)?;
         let (mut positions, mut placed) = (Positions::new(tree, &self.folios), Vec::new());
         for (label, file, rank) in folio.ranks() {
             placed.push((positions.of(file, rank.unwrap_or(UNLISTED), 0)?, label.clone()));
         }
-        for split in
-            tree.read_each(&ordinary, |file, bytes| bytes.map(|bytes| Split::of(file, bytes)))?
-        {
-            let split = split?;
+        for split in &splits {
             for part in &split.parts {
-                placed.push((
-                    positions.of(&split.path, UNLISTED, part.lines[0])?,
-                    part.label.clone(),
-                ));
+                let position = positions.of(&split.path, UNLISTED, part.lines[0])?;
+                placed.push((position, part.label.clone()));
             }
         }
         placed.sort_by(|left, right| left.0.cmp(&right.0));
         Ok(placed.into_iter().map(|(_, label)| label).collect())
     }
 
-    /// The directories of those of `files` that are in a folio, each with that folio's root.
-    fn folio_directories<'a>(
-        &self,
-        files: impl Iterator<Item = &'a File>,
-    ) -> BTreeSet<(String, String)> {
-        let in_folio = |file: &File| {
-            let root = self
-                .folios
-                .iter()
-                .filter(|root| path::within(root, &file.path).is_some())
-                .max_by_key(|root| root.len())?;
-            Some((root.clone(), path::split(&file.path).0.to_owned()))
-        };
-        files
-            .filter(|file| file.path.ends_with(".ts") || file.path.ends_with(".md"))
-            .filter_map(in_folio)
-            .collect()
-    }
-
-    fn embedded(
+    /// The folios' blocks that `files` bring in, and what `digest` makes of each other file.
+    fn read<T: Send>(
         &self,
         tree: &Tree,
-        directories: &BTreeSet<(String, String)>,
-    ) -> Result<Embedded, GitError> {
-        Embedded::read(tree, directories, &self.builders)
+        files: &[File],
+        digest: impl Fn(Split, &[u8]) -> T + Sync,
+    ) -> Result<(Embedded, Vec<T>), GitError> {
+        let folio = Embedded::read(tree, files.iter(), &self.folios, &self.builders)?;
+        let others = files.iter().filter(|file| !folio.holds(file));
+        let read = read_each(tree, others, |file, bytes| digest(Split::of(file, bytes), bytes))?;
+        Ok((folio, read))
     }
 }
 

@@ -1,19 +1,30 @@
 //! A block's text: for showing what changed, and for replaying a change on another base.
 
-use crate::markdown;
+use crate::format::Format;
+use crate::format::piece::{with_lf, without_gap};
 
 /// One version of a block, as it is written.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Text {
     /// What counts byte for byte: code, a manifest, a file's mode.
     exact: String,
-    /// Markdown, whose wrapping does not count.
+    /// Markup, in which not everything counts.
     prose: String,
+    /// That of the prose, which says what does.
+    format: Option<&'static dyn Format>,
 }
 
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.exact, &self.prose) == (&other.exact, &other.prose)
+    }
+}
+
+impl Eq for Text {}
+
 impl Text {
-    pub(crate) fn new(exact: String, prose: &str) -> Self {
-        Self { exact, prose: prose.to_owned() }
+    pub(crate) fn new(exact: String, prose: String, format: Option<&'static dyn Format>) -> Self {
+        Self { exact, prose, format }
     }
 
     /// What counts byte for byte: code, or a folio block's manifest without its names.
@@ -21,14 +32,14 @@ impl Text {
         &self.exact
     }
 
-    /// Its Markdown.
+    /// Its prose.
     pub fn prose(&self) -> &str {
         &self.prose
     }
 
-    /// Its Markdown with LF line endings, and one after the last line.
+    /// Its prose with LF line endings, and one after the last line.
     pub fn prose_lines(&self) -> String {
-        let (prose, gap) = markdown::without_gap(markdown::with_lf(&self.prose).into_owned());
+        let (prose, gap) = without_gap(with_lf(&self.prose).into_owned());
         if gap.is_empty() && (prose.is_empty() || prose.ends_with('\n')) {
             prose
         } else {
@@ -38,27 +49,15 @@ impl Text {
 
     /// Whether the change from `self` to `read`, merged cleanly into `new_base`, gives exactly `result`.
     pub fn replays(&self, read: &Self, new_base: &Self, result: &Self) -> bool {
-        let merge = |[old, read, new]: [&str; 3]| diffy::merge(old, new, read).ok();
+        let merge = |[old, read, new]: [String; 3]| diffy::merge(&old, &new, &read).ok();
         let sides = [self, read, new_base];
-        let (prose, wanted) =
-            (sides.map(Self::prose_lines), markdown::canonical(&result.prose_lines()));
+        let format = [result].iter().chain(&sides).find_map(|text| text.format);
+        let canonical = |prose: String| format.map(|it| it.canonical(&prose)).unwrap_or(prose);
+        let wanted = Some(canonical(result.prose_lines()));
         // As written, lines are finer than paragraphs. Unwrapped, a re-wrap cannot conflict.
-        let as_written = || {
-            merge(prose.each_ref().map(String::as_str))
-                .is_some_and(|merged| markdown::canonical(&merged) == wanted)
-        };
-        let unwrapped = || {
-            merge(
-                prose
-                    .each_ref()
-                    .map(|side| markdown::canonical(side))
-                    .each_ref()
-                    .map(String::as_str),
-            )
-            .as_ref()
-                == Some(&wanted)
-        };
-        merge(sides.map(|side| &*side.exact)).as_ref() == Some(&result.exact)
+        let as_written = || merge(sides.map(Self::prose_lines)).map(canonical) == wanted;
+        let unwrapped = || merge(sides.map(Self::prose_lines).map(canonical)) == wanted;
+        merge(sides.map(|side| side.exact.clone())).as_ref() == Some(&result.exact)
             && (as_written() || unwrapped())
     }
 

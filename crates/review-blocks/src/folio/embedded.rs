@@ -12,8 +12,9 @@ use review_model::{Aspect, Block, Change, Hash, Label, Location, Place};
 
 use super::compare::{Pair, moved, pair};
 use super::manifest::{Manifest, without_names};
-use super::{Builders, Entry, is_read, may_be_block, sections, stem};
-use crate::{Comparison, Remark, Text, markdown, sha256, sha256_of_all};
+use super::{Builders, Entry, is_manifest_or_prose, is_read, may_be_block, sections, stem};
+use crate::format::markdown::{self, Markdown};
+use crate::{Comparison, Remark, Text, read_each, sha256, sha256_of_all};
 
 #[derive(Default)]
 pub(crate) struct Embedded {
@@ -21,7 +22,7 @@ pub(crate) struct Embedded {
     entries: IndexMap<Label, Entry>,
     contents: HashMap<Label, Content>,
     files: HashSet<String>,
-    remarks: Vec<Remark>,
+    pub(crate) remarks: Vec<Remark>,
 }
 
 /// What a block's two files say.
@@ -55,26 +56,21 @@ impl Content {
 }
 
 impl Embedded {
-    /// Reads the files directly in each `(folio root, directory)`.
-    pub(crate) fn read(
+    /// Reads the directories of those of `near` that are in a folio at one of `roots`.
+    pub(crate) fn read<'a>(
         tree: &Tree,
-        directories: &BTreeSet<(String, String)>,
+        near: impl Iterator<Item = &'a File>,
+        roots: &[String],
         builders: &Builders,
     ) -> Result<Self, GitError> {
         let mut files: Vec<(&str, File)> = Vec::new();
-        for (root, directory) in directories {
-            files.extend(
-                tree.entries_under(directory, 1)?
-                    .into_iter()
-                    .map(|file| (&**root, file))
-                    .filter(is_wanted),
-            );
+        for (root, directory) in BTreeSet::from_iter(near.filter_map(|file| home_of(file, roots))) {
+            let entries = tree.entries_under(directory, 1)?;
+            files.extend(entries.into_iter().map(|file| (root, file)).filter(is_wanted));
         }
-        let texts = tree
-            .read_each(&files.iter().map(|(_, file)| file).collect::<Vec<_>>(), |_, bytes| {
-                bytes.map(|bytes| std::str::from_utf8(bytes).ok().map(str::to_owned))
-            })?;
-        let texts: Vec<Option<String>> = texts.into_iter().collect::<Result<_, _>>()?;
+        let texts = read_each(tree, files.iter().map(|(_, file)| file), |_, bytes| {
+            std::str::from_utf8(bytes).ok().map(str::to_owned)
+        })?;
         let readable: Vec<(&str, &File, String)> = files
             .iter()
             .zip(texts)
@@ -106,12 +102,8 @@ impl Embedded {
         let mut sections =
             sections::place(manifests.iter().map(|(file, manifest)| (in_folio(file), manifest)));
         for (file, manifest) in &manifests {
-            self.remarks.extend(
-                manifest
-                    .doubts
-                    .iter()
-                    .map(|doubt| Remark { file: (*file).to_owned(), message: doubt.clone() }),
-            );
+            let remark = |message| Remark { file: (*file).to_owned(), message };
+            self.remarks.extend(manifest.doubts.iter().cloned().map(remark));
             let Some(block) = manifest.block.clone() else { continue };
             let entry = Entry {
                 manifest: block,
@@ -134,10 +126,9 @@ impl Embedded {
                 Ok(()) => self
                     .files
                     .extend([(*file).to_owned()].into_iter().chain(prose.map(|_| prose_file))),
-                Err(why) => self.remarks.push(Remark {
-                    file: (*file).to_owned(),
-                    message: format!("{why}, so its files are ordinary blocks"),
-                }),
+                Err(why) => {
+                    self.remarks.push(remark(format!("{why}, so its files are ordinary blocks")))
+                }
             }
         }
     }
@@ -180,14 +171,9 @@ impl Embedded {
         })
     }
 
-    pub(crate) fn into_remarks(self) -> Vec<Remark> {
-        self.remarks
-    }
-
     pub(crate) fn into_texts(self) -> impl Iterator<Item = (Label, Text)> {
-        self.contents
-            .into_iter()
-            .map(|(label, content)| (label, Text::new(content.manifest, &content.written)))
+        let text = |content: Content| Text::new(content.manifest, content.written, Some(&Markdown));
+        self.contents.into_iter().map(move |(label, content)| (label, text(content)))
     }
 
     pub(crate) fn compare(&self, head: &Self) -> Comparison {
@@ -235,6 +221,13 @@ impl Embedded {
         place.prose_file = content.prose.as_ref().map(|_| format!("{}.md", stem(&place.file)));
         place
     }
+}
+
+/// The root of the innermost folio that `file` could be part of, and its directory.
+fn home_of<'a>(file: &'a File, roots: &'a [String]) -> Option<(&'a str, &'a str)> {
+    let around = roots.iter().filter(|root| path::within(root, &file.path).is_some());
+    let root = around.max_by_key(|root| root.len()).filter(|_| is_manifest_or_prose(&file.path))?;
+    Some((root, path::split(&file.path).0))
 }
 
 /// A link, or a file that may be run, is an ordinary block, so that its mode is reviewed.

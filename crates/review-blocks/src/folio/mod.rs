@@ -5,6 +5,7 @@ mod compare;
 mod embedded;
 mod manifest;
 mod mask;
+mod reading_order;
 mod sections;
 
 use std::collections::HashMap;
@@ -14,11 +15,12 @@ pub use builders::Builders;
 pub(crate) use embedded::Embedded;
 use indexmap::IndexMap;
 use manifest::{BlockManifest, Manifest};
+pub(crate) use reading_order::{Positions, UNLISTED};
 use review_git::{File, GitError, Listing, ObjectId, Tree, path};
 use review_model::tag::VerdictTag;
 use review_model::{Block, Blocks, Hash, Label, Location, Place};
 
-use crate::{Remark, sha256, sha256_of_all};
+use crate::{Remark, read_each, sha256, sha256_of_all};
 
 /// One version of a folio. Its manifests are read; its prose is read when a hash is needed.
 pub struct Folio {
@@ -180,9 +182,11 @@ impl Scan {
 
 fn is_read(path: &str, is_directory: bool) -> bool {
     let name = path::split(path).1;
-    !name.starts_with('.')
-        && name != "node_modules"
-        && (is_directory || name.ends_with(".ts") || name.ends_with(".md"))
+    !name.starts_with('.') && name != "node_modules" && (is_directory || is_manifest_or_prose(name))
+}
+
+fn is_manifest_or_prose(path: &str) -> bool {
+    path.ends_with(".ts") || path.ends_with(".md")
 }
 
 fn may_be_block(path: &str, skipped: &[&str]) -> bool {
@@ -273,12 +277,10 @@ impl Folio {
         &self,
         entries: impl Iterator<Item = &'a Entry> + Clone,
     ) -> Result<Vec<Option<Hash>>, GitError> {
-        let files: Vec<&File> = entries.clone().filter_map(|entry| entry.prose.as_ref()).collect();
-        let hashes = self
-            .tree
-            .read_each(&files, |_, bytes| Ok(sha256(String::from_utf8_lossy(bytes?).as_bytes())))?;
-        let mut hashes = hashes.into_iter();
-        entries.map(|entry| entry.prose.as_ref().and_then(|_| hashes.next()).transpose()).collect()
+        let files = entries.clone().filter_map(|entry| entry.prose.as_ref());
+        let hash = |_: &File, bytes: &[u8]| sha256(String::from_utf8_lossy(bytes).as_bytes());
+        let mut hashes = read_each(&self.tree, files, hash)?.into_iter();
+        Ok(entries.map(|entry| entry.prose.as_ref().and_then(|_| hashes.next())).collect())
     }
 }
 

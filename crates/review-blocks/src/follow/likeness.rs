@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::terms::{Counts, Rarity, Term, Vector};
 use super::{Pairing, Side};
-use crate::part::{Kind, Part};
+use crate::format::piece::Kind;
+use crate::part::Part;
 
 // A candidate's score is the likeness of the two texts, from 0 to 1, plus these.
 /// For titles that are alike.

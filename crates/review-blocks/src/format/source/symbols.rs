@@ -7,7 +7,7 @@ use tree_sitter::{Node, ParseOptions, Parser, QueryCursor, QueryMatch, Streaming
 
 use super::Language;
 use super::extent::Trimmings;
-use crate::part::Kind;
+use crate::format::piece::Kind;
 
 /// A symbol nested deeper in the syntax tree stays part of what encloses it.
 const DEEPEST: u32 = 48;

@@ -4,16 +4,14 @@ mod breaks;
 mod heading;
 mod rewrap;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use heading::Heading;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use rewrap::Unwrapper;
 
-use crate::part::{Kind, Lines, Piece};
-
-pub(crate) const EXTENSIONS: &[&str] = &["md", "markdown", "mdown", "mkd"];
+use super::piece::{Kind, Lines, Piece, with_lf, without_gap};
+use super::{Format, extension};
 
 /// What GitHub renders. Without them, the rows of a table would pass for one wrapped paragraph.
 const OPTIONS: Options = Options::ENABLE_TABLES
@@ -23,7 +21,24 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_MATH)
     .union(Options::ENABLE_GFM);
 
-pub(crate) fn split(source: &str) -> Vec<Piece> {
+#[derive(Debug)]
+pub(crate) struct Markdown;
+
+impl Format for Markdown {
+    fn claims(&self, path: &str) -> bool {
+        matches!(&*extension(path), "md" | "markdown" | "mdown" | "mkd")
+    }
+
+    fn split(&self, _: &str, text: &str) -> Result<Vec<Piece>, String> {
+        Ok(split(text))
+    }
+
+    fn canonical(&self, text: &str) -> String {
+        unwrapped(text).0
+    }
+}
+
+fn split(source: &str) -> Vec<Piece> {
     let source = with_lf(source.strip_prefix('\u{feff}').unwrap_or(source));
     let (lines, (headings, unwrapper)) = (Lines::of(&source), parse(&source));
     let starts: Vec<usize> = headings
@@ -64,24 +79,11 @@ pub(crate) fn split(source: &str) -> Vec<Piece> {
     pieces
 }
 
-/// A whole text as it is hashed: the same however it is wrapped, and whatever ends its lines.
-pub(crate) fn canonical(source: &str) -> String {
-    unwrapped(source).0
-}
-
-/// That, and the text with every line break read as a space, where that is another.
+/// A whole text however it is wrapped, and with every line break read as a space, where that is another.
 pub(crate) fn unwrapped(source: &str) -> (String, Option<String>) {
     let source = with_lf(source);
     let (unwrapper, whole) = (parse(&source).1, 0..source.len());
     (unwrapper.text(&source, whole.clone()), unwrapper.former_text(&source, whole))
-}
-
-pub(crate) fn with_lf(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n").into()
-    } else {
-        text.into()
-    }
 }
 
 fn parse(source: &str) -> (Vec<Heading>, Unwrapper) {
@@ -126,13 +128,6 @@ fn front_matter_length(source: &str) -> usize {
         .clone()
         .position(is_last)
         .map_or(0, |last| first.len() + lines.take(last + 1).map(str::len).sum::<usize>())
-}
-
-/// Takes off the last line's end and the one blank line that usually follows a section.
-pub(crate) fn without_gap(mut text: String) -> (String, String) {
-    let kept = text.trim_end_matches('\n').len();
-    let gap = if kept > 0 && text.len() - kept <= 2 { text.split_off(kept) } else { String::new() };
-    (text, gap)
 }
 
 #[cfg(test)]

@@ -8,12 +8,26 @@ mod symbols;
 
 use std::ops::Range;
 
-pub(crate) use languages::Language;
+use languages::Language;
 use symbols::Symbol;
 
-use crate::part::{Kind, Lines, Piece};
+use super::piece::{Kind, Lines, Piece};
+use super::{Format, extension};
 
-pub(crate) fn split(language: &Language, source: &str) -> Result<Vec<Piece>, String> {
+#[derive(Debug)]
+pub(super) struct Source;
+
+impl Format for Source {
+    fn claims(&self, path: &str) -> bool {
+        Language::of(&extension(path)).is_some()
+    }
+
+    fn split(&self, path: &str, text: &str) -> Result<Vec<Piece>, String> {
+        split(Language::of(&extension(path)).expect("it is claimed"), text)
+    }
+}
+
+fn split(language: &Language, source: &str) -> Result<Vec<Piece>, String> {
     let lines = Lines::of(source);
     let mut cutter = Cutter {
         source,

@@ -24,7 +24,7 @@ static ALL: &[&Language] = &[
     &typescript::TYPESCRIPT,
 ];
 
-pub(crate) struct Language {
+pub(super) struct Language {
     pub(super) name: &'static str,
     extensions: &'static [&'static str],
     pub(super) grammar: fn() -> tree_sitter::Language,
@@ -36,7 +36,7 @@ pub(crate) struct Language {
 
 impl Language {
     /// The language of files with this lower-case extension.
-    pub(crate) fn of(extension: &str) -> Option<&'static Self> {
+    pub(super) fn of(extension: &str) -> Option<&'static Self> {
         ALL.iter().copied().find(|language| language.extensions.contains(&extension))
     }
 
