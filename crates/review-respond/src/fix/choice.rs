@@ -1,10 +1,10 @@
 //! Which threads are fixed, which of them together, and in what order.
 
+use review_model::Thread;
 use review_triage::{Disposition, Likeness, suggestion_in};
 
-use super::outcomes::Setback;
-use super::round::Item;
-use super::{Choosing, FixOutcome};
+use super::Choosing;
+use super::round::{Item, Round};
 use crate::{Judged, RespondError, Triage};
 
 /// What becomes one commit: a thread, with others that say the same, or a bundle.
@@ -12,30 +12,21 @@ pub(super) struct Work<'a> {
     pub(super) items: Vec<&'a Item>,
     /// What is to be removed, for a bundle.
     pub(super) feature: Option<String>,
+    /// The id of another chosen thread that asks for something else on its lines.
+    pub(super) rival: Option<String>,
 }
 
-/// The chosen work, the most severe first, each with what stands in its way.
-pub(super) fn choose<'a>(
-    items: &'a [Item],
-    triage: &Triage,
-    choosing: &Choosing,
-) -> Result<Vec<(Work<'a>, Option<Setback>)>, RespondError> {
-    let mut offered: Vec<&Item> = items.iter().filter(|item| item.fix.is_none()).collect();
+/// The chosen work, the most severe first.
+pub(super) fn choose<'a>(round: &'a Round, by: &Choosing) -> Result<Vec<Work<'a>>, RespondError> {
+    let mut offered: Vec<&Item> = round.items.iter().filter(|item| item.fix.is_none()).collect();
     offered.sort_by_key(|item| item.judged.severity);
-    let chosen = pick(grouped(triage, offered), choosing)?;
-    let rival = |(index, work): (usize, &Work<'_>)| {
-        let (_, other) = chosen
-            .iter()
-            .enumerate()
-            .find(|(other, it)| *other != index && work.competes_with(it))?;
-        let why = format!(
-            "{} asks for something else on the same lines: name one of them with `--threads`",
-            other.lead().judged.spot.id
-        );
-        Some(Setback(FixOutcome::LeftForPerson, why))
-    };
-    let setbacks: Vec<_> = chosen.iter().enumerate().map(rival).collect();
-    Ok(chosen.into_iter().zip(setbacks).collect())
+    let mut chosen = pick(grouped(&round.triage, offered), by)?;
+    for own in 0..chosen.len() {
+        let competes = |&other: &usize| other != own && chosen[own].competes_with(&chosen[other]);
+        let rival = (0..chosen.len()).find(competes);
+        chosen[own].rival = rival.map(|rival| chosen[rival].lead().judged.spot.id.clone());
+    }
+    Ok(chosen)
 }
 
 /// Naming a bundle's threads, or ticking it, confirms a removal. Only a tick overrules the triage.
@@ -51,12 +42,7 @@ fn pick<'a>(offered: Vec<Work<'a>>, choosing: &Choosing) -> Result<Vec<Work<'a>>
     };
     let choices: Vec<_> = offered.iter().map(|work| (work.line(), is_preselected(work))).collect();
     let picked = (person.pick)("Fix which?", &choices).ok_or(RespondError::BrokenOff)?;
-    Ok(offered
-        .into_iter()
-        .enumerate()
-        .filter(|(index, _)| picked.contains(index))
-        .map(|(_, work)| work)
-        .collect())
+    Ok(offered.into_iter().zip(0..).filter(|(_, at)| picked.contains(at)).map(|it| it.0).collect())
 }
 
 fn grouped<'a>(triage: &Triage, items: Vec<&'a Item>) -> Vec<Work<'a>> {
@@ -71,7 +57,7 @@ fn grouped<'a>(triage: &Triage, items: Vec<&'a Item>) -> Vec<Work<'a>> {
             work.feature == feature && (feature.is_some() || work.lead().says_the_same_as(item))
         }) {
             Some(work) => work.items.push(item),
-            None => all.push(Work { items: vec![item], feature }),
+            None => all.push(Work { items: vec![item], feature, rival: None }),
         }
     }
     all
@@ -80,6 +66,10 @@ fn grouped<'a>(triage: &Triage, items: Vec<&'a Item>) -> Vec<Work<'a>> {
 impl Work<'_> {
     pub(super) fn lead(&self) -> &Item {
         self.items[0]
+    }
+
+    pub(super) fn is_for(&self, judged: &Judged) -> bool {
+        self.items.iter().any(|item| item.judged.spot.id == judged.spot.id)
     }
 
     fn line(&self) -> String {
@@ -108,13 +98,9 @@ impl Item {
     }
 
     fn lines(&self) -> Option<(&str, bool, [u32; 2])> {
-        let thread = self.topic.thread()?;
-        let last = thread.anchor.line?;
-        Some((
-            &thread.path,
-            thread.anchor.is_on_base,
-            [last.saturating_sub(thread.anchor.lines_before), last],
-        ))
+        let Thread { path, anchor, .. } = self.topic.thread()?;
+        let last = anchor.line?;
+        Some((path, anchor.is_on_base, [last.saturating_sub(anchor.lines_before), last]))
     }
 
     fn overlaps(&self, other: &Self) -> bool {

@@ -54,11 +54,8 @@ pub(super) struct Observation {
 impl Observation {
     /// What its marker says.
     pub(super) fn key(&self) -> String {
-        format!(
-            "{OBSERVATION}{}",
-            &crate::digest(format!("{}\0{:?}\0{}", self.path, self.line, self.body).as_bytes())
-                [..16]
-        )
+        let said = format!("{}\0{:?}\0{}", self.path, self.line, self.body);
+        format!("{OBSERVATION}{}", &crate::digest(said.as_bytes())[..16])
     }
 
     pub(super) fn text(&self) -> String {

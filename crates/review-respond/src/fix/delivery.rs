@@ -3,6 +3,7 @@
 use std::fs::File;
 
 use review_flow::{OnGitHub, Said, Warnings, Workspace};
+use review_git::GitError;
 use review_github::{GitHubError, InlineDraft, Pull};
 use review_lanes::Rounds;
 use review_model::Comment;
@@ -167,10 +168,7 @@ async fn send(
     Ok(())
 }
 
-fn draft(
-    observation: &Observation,
-    checkout: &Checkout,
-) -> Result<Option<InlineDraft>, RespondError> {
+fn draft(observation: &Observation, checkout: &Checkout) -> Result<Option<InlineDraft>, GitError> {
     let made_at =
         observation.head.as_ref().and_then(|head| checkout.repository().find_commit(head).ok()?);
     let line = match (observation.line, made_at) {

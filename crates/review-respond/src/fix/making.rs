@@ -6,7 +6,7 @@ use review_triage::{has_prose, replace_lines};
 
 use super::choice::Work;
 use super::editor::{self, Proposal, Purpose};
-use super::outcomes::{Attempt, Setback, Stop};
+use super::outcomes::{Attempt, Stop};
 use super::round::Round;
 use super::{FixJob, FixOutcome};
 use crate::topic::place;
@@ -15,28 +15,30 @@ use crate::{RespondError, fixes};
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/fix.md");
 
-/// Tries each work that nothing stands in the way of, each on top of the last.
+/// Tries each work on top of the last.
 pub(super) async fn make_all<'a>(
-    chosen: Vec<(Work<'a>, Option<Setback>)>,
+    chosen: Vec<Work<'a>>,
     round: &Round,
     job: &FixJob,
 ) -> Result<Vec<Attempt<'a>>, RespondError> {
     let mut attempts = Vec::new();
-    for (work, setback) in chosen {
-        let made = match setback {
-            Some(setback) => Err(setback),
-            None => match make(&work, round, job).await {
-                Ok(commit) => Ok(commit),
-                Err(Stop::Setback(setback)) => Err(setback),
-                Err(Stop::Error(error)) => return Err(error),
-            },
-        };
-        attempts.push((work, made));
+    for work in chosen {
+        match make(&work, round, job).await {
+            Ok(commit) => attempts.push((work, Ok(commit))),
+            Err(Stop::Setback(setback)) => attempts.push((work, Err(setback))),
+            Err(Stop::Error(error)) => return Err(error),
+        }
     }
     Ok(attempts)
 }
 
 async fn make(work: &Work<'_>, round: &Round, job: &FixJob) -> Result<ObjectId, Stop> {
+    if let Some(rival) = &work.rival {
+        let why = format!(
+            "{rival} asks for something else on the same lines: name one of them with `--threads`"
+        );
+        return Err(FixOutcome::LeftForPerson.because(why));
+    }
     let lead = work.lead();
     (job.progress)(&format!("Fixing {}", lead.judged.spot));
     let proposal = match without_agent(work, round, job)? {

@@ -88,25 +88,16 @@ impl FixJob {
                 local::gather(&self, *number, branch.as_deref(), workspace, warnings).await?
             }
         };
-        let checkout = &round.checkout;
         let analysis_path = records::write_analysis(&round, &self.judging.now)?;
-
-        let chosen = choice::choose(&round.items, &round.triage, &self.choosing)?;
+        let chosen = choice::choose(&round, &self.choosing)?;
         let attempts = making::make_all(chosen, &round, &self).await?;
-        let mut findings = outcomes::of(&round.items, &attempts, checkout);
-
-        let is_new = checkout.has_new_commits()?;
-        let needs_tests = is_new || findings.iter().any(|handled| handled.commit.is_some());
-        let tests = if needs_tests {
-            testing::test(&round.suite, checkout, &self, warnings).await?
-        } else {
-            None
-        };
-        outcomes::strike_undone(&mut findings, &checkout.history()?);
+        let is_new = round.checkout.has_new_commits()?;
+        let tests = testing::test(&round, &self, warnings).await?;
+        let findings = outcomes::of(&round, &attempts)?;
 
         let mut fixed = Fixed { findings, tests, analysis_path, ..round.blank_result() };
         if self.review && is_new && !fixed.tests_fail() {
-            match self.review_since(checkout.judged_at, workspace, warnings).await {
+            match self.review_since(round.checkout.judged_at, workspace, warnings).await {
                 Ok(reviewed) => fixed.review = Some(reviewed),
                 Err(why) => fixed.shortfalls.push(format!("the review of the new commits: {why}")),
             }

@@ -1,14 +1,12 @@
 //! What became of each thread.
 
 use review_flow::to_commit;
-use review_git::ObjectId;
+use review_git::{GitError, ObjectId};
 use review_triage::Disposition;
 
-use super::checkout::Checkout;
 use super::choice::Work;
-use super::round::Item;
+use super::round::{Item, Round};
 use super::{FixOutcome, FixedThread};
-use crate::fixes::History;
 use crate::{Judged, JudgedBy, RespondError};
 
 /// Why there is no commit.
@@ -35,48 +33,30 @@ impl FixOutcome {
 /// Chosen work, and the commit that it came to.
 pub(super) type Attempt<'a> = (Work<'a>, Result<ObjectId, Setback>);
 
-/// How each of `items` stands after the `attempts`.
-pub(super) fn of(
-    items: &[Item],
-    attempts: &[Attempt<'_>],
-    checkout: &Checkout,
-) -> Vec<FixedThread> {
-    let is_new = |fix| !checkout.repository().reaches(checkout.judged_at, fix);
+/// How each thread stands after the `attempts`, and after the repairs, which can take a fix back.
+pub(super) fn of(round: &Round, attempts: &[Attempt<'_>]) -> Result<Vec<FixedThread>, GitError> {
+    let (checkout, history) = (&round.checkout, round.checkout.history()?);
     let outcome = |Item { judged, fix, .. }: &Item| {
-        let attempt = attempts
-            .iter()
-            .rfind(|(work, _)| work.items.iter().any(|it| it.judged.spot.id == judged.spot.id));
-        match (attempt.map(|(_, made)| made), *fix) {
-            (Some(Ok(commit)), _) => with_commit(judged, FixOutcome::Fixed, *commit),
+        let made = attempts.iter().rfind(|(work, _)| work.is_for(judged)).map(|(_, made)| made);
+        let (outcome, commit) = match (made, *fix) {
+            (None, None) => return unchosen(judged),
             (Some(Err(Setback(outcome, why))), _) => {
-                FixedThread::new(judged, *outcome, Some(why.clone()))
+                return FixedThread::new(judged, *outcome, Some(why.clone()));
             }
+            (Some(Ok(commit)), _) => (FixOutcome::Fixed, *commit),
             // An earlier run's fix still counts as new until it is pushed.
-            (None, Some(fix)) if is_new(fix) => with_commit(judged, FixOutcome::Fixed, fix),
-            (None, Some(fix)) => with_commit(judged, FixOutcome::FixedBefore, fix),
-            (None, None) => unchosen(judged),
+            (None, Some(fix)) if !checkout.repository().reaches(checkout.judged_at, fix) => {
+                (FixOutcome::Fixed, fix)
+            }
+            (None, Some(fix)) => (FixOutcome::FixedBefore, fix),
+        };
+        if !history.stands(commit) {
+            let why = format!("a later commit took its fix, {}, back", to_commit(commit).short());
+            return FixedThread::new(judged, FixOutcome::LeftForPerson, Some(why));
         }
+        FixedThread { commit: Some(to_commit(commit)), ..FixedThread::new(judged, outcome, None) }
     };
-    items.iter().map(outcome).collect()
-}
-
-/// A repair, or a later fix, can take a fix back.
-pub(super) fn strike_undone(findings: &mut [FixedThread], history: &History) {
-    for handled in findings {
-        if let Some(commit) = handled
-            .commit
-            .take_if(|it| history.find(it.as_str()).is_none_or(|id| !history.stands(id)))
-        {
-            (handled.outcome, handled.reason) = (
-                FixOutcome::LeftForPerson,
-                Some(format!("a later commit took its fix, {}, back", commit.short())),
-            );
-        }
-    }
-}
-
-fn with_commit(judged: &Judged, outcome: FixOutcome, commit: ObjectId) -> FixedThread {
-    FixedThread { commit: Some(to_commit(commit)), ..FixedThread::new(judged, outcome, None) }
+    Ok(round.items.iter().map(outcome).collect())
 }
 
 fn unchosen(judged @ Judged { disposition, reason, .. }: &Judged) -> FixedThread {

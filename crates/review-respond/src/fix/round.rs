@@ -64,11 +64,8 @@ impl Item {
         fix_of: impl Fn(&Topic) -> Option<ObjectId>,
     ) -> Vec<Self> {
         let item = |topic| {
-            Some(Self {
-                judged: triage.of(topic)?.clone(),
-                fix: fix_of(topic),
-                topic: topic.clone(),
-            })
+            let judged = triage.of(topic)?.clone();
+            Some(Self { judged, fix: fix_of(topic), topic: topic.clone() })
         };
         topics.filter_map(item).collect()
     }

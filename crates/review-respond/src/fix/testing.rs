@@ -8,7 +8,7 @@ use review_triage::cut;
 use super::checkout::{Checkout, check_clean};
 use super::editor::{self, Purpose};
 use super::outcomes::{Setback, Stop};
-use super::suite::Suite;
+use super::round::Round;
 use super::{FixJob, TestRun};
 use crate::triage::{LEFT_OUT, diff_text};
 use crate::{RespondError, fixes};
@@ -18,29 +18,30 @@ const REPAIRS: usize = 3;
 /// Of a failed command's output.
 const LINES_KEPT: usize = 40;
 
-/// Nothing if there are no tests to run.
+/// Nothing if there are no tests to run, or no fixes.
 pub(super) async fn test(
-    suite: &Suite,
-    checkout: &Checkout,
+    round: &Round,
     job: &FixJob,
     warnings: &mut Warnings,
 ) -> Result<Option<TestRun>, RespondError> {
-    if suite.commands.is_empty() {
+    let has_fixes =
+        round.checkout.has_new_commits()? || round.items.iter().any(|it| it.fix.is_some());
+    if !has_fixes || round.suite.commands.is_empty() {
         return Ok(None);
     }
     // What passes must be what is committed.
-    check_clean(&checkout.branch)?;
-    let mut run = TestRun { iterations: 1, failure: first_failure(suite, checkout, job).await? };
-    for round in 1..=REPAIRS {
+    check_clean(&round.checkout.branch)?;
+    let mut run = TestRun { iterations: 1, failure: first_failure(round, job).await? };
+    for attempt in 1..=REPAIRS {
         let Some(failure) = run.failure.as_ref().filter(|_| job.editor().is_some()) else { break };
-        (job.progress)(&format!("Repairing the tests, round {round} of {REPAIRS}"));
-        match repair(failure, round, checkout, job).await {
+        (job.progress)(&format!("Repairing the tests, round {attempt} of {REPAIRS}"));
+        match repair(failure, attempt, &round.checkout, job).await {
             Ok(_) => {
                 run.iterations += 1;
-                run.failure = first_failure(suite, checkout, job).await?;
+                run.failure = first_failure(round, job).await?;
             }
             Err(Stop::Setback(Setback(_, why))) => {
-                warnings.add(format!("repair {round} of the tests was not kept: {why}"))
+                warnings.add(format!("repair {attempt} of the tests was not kept: {why}"))
             }
             Err(Stop::Error(error)) => return Err(error),
         }
@@ -49,11 +50,8 @@ pub(super) async fn test(
 }
 
 /// The first command that fails, with the end of its output.
-async fn first_failure(
-    suite: &Suite,
-    checkout: &Checkout,
-    job: &FixJob,
-) -> Result<Option<String>, RespondError> {
+async fn first_failure(round: &Round, job: &FixJob) -> Result<Option<String>, RespondError> {
+    let Round { suite, checkout, .. } = round;
     for words in &suite.commands {
         let name = words.join(" ");
         (job.progress)(&format!("Running {name}"));
@@ -75,7 +73,7 @@ async fn first_failure(
 
 async fn repair(
     failure: &str,
-    round: usize,
+    attempt: usize,
     checkout: &Checkout,
     job: &FixJob,
 ) -> Result<ObjectId, Stop> {
@@ -85,7 +83,7 @@ async fn repair(
         .with_fenced("The failure", failure)
         .with_fenced("What the fixes changed", &cut(&changed, 40_000, LEFT_OUT));
     let proposal = editor::edit("repair", prompt, checkout, job).await?;
-    let (subject, trailer) = ("repair the tests".to_owned(), format!("{}{round}", fixes::REPAIR));
+    let (subject, trailer) = ("repair the tests".to_owned(), format!("{}{attempt}", fixes::REPAIR));
     let purpose = Purpose { subject, trailers: vec![trailer], ..Purpose::default() };
     editor::commit(proposal, &purpose, checkout, &job.launcher)
 }
