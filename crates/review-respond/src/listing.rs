@@ -108,7 +108,7 @@ impl ThreadsJob {
         let mut wanted: Vec<&Topic> =
             discussion.topics.iter().filter(|it| self.all || !is_resolved(it)).collect();
         wanted.sort_by_cached_key(|it| {
-            (is_resolved(it), is_outdated(it), Reverse(it.last().created_at().to_string()))
+            (is_resolved(it), is_outdated(it), Reverse(it.last().created_at().clone()))
         });
         let loaded = wanted.len().min(self.budget.unwrap_or(if self.all { 200 } else { 30 }));
         let summary = Counts {

@@ -190,7 +190,7 @@ impl Triage {
     pub(crate) fn check_is_of(&self, wanted: &PullRequest) -> Result<(), RespondError> {
         let repo = self.repo.as_ref().unwrap_or(wanted.repo());
         let number = self.pr.as_ref().map_or(wanted.number(), |pr| pr.number);
-        if number == wanted.number() && repo.as_str().eq_ignore_ascii_case(wanted.repo().as_str()) {
+        if PullRequest::new(repo.clone(), number) == *wanted {
             return Ok(());
         }
         Err(RespondError::OtherPull { found: format!("{repo}#{number}"), wanted: wanted.clone() })
