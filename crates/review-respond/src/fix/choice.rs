@@ -1,69 +1,51 @@
 //! Which threads are fixed, which of them together, and in what order.
 
+use review_model::Thread;
 use review_triage::{Disposition, Likeness, suggestion_in};
 
-use super::FixOutcome;
-use super::round::{Item, Round, Setback};
+use super::Choosing;
+use super::round::{Item, Round};
 use crate::{Judged, RespondError, Triage};
 
 /// What becomes one commit: a thread, with others that say the same, or a bundle.
 pub(super) struct Work<'a> {
-    pub(super) items: Vec<Item<'a>>,
+    pub(super) items: Vec<&'a Item>,
     /// What is to be removed, for a bundle.
     pub(super) feature: Option<String>,
+    /// The id of another chosen thread that asks for something else on its lines.
+    pub(super) rival: Option<String>,
 }
 
-impl Round<'_> {
-    /// The chosen work, the most severe first, each with what stands in its way.
-    pub(super) fn choose<'a>(
-        &self,
-        triage: &Triage,
-        items: &[Item<'a>],
-    ) -> Result<Vec<(Work<'a>, Option<Setback>)>, RespondError> {
-        let mut offered: Vec<Item<'a>> =
-            items.iter().filter(|item| item.fix.is_none()).copied().collect();
-        offered.sort_by_key(|item| item.judged.severity);
-        let chosen = self.pick(gathered(triage, offered))?;
-        let rival = |(index, work): (usize, &Work<'_>)| {
-            let (_, other) = chosen
-                .iter()
-                .enumerate()
-                .find(|(other, it)| *other != index && work.competes_with(it))?;
-            let why = format!(
-                "{} asks for something else on the same lines: name one of them with `--threads`",
-                other.lead().judged.spot.id
-            );
-            Some(Setback(FixOutcome::LeftForPerson, why))
-        };
-        let setbacks: Vec<_> = chosen.iter().enumerate().map(rival).collect();
-        Ok(chosen.into_iter().zip(setbacks).collect())
+/// The chosen work, the most severe first.
+pub(super) fn choose<'a>(round: &'a Round, by: &Choosing) -> Result<Vec<Work<'a>>, RespondError> {
+    let mut offered: Vec<&Item> = round.items.iter().filter(|item| item.fix.is_none()).collect();
+    offered.sort_by_key(|item| item.judged.severity);
+    let mut chosen = pick(grouped(&round.triage, offered), by)?;
+    for own in 0..chosen.len() {
+        let competes = |&other: &usize| other != own && chosen[own].competes_with(&chosen[other]);
+        let rival = (0..chosen.len()).find(competes);
+        chosen[own].rival = rival.map(|rival| chosen[rival].lead().judged.spot.id.clone());
     }
-
-    /// Naming a bundle's threads, or ticking it, confirms a removal. Only a tick overrules the triage.
-    fn pick<'a>(&self, offered: Vec<Work<'a>>) -> Result<Vec<Work<'a>>, RespondError> {
-        let choosing = &self.job.choosing;
-        let is_preselected = |work: &Work<'_>| {
-            work.lead().judged.disposition == Disposition::Fix
-                || (work.feature.is_some() && !choosing.only.is_empty())
-        };
-        let Some(person) = choosing.person.filter(|_| {
-            !offered.is_empty() && (choosing.only.is_empty() || !offered.iter().all(is_preselected))
-        }) else {
-            return Ok(offered.into_iter().filter(is_preselected).collect());
-        };
-        let choices: Vec<_> =
-            offered.iter().map(|work| (work.line(), is_preselected(work))).collect();
-        let picked = (person.pick)("Fix which?", &choices).ok_or(RespondError::BrokenOff)?;
-        Ok(offered
-            .into_iter()
-            .enumerate()
-            .filter(|(index, _)| picked.contains(index))
-            .map(|(_, work)| work)
-            .collect())
-    }
+    Ok(chosen)
 }
 
-fn gathered<'a>(triage: &Triage, items: Vec<Item<'a>>) -> Vec<Work<'a>> {
+/// Naming a bundle's threads, or ticking it, confirms a removal. Only a tick overrules the triage.
+fn pick<'a>(offered: Vec<Work<'a>>, choosing: &Choosing) -> Result<Vec<Work<'a>>, RespondError> {
+    let is_preselected = |work: &Work<'_>| {
+        work.lead().judged.disposition == Disposition::Fix
+            || (work.feature.is_some() && !choosing.only.is_empty())
+    };
+    let Some(person) = choosing.person.filter(|_| {
+        !offered.is_empty() && (choosing.only.is_empty() || !offered.iter().all(is_preselected))
+    }) else {
+        return Ok(offered.into_iter().filter(is_preselected).collect());
+    };
+    let choices: Vec<_> = offered.iter().map(|work| (work.line(), is_preselected(work))).collect();
+    let picked = (person.pick)("Fix which?", &choices).ok_or(RespondError::BrokenOff)?;
+    Ok(offered.into_iter().zip(0..).filter(|(_, at)| picked.contains(at)).map(|it| it.0).collect())
+}
+
+fn grouped<'a>(triage: &Triage, items: Vec<&'a Item>) -> Vec<Work<'a>> {
     let mut all: Vec<Work<'a>> = Vec::new();
     for item in items {
         let bundle =
@@ -72,22 +54,26 @@ fn gathered<'a>(triage: &Triage, items: Vec<Item<'a>>) -> Vec<Work<'a>> {
         let feature = (item.judged.disposition == Disposition::Remove)
             .then(|| named.unwrap_or(format!("the code at {}", item.judged.spot)));
         match all.iter_mut().find(|work| {
-            work.feature == feature && (feature.is_some() || work.lead().says_the_same_as(&item))
+            work.feature == feature && (feature.is_some() || work.lead().says_the_same_as(item))
         }) {
             Some(work) => work.items.push(item),
-            None => all.push(Work { items: vec![item], feature }),
+            None => all.push(Work { items: vec![item], feature, rival: None }),
         }
     }
     all
 }
 
-impl<'a> Work<'a> {
-    pub(super) fn lead(&self) -> &Item<'a> {
-        &self.items[0]
+impl Work<'_> {
+    pub(super) fn lead(&self) -> &Item {
+        self.items[0]
+    }
+
+    pub(super) fn is_for(&self, judged: &Judged) -> bool {
+        self.items.iter().any(|item| item.judged.spot.id == judged.spot.id)
     }
 
     fn line(&self) -> String {
-        let Judged { severity, spot, disposition, reviewer, summary, .. } = self.lead().judged;
+        let Judged { severity, spot, disposition, reviewer, summary, .. } = &self.lead().judged;
         match &self.feature {
             Some(feature) => format!("{severity} remove {feature} (threads: {})", self.items.len()),
             None => format!(
@@ -106,19 +92,15 @@ impl<'a> Work<'a> {
     }
 }
 
-impl Item<'_> {
+impl Item {
     pub(super) fn suggestion(&self) -> Option<String> {
         suggestion_in(self.topic.first().body())
     }
 
     fn lines(&self) -> Option<(&str, bool, [u32; 2])> {
-        let thread = self.topic.thread()?;
-        let last = thread.anchor.line?;
-        Some((
-            &thread.path,
-            thread.anchor.is_on_base,
-            [last.saturating_sub(thread.anchor.lines_before), last],
-        ))
+        let Thread { path, anchor, .. } = self.topic.thread()?;
+        let last = anchor.line?;
+        Some((path, anchor.is_on_base, [last.saturating_sub(anchor.lines_before), last]))
     }
 
     fn overlaps(&self, other: &Self) -> bool {

@@ -116,16 +116,9 @@ pub struct TestRun {
 }
 
 impl FixedThread {
-    pub(super) fn not_chosen(judged: &Judged, reason: String) -> Self {
-        let Judged { severity, disposition, .. } = *judged;
-        Self {
-            spot: judged.spot.clone(),
-            severity,
-            disposition,
-            outcome: FixOutcome::NotChosen,
-            commit: None,
-            reason: Some(reason),
-        }
+    pub(super) fn new(judged: &Judged, outcome: FixOutcome, why: Option<String>) -> Self {
+        let (&Judged { severity, disposition, .. }, spot) = (judged, judged.spot.clone());
+        Self { spot, severity, disposition, outcome, commit: None, reason: why }
     }
 }
 
@@ -141,6 +134,10 @@ impl Fixed {
     /// Whether the tests were run, and fail.
     pub fn tests_fail(&self) -> bool {
         self.tests.as_ref().is_some_and(|run| run.failure.is_some())
+    }
+
+    pub(crate) fn of(&self, judged: &Judged) -> Option<&FixedThread> {
+        self.findings.iter().find(|handled| handled.spot.id == judged.spot.id)
     }
 
     pub(super) fn count(&self, outcome: FixOutcome) -> usize {
