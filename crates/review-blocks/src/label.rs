@@ -12,8 +12,7 @@ pub fn label_of(path: impl AsRef<[u8]>) -> Label {
 
 /// The path of the file that would hold the block `label`, unless that is a folio's.
 pub fn path_of(label: &Label) -> Vec<u8> {
-    percent_encoding::percent_decode_str(label.as_str().split('#').next().unwrap_or_default())
-        .collect()
+    percent_encoding::percent_decode_str(label.path()).collect()
 }
 
 /// Numbers repeated fragments as GitHub numbers repeated headings: `a`, `a-1`, `a-2`.

@@ -44,6 +44,11 @@ impl Label {
         }
     }
 
+    /// What precedes its `#`: its file, as [`spell`](Self::spell) writes it. A folio's label names none.
+    pub fn path(&self) -> &str {
+        self.split().0
+    }
+
     /// What follows its `#`: the section or the symbol. The block that stands for a file has none.
     pub fn fragment(&self) -> Option<&str> {
         self.split().1

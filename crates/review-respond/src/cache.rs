@@ -18,7 +18,7 @@ pub(crate) struct TriageCache {
 
 impl TriageCache {
     pub(crate) fn of(source: &OnGitHub, pull: &PullRequest) -> Self {
-        let name = crate::digest(format!("{} {pull}", source.client.host()).as_bytes());
+        let name = crate::digest(format!("{} {pull}", source.forge().site()).as_bytes());
         Self {
             pull: pull.clone(),
             file: source.cache.as_ref().map(|cache| cache.join(format!("triage/{name}.json"))),

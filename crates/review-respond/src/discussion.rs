@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use review_flow::{Code, OnGitHub, Warnings, Workspace};
-use review_github::Pull;
+use review_forge::Pull;
 use review_model::{Comment, Commit, Login, PullNumber};
 use review_triage::Stance;
 use schemars::JsonSchema;

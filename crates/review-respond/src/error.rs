@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use review_flow::FlowError;
+use review_forge::ForgeError;
 use review_git::GitError;
-use review_github::GitHubError;
 use review_model::{Commit, PullRequest};
 
 /// A job that failed. Its message names the cause and the next step.
@@ -82,7 +82,7 @@ pub enum RespondError {
     #[error(transparent)]
     Git(#[from] GitError),
     #[error(transparent)]
-    GitHub(#[from] GitHubError),
+    GitHub(#[from] ForgeError),
 }
 
 impl RespondError {

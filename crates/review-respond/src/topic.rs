@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use review_flow::{Code, Said};
+use review_flow::{Code, Feedback};
 use review_model::tag::{self, Reading};
 use review_model::{Comment, CommentId, Label, Login, ReviewState, Thread};
 use review_triage::{Finding, Stance, asks_for_something, marker};
@@ -86,7 +86,7 @@ pub(crate) enum Topic {
 impl Topic {
     /// The threads, and then the reviews and untagged comments that ask something of `author`.
     pub(crate) fn all_in(
-        Said { conversation, reviews, threads, .. }: Said,
+        Feedback { conversation, reviews, threads, .. }: Feedback,
         author: &Login,
     ) -> Vec<Self> {
         let is_talk = |said: &Comment| {

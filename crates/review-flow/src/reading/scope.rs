@@ -204,7 +204,7 @@ impl BlockReader<'_> {
         let paths: BTreeSet<Vec<u8>> = unknown.iter().map(|label| path_of(label)).collect();
         let mut files = tree.entries_at(paths.iter().map(Vec::as_slice))?;
         // A folio's label says nothing of its file.
-        if unknown.iter().any(|label| label.fragment().is_none() && !label.as_str().contains('/')) {
+        if unknown.iter().any(|label| label.fragment().is_none() && !label.path().contains('/')) {
             let declared = Declaration::nearest(tree, "")?;
             let near: BTreeSet<&str> = known
                 .iter()

@@ -2,9 +2,9 @@
 
 use std::fs::File;
 
-use review_flow::{OnGitHub, Said, Warnings, Workspace};
+use review_flow::{Feedback, OnGitHub, Warnings, Workspace};
+use review_forge::{ForgeError, InlineDraft, Pull};
 use review_git::GitError;
-use review_github::{GitHubError, InlineDraft, Pull};
 use review_lanes::Rounds;
 use review_model::Comment;
 use review_triage::{code_span, marker};
@@ -109,7 +109,7 @@ async fn post_deferred(
 
 async fn is_posted(
     observation: &Observation,
-    said: &Said,
+    said: &Feedback,
     round: &Round,
     source: &OnGitHub,
 ) -> Result<bool, RespondError> {
@@ -131,12 +131,12 @@ async fn is_posted(
 /// As one review; if GitHub refuses that, one by one; and in the conversation, what has no line that it takes.
 async fn send(
     due: &[&Observation],
-    said: &Said,
+    said: &Feedback,
     checkout: &Checkout,
     source: &OnGitHub,
     pull: &Pull,
 ) -> Result<(), RespondError> {
-    let (client, mut placed, mut unplaced) = (&source.client, Vec::new(), Vec::new());
+    let (forge, mut placed, mut unplaced) = (source.forge(), Vec::new(), Vec::new());
     for &observation in due {
         match draft(observation, checkout)? {
             Some(draft) => placed.push((observation, draft)),
@@ -144,16 +144,14 @@ async fn send(
         }
     }
     let drafts: Vec<InlineDraft> = placed.iter().map(|(_, draft)| draft.clone()).collect();
-    let batch = async || {
-        client.post_review(&pull.id, &pull.head_commit, &opening(&placed), &drafts).await.map(drop)
-    };
+    let batch = async || forge.start_threads(pull, &opening(&placed), &drafts).await;
     match if drafts.is_empty() { Ok(()) } else { batch().await } {
-        Err(GitHubError::Invalid { .. }) => {
+        Err(ForgeError::Invalid { .. }) => {
             let last_seen =
                 said.threads.iter().flat_map(|thread| thread.comments()).map(Comment::id).max();
             for (observation, draft) in &placed {
-                match client.post_inline(&pull.id, &pull.head_commit, draft, last_seen).await {
-                    Err(GitHubError::Invalid { .. }) => unplaced.push(observation),
+                match forge.start_thread(pull, draft, last_seen).await {
+                    Err(ForgeError::Invalid { .. }) => unplaced.push(observation),
                     sent => drop(sent?),
                 }
             }
@@ -163,7 +161,7 @@ async fn send(
     for observation in unplaced {
         let place = place(&observation.path, observation.line);
         let body = format!("On {}:\n\n{}", code_span(&place), observation.text());
-        client.post_comment(&pull.id, &body, |it| said.conversation.get(it.id()).is_some()).await?;
+        forge.post_once(&pull.id, &body, &said.conversation.ids()).await?;
     }
     Ok(())
 }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use review_flow::{OnGitHub, Warnings, Workspace, to_commit};
+use review_forge::Pull;
 use review_git::{FeatureBranch, ObjectId};
-use review_github::Pull;
 use review_lanes::Rounds;
 use review_model::Login;
 use review_triage::Resolve;
@@ -89,9 +89,10 @@ async fn distrusted(
     choosing: &Choosing,
     source: &OnGitHub,
 ) -> Result<HashSet<Login>, RespondError> {
-    let bare = |login: &str| login.trim_end_matches("[bot]").to_ascii_lowercase();
-    let is_named =
-        |login: &Login| choosing.trusted.iter().any(|name| bare(name) == bare(login.as_str()));
+    // A bot may be named with or without its suffix.
+    let named =
+        || choosing.trusted.iter().filter_map(|name| name.parse().ok()).map(Login::into_bot);
+    let is_named = |login: &Login| named().any(|it| it.is_same_person(&login.clone().into_bot()));
     let authors: HashSet<&Login> =
         topics.iter().flat_map(|topic| topic.comments()).map(|it| it.author()).collect();
     let mut distrusted = HashSet::new();

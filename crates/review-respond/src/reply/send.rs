@@ -1,7 +1,7 @@
 //! Carrying a plan out: the replies one by one, and only then the resolving.
 
 use review_flow::OnGitHub;
-use review_github::{Client, GitHubError};
+use review_forge::Forge;
 use review_model::{Comment, PullRequest};
 use review_triage::Resolve;
 
@@ -45,10 +45,7 @@ impl Plan<'_> {
             }
             (false, false) => vec![Ok(()); due.len()],
             (false, true) => {
-                source
-                    .client
-                    .resolve_threads(&Vec::from_iter(due.iter().map(|it| &*it.spot.id)))
-                    .await
+                source.forge().resolve(&Vec::from_iter(due.iter().map(|it| &*it.spot.id))).await
             }
         };
         let resolved = results.iter().filter(|result| result.is_ok()).count();
@@ -73,33 +70,30 @@ impl Plan<'_> {
         for Step { topic, reply, .. } in &mut self.steps {
             let (Some(topic), Some(body)) = (topic, &reply.body) else { continue };
             (source.progress)(&format!("Replying to {}", reply.spot));
-            match send(&source.client, pull, topic, body).await {
+            match send(source.forge(), pull, topic, body).await {
                 Ok(posted) => {
                     (reply.status, reply.reply_url) =
                         (Progress::Done, Some(posted.url().to_owned()))
                 }
-                Err(error) => {
-                    (reply.status, reply.reason) = (Progress::Failed, Some(error.to_string()))
-                }
+                Err(error) => (reply.status, reply.reason) = (Progress::Failed, Some(error)),
             }
         }
     }
 }
 
+/// An error says why it was not posted.
 async fn send(
-    client: &Client,
+    forge: &dyn Forge,
     pull: &PullRequest,
     topic: &Topic,
     body: &str,
-) -> Result<Comment, GitHubError> {
-    match topic {
-        Topic::Thread(thread) => {
-            client.reply(pull, thread.first.id(), topic.last().id(), body).await
-        }
-        Topic::Remark { replies, .. } => {
-            client
-                .post_comment(pull, body, |it| replies.iter().any(|known| known.id() == it.id()))
-                .await
-        }
-    }
+) -> Result<Comment, String> {
+    let sent = match topic {
+        Topic::Thread(thread) => forge.reply(pull, thread, body).await,
+        Topic::Remark { replies, .. } => forge
+            .post_once(pull, body, &Vec::from_iter(replies.iter().map(Comment::id)))
+            .await
+            .map(Ok),
+    };
+    sent.map_err(|error| error.to_string())?.map_err(|why| why.to_string())
 }

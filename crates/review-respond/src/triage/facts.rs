@@ -104,9 +104,7 @@ impl Discussion {
         if roots.is_empty() {
             return Ok(leans);
         }
-        for (id, reactions) in
-            source.client.reactions(&self.pull.id, |id| roots.contains(&id)).await?
-        {
+        for (id, reactions) in source.forge().reactions(&self.pull.id, &roots).await? {
             let mut counted = Vec::new();
             for reaction in &reactions {
                 if source.may_write(&reaction.by).await? {

@@ -56,7 +56,7 @@ pub(crate) struct Status {
 
 #[derive(Args, Clone, Copy, Default)]
 pub(crate) struct Showing {
-    /// Show what changed in each stale block since its verdict
+    /// Show what changed in each block since its verdict, or since a reviewer last saw it
     #[arg(long)]
     pub(crate) diff: bool,
     /// List everything, however long the lists are

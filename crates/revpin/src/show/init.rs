@@ -36,7 +36,8 @@ fn next_steps(done: &Initialised) -> Vec<String> {
         )),
         Some(format!(
             "Require that status: in Settings > Rules > Rulesets, add a rule for {default_branch} under\n\
-             \"Require status checks to pass\", and name the check `revpin`."
+             \"Require status checks to pass\", and name the check `revpin`. Turn off \"Dismiss stale\n\
+             pull request approvals\" there, since revpin reopens only what a push touched."
         )),
         has_written("/revpin-folio.yml").then(|| {
             "To publish a preview of the folio, call revpin-folio.yml as its first lines show.\n\

@@ -14,7 +14,7 @@ pub(super) enum Break {
     /// It is inside a run of a script that has no spaces.
     Nothing,
     /// It is markup.
-    Kept,
+    Markup,
 }
 
 /// How a line starts that is markup from end to end.
@@ -85,12 +85,12 @@ impl Paragraph {
         let was_marked = self.is_marked;
         self.is_marked |= is_markup(last);
         let is_option = |line: &str| was_marked && line.starts_with(':');
-        let is_kept = [last, next].into_iter().any(|line| is_markup(line) || is_option(line))
+        let has_meaning = [last, next].into_iter().any(|line| is_markup(line) || is_option(line))
             || OPENINGS.iter().any(|start| next.starts_with(start))
             || (first.is_some() && item(next) == first)
             || (was_marked && indentation.len() != line.len() - last.len());
         match before.chars().next_back().zip(after.chars().next()) {
-            _ if is_kept => Break::Kept,
+            _ if has_meaning => Break::Markup,
             Some((left, right)) if are_one_run(left, right) => Break::Nothing,
             _ => Break::Space,
         }

@@ -39,7 +39,7 @@ impl Unwrapper {
             match self.paragraph.judge(source, &range) {
                 Break::Space => self.edit(range, " "),
                 Break::Nothing => self.push(Edit { range, text: String::new(), is_no_space: true }),
-                Break::Kept => {
+                Break::Markup => {
                     let text = format!("\n{}", &source[line_break.end..range.end]);
                     self.push(Edit { range, text, is_no_space: true });
                 }
