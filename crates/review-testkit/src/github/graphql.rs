@@ -84,7 +84,7 @@ fn fault_in(document: &str) -> Option<String> {
         Some(schema) => ExecutableDocument::parse_and_validate(schema, document, "query.graphql")
             .err()
             .map(|invalid| invalid.errors.to_string()),
-        // Its syntax, variables and fragments can be checked all the same.
+        // Its syntax and its fragments can be checked all the same.
         None => match Document::parse(document, "query.graphql") {
             Ok(parsed) => parsed.validate_standalone_executable().err().map(|it| it.to_string()),
             Err(invalid) => Some(invalid.errors.to_string()),
@@ -181,7 +181,7 @@ mod tests {
     #[test]
     fn a_malformed_document_is_refused() {
         assert_eq!(fault_in("query Viewer { viewer { login } }"), None);
-        for document in ["query { viewer { login }", "query { node(id: $id) { id } }"] {
+        for document in ["query { viewer { login }", "query { viewer { ...Missing } }"] {
             assert!(fault_in(document).is_some(), "{document}");
         }
     }
