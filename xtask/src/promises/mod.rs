@@ -71,7 +71,9 @@ fn installed_tool() -> anyhow::Result<PathBuf> {
     let tool = place.join("bin").join(TOOL).with_extension(std::env::consts::EXE_EXTENSION);
     if !tool.exists() {
         let mut install = cargo(&format!("install --locked --debug {TOOL}@{TOOL_VERSION} --root"));
-        succeed(install.arg(&place).env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
+        // Its own profile optimises each dependency, which takes longer than it ever saves.
+        install.arg(&place).args(["--config", "profile.dev.package.'*'.opt-level=0"]);
+        succeed(install.env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
     }
     Ok(tool)
 }
