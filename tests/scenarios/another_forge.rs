@@ -1,8 +1,10 @@
-//! The jobs run on a forge that is not GitHub, and that has only what every forge must have.
+//! `sync` and `status` run on a forge that is not GitHub, and that has only what every forge must have.
 
 use std::sync::{Arc, Mutex};
 
-use review_flow::{Dossier, OnForge, Settings, SyncJob, Warnings, Which, Wording, Workspace};
+use review_flow::{
+    Dossier, OnForge, Settings, StatusJob, SyncJob, Warnings, Which, Wording, Workspace,
+};
 use review_forge::{
     Able, ChangedFile, CommitState, CommitStatus, Forge, ForgeError, Host, InlineDraft, Issue,
     Listing, Partly, Pull,
@@ -91,7 +93,7 @@ impl Wording for Terse {
     }
 }
 
-async fn sync(world: &World, held: &Arc<Mutex<Held>>) -> Vec<String> {
+fn open(world: &World, held: &Arc<Mutex<Held>>) -> (OnForge<Box<dyn Forge>>, Settings) {
     let repo = json!({ "full_name": "acme/guide", "default_branch": "main", "clone_url": world.path("../remote.git") });
     let end =
         |name| json!({ "ref": name, "sha": world.git(&format!("rev-parse {name}")), "repo": repo });
@@ -109,6 +111,11 @@ async fn sync(world: &World, held: &Arc<Mutex<Held>>) -> Vec<String> {
     let (scope, config, rendered) = Default::default();
     let settings =
         Settings { scope, config, rendered, now: "2026-03-02T00:00:00Z".parse().unwrap() };
+    (source, settings)
+}
+
+async fn sync(world: &World, held: &Arc<Mutex<Held>>) -> Vec<String> {
+    let (source, settings) = open(world, held);
     let (event, with_dossier, publish_on, dry_run) = Default::default();
     let job =
         SyncJob { source, settings, event, wording: &Terse, with_dossier, publish_on, dry_run };
@@ -130,6 +137,11 @@ async fn sync_keeps_the_gate_there_and_names_what_the_forge_cannot_tell() {
     let warnings = sync(&world, &held).await;
     assert_eq!(state(), Some(CommitState::Success));
     assert!(warnings.concat().contains("this forge cannot list pushes"), "{warnings:?}");
+
+    let (source, settings) = open(&world, &held);
+    let (workspace, mut warnings) = (Workspace::at(world.path("")), Warnings::default());
+    let report = StatusJob { source, settings }.run(&workspace, &mut warnings).await.unwrap();
+    assert!(report.is_covered());
 
     let comments = held.lock().unwrap().comments.clone();
     assert!(matches!(&comments[..], [summary] if summary.body().contains("covered: true")));

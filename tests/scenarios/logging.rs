@@ -37,5 +37,8 @@ async fn the_variable_chooses_parts_and_the_result_stays_the_same() {
     assert_eq!((&*quiet.stderr, &quiet.stdout), ("", &of_git.stdout));
     assert!(of_git.stderr.contains("git ") && !of_git.stderr.contains("GET"), "{}", of_git.stderr);
 
-    status().env("REVPIN_LOG", "review_git=loud").fails(2, &["REVPIN_LOG", "`debug`"]);
+    status().env("REVPIN_LOG", "review_coverage, review_github").ok().says(&["GET"]);
+    for unknown in ["review_git=loud", "true", "hyper"] {
+        status().env("REVPIN_LOG", unknown).fails(2, &["REVPIN_LOG", "`debug`"]);
+    }
 }

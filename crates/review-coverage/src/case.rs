@@ -33,9 +33,9 @@ pub struct Case<'a> {
     pub proposed: Records,
     /// The head's pages and inputs.
     pub rendered: Option<&'a Rendered>,
-    /// Its earlier commits. Without them, only what was said of the head can be placed.
+    /// Its earlier commits. Without them, a tag that names no commit is taken to be on the head, however old it is.
     pub past: Option<&'a dyn Past>,
-    /// Whether nothing tells when its pushes were, so that a tag without `at:` is taken to be on the head.
+    /// Whether nothing tells when its pushes were, as at first. The report then says if a verdict's commit was assumed.
     pub is_offline: bool,
     /// Where all this falls short.
     pub limits: Limits,
@@ -43,29 +43,14 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     /// A pull request of which only this is known.
+    #[rustfmt::skip]
     pub fn new(
-        pull: PullRequest,
-        head: &'a Snapshot,
-        conversation: &'a Conversation,
-        now: Timestamp,
+        pull: PullRequest, head: &'a Snapshot, conversation: &'a Conversation, people: People, now: Timestamp,
     ) -> Self {
-        let (people, reviews, threads, stored, approvals) = Default::default();
-        let (proposed, rendered, past, is_offline, limits) = Default::default();
+        let (reviews, threads, stored, approvals, proposed, rendered, past, limits) = Default::default();
         Self {
-            pull,
-            head,
-            conversation,
-            now,
-            people,
-            reviews,
-            threads,
-            stored,
-            approvals,
-            proposed,
-            rendered,
-            past,
-            is_offline,
-            limits,
+            pull, head, conversation, people, now, is_offline: true,
+            reviews, threads, stored, approvals, proposed, rendered, past, limits,
         }
     }
 

@@ -258,8 +258,11 @@ impl<'a> Evidence<'a> {
             return placer.place(signoff);
         }
         let pin = self.rendered.and_then(|rendered| rendered.pin(signoff.target, &signoff.label));
-        let stands = !signoff.is_deleted && pin == signoff.hash;
-        let ground = Ground::unchanged_if(stands);
+        let ground = if signoff.is_deleted {
+            Ground::CommentWasDeleted
+        } else {
+            Ground::unchanged_if(pin == signoff.hash)
+        };
         Placement { label: signoff.label.clone(), change: None, ground, is_gone: false }
     }
 

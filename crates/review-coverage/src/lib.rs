@@ -4,7 +4,7 @@
 //! [`Report`]: whether the change is covered, the [`Facts`], and the state of each changed block.
 //!
 //! ```
-//! use review_coverage::{BlockState, Case, Permission, Policy};
+//! use review_coverage::{BlockState, Case, People, Permission, Policy};
 //! use review_model::{Association, Comment, Conversation, PullRequest, Snapshot, json};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -19,7 +19,9 @@
 //! let conversation = Conversation::from_iter([comment.by("ana".parse()?, Association::Member)]);
 //!
 //! let pull = PullRequest::new("acme/handbook".parse()?, "7".parse()?);
-//! let mut case = Case::new(pull, &head, &conversation, "2026-03-02T09:00:00Z".parse()?);
+//! // Name the author, whose own verdicts must not count.
+//! let people = People::new(Some("cho".parse()?));
+//! let mut case = Case::new(pull, &head, &conversation, people, "2026-03-02T09:00:00Z".parse()?);
 //! let (report, _warnings) = case.judge(&Policy::default());
 //! assert_eq!(report.blocks()[0].state(), BlockState::Unreviewed);
 //!

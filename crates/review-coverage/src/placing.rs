@@ -172,9 +172,11 @@ impl<'a> Placer<'a> {
             past.and_then(|past| past.label_in_base(pin, then)).unwrap_or_else(|| then.clone());
         let change = self.in_base.get(&label).copied();
         let today = change.map(|change| self.change(change));
-        let is_current =
-            today.is_some_and(|today| pin.is_on(today) && self.has_same_rules(pin, today));
-        Placement { label, change, ground: Ground::unchanged_if(is_current), is_gone: false }
+        let ground = match today.filter(|today| pin.is_on(today)) {
+            Some(today) if !self.has_same_rules(pin, today) => Ground::OtherRulesApply,
+            today => Ground::unchanged_if(today.is_some()),
+        };
+        Placement { label, change, ground, is_gone: false }
     }
 
     /// A block that the pull request added and then removed is not the base's block of that label.

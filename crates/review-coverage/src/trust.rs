@@ -29,7 +29,7 @@ pub enum Trust {
     Given,
     /// Only if its author is whose token this is.
     IfOurs,
-    /// Also if its author is a person with write permission.
+    /// Also if its author has write permission.
     IfOursOrWriter,
 }
 
@@ -39,6 +39,7 @@ impl Claim<'_> {
         match self {
             Self::Done(policy) if policy.has_role(author) => Trust::Given,
             Self::Summary { workflow, .. } if workflow.is_same_person(author) => Trust::Given,
+            Self::Done(_) if author.is_bot() || author.is_ghost() => Trust::IfOurs,
             Self::Done(_) | Self::Summary { is_signed: true, .. } => Trust::IfOursOrWriter,
             Self::Summary { is_signed: false, .. } | Self::OwnApproval => Trust::IfOurs,
         }

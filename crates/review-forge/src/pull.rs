@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 /// Which of a repository's pull requests to list.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Listing<'a> {
     /// Every open one.
     Open,

@@ -40,7 +40,15 @@ impl Forge for Client {
             Listing::Open => self.open_pulls(repo).await,
             Listing::LatelyEnded => self.lately_closed_pulls(repo).await,
             Listing::OpenFrom { branch, owner } => self.pulls_from(repo, owner, branch).await,
-            Listing::EverFrom(branch) => self.every_pull_from(repo, branch).await,
+            Listing::EverFrom(branch) => {
+                let ended =
+                    self.pulls_of_branch(repo, "closed", Some(repo.owner()), branch).await?;
+                Ok([ended, self.pulls_from(repo, Some(repo.owner()), branch).await?].concat())
+            }
+            other => Err(GitHubError::NotFound {
+                what: format!("{other:?}"),
+                has_token: self.has_token(),
+            }),
         }
     }
 

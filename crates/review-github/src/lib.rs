@@ -1,6 +1,6 @@
 //! One of revpin's own parts: GitHub as a [`Forge`](review_forge::Forge), with paging, limits and retries.
 //!
-//! GitHub's JSON shapes stay in here; callers get `review-model`'s types. A listing is whole or an
+//! The JSON shapes that only GitHub has stay in here; callers get plain types. A listing is whole or an
 //! error. The token goes to the API's own origin only, and into no message.
 
 mod access;

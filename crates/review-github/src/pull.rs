@@ -44,18 +44,7 @@ impl Client {
         self.pulls_of_branch(repo, "open", owner, branch).await
     }
 
-    /// The pull requests from the repository's own `branch`, open or not.
-    pub(crate) async fn every_pull_from(
-        &self,
-        repo: &Repo,
-        branch: &str,
-    ) -> Result<Vec<Pull>, GitHubError> {
-        let mut pulls = self.pulls_of_branch(repo, "closed", Some(repo.owner()), branch).await?;
-        pulls.extend(self.pulls_from(repo, Some(repo.owner()), branch).await?);
-        Ok(pulls)
-    }
-
-    async fn pulls_of_branch(
+    pub(crate) async fn pulls_of_branch(
         &self,
         repo: &Repo,
         state: &str,

@@ -13,7 +13,8 @@ pub fn start_log(is_verbose: bool) -> anyhow::Result<()> {
     else {
         return Ok(());
     };
-    let wanted: Targets = wanted.replace('-', "_").parse().context(
+    let wanted = wanted.replace('-', "_").replace(' ', "").parse::<Targets>().ok();
+    let wanted = wanted.filter(|it| it.iter().all(|(part, _)| part.starts_with("review_"))).context(
         "REVPIN_LOG cannot be read: set it to `debug`, or to a list such as `review_git,review_coverage`",
     )?;
     // Other libraries log headers and bodies, and so tokens and comments.

@@ -210,9 +210,14 @@ impl Story {
         let head = self.branch.snapshot(&self.branch.head()).unwrap();
         let conversation = Conversation::from_iter(self.comments.clone());
         let pull = PullRequest::new("acme/guide".parse().unwrap(), "7".parse().unwrap());
-        let mut case =
-            Case::new(pull, &head, &conversation, "2026-03-02T00:00:00Z".parse().unwrap());
-        (case.people, case.reviews) = (self.people.clone(), &self.reviews);
+        let mut case = Case::new(
+            pull,
+            &head,
+            &conversation,
+            self.people.clone(),
+            "2026-03-02T00:00:00Z".parse().unwrap(),
+        );
+        case.reviews = &self.reviews;
         (case.stored, case.approvals) = (self.stored.0.clone(), &self.stored.1);
         (case.threads, case.rendered) = (self.threads.clone(), self.rendered.as_ref());
         case.past = Some(&self.branch);

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use review_forge::Forge;
-use review_forge::{Listing, Pull};
+use review_forge::{Forge, Listing, Pull};
 use review_git::{GitError, ObjectId};
 use review_kg::StateBranch;
 

@@ -1,8 +1,7 @@
 //! The loader in two steps, for the commands that judge no gate: what was said, and the code.
 
 use review_coverage::Limits;
-use review_forge::Forge;
-use review_forge::Pull;
+use review_forge::{Forge, Pull};
 use review_model::{Commit, Conversation, Review, Thread};
 
 use super::OnForge;

@@ -1,7 +1,6 @@
 //! Which pull request is meant.
 
-use review_forge::Forge;
-use review_forge::{ForgeError, Host, Listing, Pull, Subject};
+use review_forge::{Forge, ForgeError, Host, Listing, Pull, Subject};
 use review_git::{ObjectId, Repository};
 use review_model::{Commit, PullNumber, PullRequest, Repo};
 

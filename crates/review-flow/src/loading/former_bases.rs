@@ -22,8 +22,17 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
             lowers.retain(is_current);
             lowers.sort_by_key(|lower| (lower.ended_at.is_none(), lower.ended_at.clone()));
             for lower in lowers {
-                let pushes = self.forge().course(&lower.id, false).await?.force_pushes;
-                bases.push(FormerBase::new(turn, lower.head_commit, pushes, lower.ended_at));
+                let own = self.forge().course(&lower.id, false).await?;
+                // Part of a history proves nothing.
+                if own.degraded {
+                    return Ok(Vec::new());
+                }
+                bases.push(FormerBase::new(
+                    turn,
+                    lower.head_commit,
+                    own.force_pushes,
+                    lower.ended_at,
+                ));
             }
         }
         Ok(bases)

@@ -1,7 +1,6 @@
-//! Asking GitHub what a pull request was at earlier times, as far as anything that was said needs it.
+//! Asking the forge what a pull request was at earlier times, as far as anything that was said needs it.
 
-use review_forge::Forge;
-use review_forge::Pull;
+use review_forge::{Forge, Pull};
 use review_model::tag::{self, Reading, Tag};
 use review_model::{
     Comment, Commit, CommitPrefix, Course, Push, Review, ReviewState, Statement, Timeline,

@@ -113,9 +113,19 @@ impl Loaded {
     }
 }
 
-impl Source {
-    pub(crate) async fn load(
-        self,
+/// Where a pull request can be loaded from.
+pub(crate) trait Load {
+    async fn load(
+        &self,
+        workspace: &Workspace,
+        settings: &Settings,
+        warnings: &mut Warnings,
+    ) -> Result<Loaded, FlowError>;
+}
+
+impl Load for Source {
+    async fn load(
+        &self,
         workspace: &Workspace,
         settings: &Settings,
         warnings: &mut Warnings,

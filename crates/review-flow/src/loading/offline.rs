@@ -13,7 +13,7 @@ use crate::{FlowError, Settings, Warnings, Workspace};
 
 impl Offline {
     pub(super) fn load(
-        self,
+        &self,
         workspace: &Workspace,
         settings: &Settings,
         warnings: &mut Warnings,

@@ -1,20 +1,19 @@
 //! A pull request from its forge. Requests go one after another, as GitHub advises.
 
 use review_coverage::People;
-use review_forge::Forge;
-use review_forge::Pull;
+use review_forge::{Forge, Pull};
 use review_kg::Stored;
 use review_model::Records;
 
 use super::branches::Branches;
 use super::history::commits_read;
 use super::objects::Objects;
-use super::{Feedback, Loaded, OnForge, RemoteStore, people, proposed, store};
+use super::{Feedback, Load, Loaded, OnForge, RemoteStore, people, proposed, store};
 use crate::loading::policy;
 use crate::{FlowError, Settings, Warnings, Workspace};
 
-impl<F: AsRef<dyn Forge>> OnForge<F> {
-    pub(crate) async fn load(
+impl<F: AsRef<dyn Forge>> Load for OnForge<F> {
+    async fn load(
         &self,
         workspace: &Workspace,
         settings: &Settings,
@@ -23,7 +22,9 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         (self.progress)("Finding the pull request");
         self.load_found(&self.find(workspace).await?, workspace, settings, warnings).await
     }
+}
 
+impl<F: AsRef<dyn Forge>> OnForge<F> {
     pub(crate) async fn load_found(
         &self,
         pull: &Pull,

@@ -2,8 +2,7 @@
 
 use std::ffi::OsString;
 
-use review_forge::Forge;
-use review_forge::Pull;
+use review_forge::{Forge, Pull};
 use review_git::{FeatureBranch, Remote};
 
 use super::OnForge;

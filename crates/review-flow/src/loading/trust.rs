@@ -12,7 +12,7 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         Ok(match claim.trust(author) {
             Trust::Given => true,
             Trust::IfOursOrWriter => {
-                self.forge().is_viewer(author).await || self.may_write(author).await?
+                self.forge().is_viewer(author).await || self.is_writer(author).await?
             }
             _ => self.forge().is_viewer(author).await,
         })
@@ -30,9 +30,10 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
 
     /// Whether `login` is a person with write permission. A caller who may not ask takes nobody for one.
     pub async fn may_write(&self, login: &Login) -> Result<bool, ForgeError> {
-        if login.is_ghost() || login.is_bot() {
-            return Ok(false);
-        }
+        Ok(!login.is_ghost() && !login.is_bot() && self.is_writer(login).await?)
+    }
+
+    async fn is_writer(&self, login: &Login) -> Result<bool, ForgeError> {
         Ok(self.forge().may_write(&self.repo.repo, login).await?.unwrap_or(false))
     }
 }

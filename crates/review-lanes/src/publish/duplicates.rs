@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use review_agent::{Prompt, Question};
+use review_coverage::{Claim, Trust};
 use review_flow::Code;
 use review_model::{Comment, CommentId, Conversation, Thread};
 use review_triage::{Finding, Likeness, Side, marker};
@@ -210,8 +211,8 @@ impl Run<'_> {
     /// Anyone can copy a marker. Only members of a role need the policy, and so the commits.
     pub(super) async fn believes(&mut self, comment: &Comment) -> Result<bool, Blocker> {
         let (source, author) = (self.job.source, comment.author());
-        Ok(source.is_us_or_writer(author).await?
-            || self.code().await.is_some_and(|code| code.policy().has_role(author)))
+        let is_given = |code: &Code| Claim::Done(code.policy()).trust(author) == Trust::Given;
+        Ok(source.is_us_or_writer(author).await? || self.code().await.is_some_and(is_given))
     }
 
     async fn shares_block(&mut self, finding: &Finding, thread: &Thread) -> bool {

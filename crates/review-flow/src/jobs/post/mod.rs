@@ -10,7 +10,7 @@ use review_model::{Hash, Kind, Label, Login, Move, Outcome, ReviewCommentId, Rol
 use serde::Serialize;
 
 use crate::jobs::status::Versions;
-use crate::loading::Loaded;
+use crate::loading::{Load, Loaded};
 use crate::{Client, FlowError, OnForge, Settings, Warnings, Workspace};
 
 /// What the user wants to say.

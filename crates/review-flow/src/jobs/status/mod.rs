@@ -8,14 +8,12 @@ use std::path::PathBuf;
 
 pub(crate) use past::Versions;
 use review_coverage::{Case, Report};
-use review_forge::Forge;
 use review_model::tag::{self, Reading, Tag};
 use review_model::{Label, Rendered, Target, Thread, Timestamp};
 
-use crate::loading::Loaded;
+use crate::loading::{Load, Loaded, policy};
 
-use crate::loading::policy;
-use crate::{Dossier, FlowError, OnForge, RenderedFiles, Scope, Source, Warnings, Workspace};
+use crate::{Dossier, FlowError, RenderedFiles, Scope, Source, Warnings, Workspace};
 
 /// How a pull request is read and judged.
 pub struct Settings {
@@ -30,26 +28,18 @@ pub struct Settings {
 }
 
 /// Judges the review of a pull request. It changes no branch, file or comment.
-pub struct StatusJob {
-    /// The pull request.
-    pub source: Source,
+pub struct StatusJob<S = Source> {
+    /// The pull request: a [`Source`], or an [`OnForge`](crate::OnForge) of any forge.
+    pub source: S,
     /// How to read it.
     pub settings: Settings,
 }
 
-impl<F: AsRef<dyn Forge>> OnForge<F> {
-    /// What [`StatusJob::dossier`] gives, from any forge.
-    pub async fn dossier(
-        &self,
-        settings: &Settings,
-        workspace: &Workspace,
-        warnings: &mut Warnings,
-    ) -> Result<Dossier, FlowError> {
-        Dossier::gather(&self.load(workspace, settings, warnings).await?, settings, warnings)
-    }
-}
-
-impl StatusJob {
+#[expect(
+    private_bounds,
+    reason = "callers pick one of the two sources, and need not name the trait"
+)]
+impl<S: Load> StatusJob<S> {
     /// The report.
     pub async fn run(
         self,
@@ -108,9 +98,8 @@ impl Settings {
         let rendered =
             rendered.map(|rendered| rendered.pinning_the_rest_to(versions.head().commit()));
         let place = |thread: &Thread| (thread.clone(), versions.code.place(thread));
-        let mut case =
-            Case::new(loaded.pull.clone(), versions.head(), &loaded.conversation, self.now.clone());
-        case.people = loaded.people.clone();
+        let (pull, people, now) = (loaded.pull.clone(), loaded.people.clone(), self.now.clone());
+        let mut case = Case::new(pull, versions.head(), &loaded.conversation, people, now);
         case.reviews = &loaded.reviews;
         case.threads = loaded.threads.iter().map(place).collect();
         case.stored = loaded.stored.records.clone();

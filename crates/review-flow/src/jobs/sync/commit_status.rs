@@ -1,8 +1,7 @@
 //! The commit status. It belongs to a commit, and every pull request with that head shows it.
 
 use review_coverage::Report;
-use review_forge::Forge;
-use review_forge::{CommitState, CommitStatus, Event, ForgeError, Listing, Pull, Subject};
+use review_forge::{CommitState, CommitStatus, Event, Forge, ForgeError, Listing, Pull, Subject};
 use review_model::{Commit, PullNumber};
 
 use super::{Action, Run, SyncJob};

@@ -12,14 +12,12 @@ use std::collections::HashMap;
 
 pub use page::page_directory;
 use review_coverage::Report;
-use review_forge::Forge;
-use review_forge::{CommitStatus, Event, Pull};
+use review_forge::{CommitStatus, Event, Forge, Pull};
 use review_model::{Commit, Login, PullNumber};
 use serde::Serialize;
 pub(crate) use summary::MARKER;
 
-use crate::loading::Loaded;
-use crate::loading::policy;
+use crate::loading::{Loaded, policy};
 use crate::{Client, Dossier, FlowError, OnForge, Settings, Warnings, Workspace};
 
 /// How often one run goes round before it leaves a pull request that keeps changing to the next.

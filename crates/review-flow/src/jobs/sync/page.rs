@@ -1,7 +1,6 @@
 //! The review page of a pull request that `sync` has settled.
 
-use review_forge::Forge;
-use review_forge::Pull;
+use review_forge::{Forge, Pull};
 use review_git::branch_ref;
 
 use super::Run;

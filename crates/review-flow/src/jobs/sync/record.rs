@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use review_forge::Forge;
-use review_forge::Pull;
+use review_forge::{Forge, Pull};
 use review_kg::Stored;
 use review_model::{Comment, Records, ReviewComment, Sighting, Timeline};
 

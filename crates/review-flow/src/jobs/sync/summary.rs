@@ -1,8 +1,7 @@
 //! Keeping exactly one summary comment up to date.
 
 use review_coverage::{Claim, Report};
-use review_forge::Forge;
-use review_forge::{ForgeError, LONGEST_COMMENT};
+use review_forge::{Forge, ForgeError, LONGEST_COMMENT};
 use review_model::{Comment, Conversation, Login, PullRequest};
 
 use super::{Action, Run};
