@@ -225,7 +225,7 @@ impl<'a> Evidence<'a> {
         Report {
             format: Report::FORMAT,
             covered: folio.are_clear()
-                && (!policy.rules.has_more_holds || more == MoreFacts::default())
+                && (policy.rules.only_defects_hold || more == MoreFacts::default())
                 && self.limits.gaps.is_empty(),
             repo: self.ledger.pull().repo().clone(),
             pr: self.ledger.pull().number(),
@@ -269,7 +269,7 @@ impl<'a> Evidence<'a> {
     fn report_changes(&self, placed: &Placed<'_>, rights: Rights<'_>) -> Vec<BlockReport> {
         let changes = self.changeset.changes().iter().enumerate();
         let to_review = changes.filter(|(_, change)| {
-            rights.policy.rules.reviews_removals || change.kind() != ChangeKind::Removed
+            !rights.policy.rules.skips_removals || change.kind() != ChangeKind::Removed
         });
         let report = |(index, change)| {
             let subject = Subject { change, is_reverted: false, given: placed.on_change(index) };

@@ -158,6 +158,6 @@ impl Authority for Rights<'_> {
     }
 
     fn goes_by_intent(&self) -> bool {
-        self.policy.rules.decides_by_intent
+        !self.policy.rules.decides_literally
     }
 }

@@ -81,7 +81,7 @@ impl<'a> Finder<'a> {
     fn is_undone(&self, signoff: &Signoff<'_>, placement: &Placement) -> bool {
         let covered = signoff.counts
             && signoff.judgement != Judgement::Changes
-            && self.policy.rules.reviews_reverts;
+            && !self.policy.rules.skips_reverts;
         let Some(pin) = signoff.pin.as_ref().filter(|_| covered && placement.change.is_none())
         else {
             return false;

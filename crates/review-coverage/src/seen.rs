@@ -66,7 +66,7 @@ impl Looks<'_> {
     pub(crate) fn note_on(&self, blocks: &mut [BlockReport]) -> Vec<LastSeen> {
         let latest = reviews::latest(self.evidence.reviews);
         let looks =
-            latest.filter(|review| self.policy.rules.notes_last_seen && self.is_look(review));
+            latest.filter(|review| !self.policy.rules.forgets_last_seen && self.is_look(review));
         looks.filter_map(|review| self.note_one(review, blocks)).collect()
     }
 

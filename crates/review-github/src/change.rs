@@ -55,20 +55,20 @@ impl Client {
         repo: &Repo,
         commit: &Commit,
     ) -> Result<Vec<Check>, GitHubError> {
-        self.checks_of_kind(repo, commit, "check-runs")
+        self.check_pages(repo, commit, "check-runs")
             .await
             .map_err(|error| error.needing("`checks: read`"))
     }
 
     /// The latest commit status of `commit` in each context.
     pub async fn statuses(&self, repo: &Repo, commit: &Commit) -> Result<Vec<Check>, GitHubError> {
-        self.checks_of_kind(repo, commit, "status")
+        self.check_pages(repo, commit, "status")
             .await
             .map_err(|error| error.needing("`statuses: read`"))
     }
 
     /// These listings come inside an object, which says how long they are.
-    async fn checks_of_kind(
+    async fn check_pages(
         &self,
         repo: &Repo,
         commit: &Commit,

@@ -103,7 +103,7 @@ impl Policy {
             !rest.contains('/') && (rest.ends_with(".yml") || rest.ends_with(".yaml"))
         });
         let is_listed = FILES.contains(&path) || self.also_guarded.iter().any(|it| it == path);
-        self.rules.guards_own_files && (is_workflow || is_listed)
+        !self.rules.guards_nothing && (is_workflow || is_listed)
     }
 
     /// Guards `paths` too: where `revpin.toml` is a symbolic link, those that it is read through.

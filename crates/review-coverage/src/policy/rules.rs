@@ -1,6 +1,6 @@
-//! The rules in which revpin and the folio platform differ. No key of `revpin.toml` sets them.
+//! The rules in which the folio platform differs. Each is off by default, and no key of `revpin.toml` sets it.
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rules {
     /// Anyone's verdict covers and anyone's defect holds, the author's too.
     pub(crate) anyone_counts: bool,
@@ -8,18 +8,18 @@ pub(crate) struct Rules {
     pub(crate) changes_covers: bool,
     /// A verdict is on a block's label and hash, and not on the change that its pin holds.
     pub(crate) matches_by_hash: bool,
-    /// A removed block needs a verdict.
-    pub(crate) reviews_removals: bool,
-    /// So does a block whose approved change was taken out.
-    pub(crate) reviews_reverts: bool,
-    /// The gate's own files need a person with write permission.
-    pub(crate) guards_own_files: bool,
-    /// Requests for changes, threads and comments other than defects can hold the gate.
-    pub(crate) has_more_holds: bool,
-    /// A review that covers nothing still marks what its author last saw.
-    pub(crate) notes_last_seen: bool,
-    /// `resolved` on an open comment is both moves, and a refusal that has become moot is dropped.
-    pub(crate) decides_by_intent: bool,
+    /// A removed block needs no verdict.
+    pub(crate) skips_removals: bool,
+    /// Nor does a block whose approved change was taken out.
+    pub(crate) skips_reverts: bool,
+    /// The gate's own files are like any others.
+    pub(crate) guards_nothing: bool,
+    /// Requests for changes, threads and comments other than defects never hold the gate.
+    pub(crate) only_defects_hold: bool,
+    /// A review that covers nothing does not mark what its author last saw.
+    pub(crate) forgets_last_seen: bool,
+    /// `resolved` on an open comment is refused, and a refusal stays listed when it has become moot.
+    pub(crate) decides_literally: bool,
 }
 
 impl Rules {
@@ -27,27 +27,11 @@ impl Rules {
         anyone_counts: true,
         changes_covers: true,
         matches_by_hash: true,
-        reviews_removals: false,
-        reviews_reverts: false,
-        guards_own_files: false,
-        has_more_holds: false,
-        notes_last_seen: false,
-        decides_by_intent: false,
+        skips_removals: true,
+        skips_reverts: true,
+        guards_nothing: true,
+        only_defects_hold: true,
+        forgets_last_seen: true,
+        decides_literally: true,
     };
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        Self {
-            anyone_counts: false,
-            changes_covers: false,
-            matches_by_hash: false,
-            reviews_removals: true,
-            reviews_reverts: true,
-            guards_own_files: true,
-            has_more_holds: true,
-            notes_last_seen: true,
-            decides_by_intent: true,
-        }
-    }
 }

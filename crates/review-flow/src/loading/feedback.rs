@@ -8,7 +8,6 @@ use super::OnForge;
 use super::branches::Branches;
 use super::objects::Objects;
 use crate::loading::policy;
-use crate::reading::scope::BlockReader;
 use crate::{Code, FlowError, Scope, Warnings, Workspace};
 
 /// All that was said on a pull request.
@@ -49,28 +48,18 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         warnings.add_all(doubt.map(|doubt| format!("not known: {doubt}")));
         objects.gather(commits.into_iter().map(Commit::as_str));
         let policy = policy::read(&trunk, None, warnings)?;
-        Ok(Code::new(
-            BlockReader {
-                workspace: &objects.workspace,
-                scope: &Scope::default(),
-                policy: &policy,
-            },
-            base,
-            head,
-        ))
+        Ok(Code::new(objects.workspace, Scope::default(), policy, [base, head]))
     }
 
     async fn threads(&self, pull: &Pull, limits: &mut Limits) -> Vec<Thread> {
-        let cause =
-            match self.forge().threads(&pull.id).await {
-                Ok(threads) => {
-                    limits.gaps.extend(threads.errors.first().map(|error| {
-                        format!("all of the inline threads ({error}): run this again")
-                    }));
-                    return threads.found;
-                }
-                Err(cause) => cause,
-            };
+        let partial = |error| format!("all of the inline threads ({error}): run this again");
+        let cause = match self.forge().threads(&pull.id).await {
+            Ok(threads) => {
+                limits.gaps.extend(threads.errors.first().map(partial));
+                return threads.found;
+            }
+            Err(cause) => cause,
+        };
         limits.degraded = true;
         match self.forge().inline_comments(pull).await {
             Ok(threads) => {

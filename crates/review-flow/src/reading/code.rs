@@ -32,19 +32,14 @@ pub struct Code {
 }
 
 impl Code {
-    pub(crate) fn new(reader: BlockReader<'_>, base: Version, head: Version) -> Self {
-        let (workspace, scope, policy) =
-            (reader.workspace.clone(), reader.scope.clone(), reader.policy.clone());
-        Self {
-            workspace,
-            scope,
-            policy,
-            base,
-            head,
-            trails: Memo::default(),
-            fates: Memo::default(),
-            files: Memo::default(),
-        }
+    pub(crate) fn new(
+        workspace: Workspace,
+        scope: Scope,
+        policy: Policy,
+        ends: [Version; 2],
+    ) -> Self {
+        let ([base, head], (trails, fates, files)) = (ends, Default::default());
+        Self { workspace, scope, policy, base, head, trails, fates, files }
     }
 
     /// The commit `head` of `repository`, as a change that is to land on the commit `base`.
@@ -57,11 +52,7 @@ impl Code {
         let (base, head) =
             (workspace.commit(&base.short(), base)?, workspace.commit(&head.short(), head)?);
         let policy = policy::read(&base, None, &mut Warnings::default())?;
-        Ok(Self::new(
-            BlockReader { workspace: &workspace, scope: &Scope::default(), policy: &policy },
-            base,
-            head,
-        ))
+        Ok(Self::new(workspace, Scope::default(), policy, [base, head]))
     }
 
     fn reader(&self) -> BlockReader<'_> {

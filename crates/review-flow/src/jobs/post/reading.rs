@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use review_coverage::BlockReport;
 use review_model::tag::{CommentTag, Tag, VerdictTag};
-use review_model::{Change, History, Kind, Label, LabelError, Snapshot, Target};
+use review_model::{Change, Commit, Commits, History, Kind, Label, LabelError, Snapshot, Target};
 
 use super::{Check, LONGEST_COMMENT, Opinion};
 use crate::reading::workspace::to_commit;
@@ -88,13 +88,12 @@ impl Check<'_> {
             .repository()
             .and_then(|own| own.resolve(name))
             .map(|commit| commit.to_string());
-        let commit = repository.find_commit(local.as_deref().unwrap_or(name))?;
+        let commit = repository.find_commit(local.as_deref().unwrap_or(name))?.map(to_commit);
         let heads = || self.loaded.timeline.iter().flat_map(|timeline| timeline.heads());
-        let is_of_pull = |commit: &review_git::ObjectId| {
-            !self.loaded.base.commit_id().is_some_and(|base| repository.reaches(base, *commit))
-                && heads()
-                    .filter_map(|head| repository.find_commit(head.as_str()).ok()?)
-                    .any(|head| repository.reaches(head, *commit))
+        let base = self.loaded.base.commit_id().map(to_commit);
+        let is_of_pull = |commit: &Commit| {
+            let has_it = |tip: &Commit| self.loaded.workspace.reaches(tip, commit);
+            !base.iter().any(has_it) && heads().any(has_it)
         };
         let head = self.versions.head().commit().clone();
         let commit = commit.filter(is_of_pull).ok_or_else(|| FlowError::NotOfPull {
@@ -102,7 +101,7 @@ impl Check<'_> {
             pull: self.loaded.pull.clone(),
             head,
         })?;
-        self.versions.snapshot(&to_commit(commit)).map_err(FlowError::Refusal)
+        self.versions.snapshot(&commit).map_err(FlowError::Refusal)
     }
 }
 

@@ -63,7 +63,9 @@ impl<'a> Versions<'a> {
     ) -> Result<Self, FlowError> {
         let now = Stage::read(reader, &loaded.base, loaded.head.clone(), &named, warnings)?;
         let (stages, texts, descents) = Default::default();
-        let code = Code::new(reader, loaded.base.clone(), loaded.head.clone());
+        let ends = [loaded.base.clone(), loaded.head.clone()];
+        let code =
+            Code::new(loaded.workspace.clone(), reader.scope.clone(), loaded.policy.clone(), ends);
         Ok(Self { reader, loaded, named, now, stages, code, texts, descents })
     }
 
