@@ -95,7 +95,8 @@ fn judge_runs(world: &World, commits: &[&str]) {
 async fn on_its_own_commits() {
     let world = World::new().await;
     world.git(&format!("fetch --quiet {} HEAD", project_root().display()));
-    let commits = world.git("rev-list --first-parent --reverse 316f752");
+    let released = std::fs::read_to_string(project_root().join(".ci/released")).unwrap();
+    let commits = world.git(&format!("rev-list --first-parent --reverse {}", released.trim()));
     judge_runs(&world, &Vec::from_iter(commits.lines()));
 }
 

@@ -22,7 +22,7 @@ impl Client {
         let find = || async {
             let conversation = self.conversation(pull).await?;
             let is_it =
-                |comment: &&Comment| !known(comment) && comment.body().trim() == body.trim();
+                |comment: &&Comment| comment.body().trim() == body.trim() && !known(comment);
             Ok(self
                 .first_own(conversation.comments().iter().filter(is_it).cloned().collect())
                 .await)

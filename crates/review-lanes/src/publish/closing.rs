@@ -155,7 +155,7 @@ impl Run<'_> {
 
     async fn post_general(&mut self, body: &str) -> Result<String, Blocker> {
         self.check_head().await?;
-        let (forge, known) = (self.job.source.forge(), self.existing.in_conversation());
+        let (forge, known) = (self.job.source.forge(), self.existing.conversation_ids());
         let url = forge.post_once(&self.pull.id, body, &known).await?.url().to_owned();
         self.published.comments.push(url.clone());
         Ok(url)

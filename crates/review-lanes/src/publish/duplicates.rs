@@ -62,7 +62,7 @@ impl Existing {
         self.threads.values().flatten().flat_map(Thread::comments).map(Comment::id).max()
     }
 
-    pub(super) fn in_conversation(&self) -> Vec<CommentId> {
+    pub(super) fn conversation_ids(&self) -> Vec<CommentId> {
         self.conversation.as_ref().map(Conversation::ids).unwrap_or_default()
     }
 }

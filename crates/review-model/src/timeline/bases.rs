@@ -1,6 +1,6 @@
 //! What a pull request was compared with, before its base was replaced.
 
-use super::{Push, Timeline, around};
+use super::{Push, Timeline, around, highest_of};
 use crate::{Commit, Timestamp};
 
 /// A pull request from a branch that was this one's base. It proves where that branch was.
@@ -27,11 +27,6 @@ impl FormerBase {
     fn was_base_at(&self, turn: usize, time: &Timestamp) -> bool {
         self.turn == turn && self.ended_at.as_ref().is_none_or(|ended| ended >= time)
     }
-
-    /// A commit that the branch at `time` is, or is an ancestor of.
-    fn highest_at(&self, time: &Timestamp) -> Option<&Commit> {
-        around(&self.force_pushes, time).1.map_or(Some(&self.head), |next| next.before.as_ref())
-    }
 }
 
 impl Timeline {
@@ -50,8 +45,8 @@ impl Timeline {
                 let mut seen = self.journal.heads().iter();
                 let seen = seen.rfind(|seen| seen.commit == *commit && seen.retargetings == turn);
                 let lower = self.former_bases.iter().find(|base| base.was_base_at(turn, time));
-                let base =
-                    seen.map(|seen| &seen.merge_base).or(lower.and_then(|it| it.highest_at(time)));
+                let proven = lower.and_then(|it| highest_of(&it.head, &it.force_pushes, time));
+                let base = seen.map(|seen| &seen.merge_base).or(proven);
                 base.ok_or("the pull request got another base after it")
             }
         };

@@ -70,9 +70,7 @@ impl Timeline {
 
     /// A commit that the head at `time` is, or is an ancestor of.
     fn highest_at(&self, time: &Timestamp) -> Option<&Commit> {
-        around(&self.course.force_pushes, time)
-            .1
-            .map_or(Some(&self.head), |next| next.before.as_ref())
+        highest_of(&self.head, &self.course.force_pushes, time)
     }
 
     /// The heads that the pull request is known to have had up to `time`.
@@ -89,6 +87,15 @@ impl Timeline {
             .into_iter()
             .chain(pushes.flat_map(|push| [&push.before, &push.after]).flatten())
     }
+}
+
+/// A commit that a branch at `time` is, or is an ancestor of. The branch is now at `head`.
+fn highest_of<'a>(
+    head: &'a Commit,
+    force_pushes: &'a [Push],
+    time: &Timestamp,
+) -> Option<&'a Commit> {
+    around(force_pushes, time).1.map_or(Some(head), |next| next.before.as_ref())
 }
 
 /// The last push before `time`, and the one after that.

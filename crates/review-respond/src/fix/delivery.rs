@@ -158,10 +158,11 @@ async fn send(
         }
         sent => sent?,
     }
+    let known = said.conversation.ids();
     for observation in unplaced {
         let place = place(&observation.path, observation.line);
         let body = format!("On {}:\n\n{}", code_span(&place), observation.text());
-        forge.post_once(&pull.id, &body, &said.conversation.ids()).await?;
+        forge.post_once(&pull.id, &body, &known).await?;
     }
     Ok(())
 }

@@ -54,12 +54,12 @@ impl Versions<'_> {
         let Some(fate) = fates.get(read.label()) else { return Some(is_there()) };
         let there = fate.head()?;
         // The same text in another file is another change, unless the base moved the block there.
-        if there.file != place.file {
+        let was_moved_there = || {
             let own = self.code.fates(&stage.merge_base, base)?;
-            let moved = own.get(read.renamed_from().unwrap_or(read.label()))?.head()?;
-            if read.base().is_none() || moved.file != there.file {
-                return Some(false);
-            }
+            Some(own.get(read.renamed_from().unwrap_or(read.label()))?.head()?.file == there.file)
+        };
+        if there.file != place.file && (read.base().is_none() || !was_moved_there()?) {
+            return Some(false);
         }
         if there.pin == place.pin {
             return Some(true);
