@@ -6,9 +6,10 @@ use review_model::{Change, Commit, Judgement, Label, Login, Timestamp, VerdictId
 use serde::Serialize;
 
 use crate::people::Rights;
-use crate::signoff::Signoff;
-use crate::tally::{Tally, Wants};
-use crate::{Past, Seen, Shortfall, Standing};
+use crate::pushes::{Editors, Pushes};
+use crate::signoff::{Signoff, When};
+use crate::tally::{Tally, Wants, files_of};
+use crate::{OwnerNeeded, Past, Seen, Shortfall, Standing};
 
 /// How far the review of a changed block has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -56,6 +57,10 @@ pub struct VerdictOnBlock {
     pub superseded: bool,
     /// Whether the policy counts its author.
     pub counts: bool,
+    /// Whether it is the pull request's author's, and makes up the two people that the block needs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "schemars", schemars(default))]
+    pub seconds: bool,
     /// What changed since, as the hunks of a unified diff. Only on a reviewer's last word on a stale block.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since: Option<String>,
@@ -78,12 +83,17 @@ pub struct BlockReport {
     /// Whether it has gone back to the base's text since a verdict covered its change.
     #[cfg_attr(feature = "schemars", schemars(default))]
     reverted: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    needs: Vec<Shortfall>,
-    /// Whether it is part of the gate's own rules, and waits for a person with write permission.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    /// Whether it is unread, and needs no verdict while only the accounts of an `[[exempt]]` push.
     #[cfg_attr(feature = "schemars", schemars(default))]
-    needs_writer: bool,
+    exempt: bool,
+    /// The owners of its files, as `CODEOWNERS` writes them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schemars", schemars(default))]
+    owners: Vec<String>,
+    #[serde(flatten)]
+    pub(crate) editors: Editors,
+    #[serde(flatten)]
+    pub(crate) wants: Wants,
     /// Oldest first.
     verdicts: Vec<VerdictOnBlock>,
     /// How it has changed since the last review of those who gave it no verdict, oldest first.
@@ -98,13 +108,19 @@ pub(crate) struct Subject<'a> {
     pub(crate) is_reverted: bool,
     /// Oldest first.
     pub(crate) given: &'a [(&'a Signoff<'a>, Standing)],
+    pub(crate) pushes: &'a Pushes<'a>,
 }
 
 impl Subject<'_> {
-    fn state(&self, tally: &Tally<'_>, wants: &Wants) -> BlockState {
+    fn state(&self, tally: &Tally<'_>, wants: &Wants, rights: Rights<'_>) -> BlockState {
         let is_missed = |reviewer: &Login| {
-            let mut wanted = wants.roles.iter().flat_map(|need| &need.members);
-            wants.roles.is_empty() || wanted.any(|member| member.is_same_person(reviewer))
+            let mut members = wants.roles.iter().flat_map(|need| &need.members);
+            let mut rules =
+                wants.owners.iter().filter_map(|it| rights.policy.binding_rule(&it.file));
+            let has_read = tally.covering.iter().any(|it| it.reviewer.is_same_person(reviewer));
+            (!wants.name_people() && !has_read)
+                || members.any(|member| member.is_same_person(reviewer))
+                || rules.any(|rule| rights.is_in(rule.members(), reviewer))
         };
         let has_lapsed = |(signoff, standing): &(&Signoff<'_>, Standing)| {
             signoff.counts && !standing.stands() && is_missed(signoff.reviewer)
@@ -119,11 +135,12 @@ impl Subject<'_> {
 
     pub(crate) fn is_reviewed(&self, rights: Rights<'_>) -> bool {
         let tally = Tally::of(self.given, rights.policy);
-        self.state(&tally, &Wants::of(self.change, &tally.covering, rights)) == BlockState::Reviewed
+        let wants = Wants::of(self.change, &tally, &self.pushes.editors_of(self.change), rights);
+        self.state(&tally, &wants, rights) == BlockState::Reviewed
     }
 
     /// With `past`, each reviewer's last word says what has changed since.
-    fn verdicts(&self, past: Option<&dyn Past>) -> Vec<VerdictOnBlock> {
+    fn verdicts(&self, past: Option<&dyn Past>, second: Option<When>) -> Vec<VerdictOnBlock> {
         let given = self.given;
         let last_words: HashMap<&Login, usize> =
             given.iter().map(|(signoff, _)| signoff.reviewer).zip(0..).collect();
@@ -150,6 +167,7 @@ impl Subject<'_> {
                         later.reviewer.is_same_person(signoff.reviewer) && standing.stands()
                     }),
                 counts: signoff.counts,
+                seconds: Some(signoff.when) == second,
             }
         };
         given.iter().enumerate().map(on_block).collect()
@@ -158,22 +176,40 @@ impl Subject<'_> {
 
 impl BlockReport {
     pub(crate) fn new(subject: Subject<'_>, rights: Rights<'_>, past: Option<&dyn Past>) -> Self {
-        let mut tally = Tally::of(subject.given, rights.policy);
-        let wants = Wants::of(subject.change, &tally.covering, rights);
-        let state = subject.state(&tally, &wants);
-        let uncovered = matches!(state, BlockState::Unreviewed | BlockState::Stale)
-            && (rights.policy.gate.verdicts || !wants.roles.is_empty());
+        let (Subject { change, pushes, .. }, policy) = (subject, rights.policy);
+        let (mut tally, editors) = (Tally::of(subject.given, policy), pushes.editors_of(change));
+        let wants_of = |tally: &Tally<'_>| Wants::of(change, tally, &editors, rights);
+        let mut wants = wants_of(&tally);
+        let state = subject.state(&tally, &wants, rights);
+        let is_unread = matches!(state, BlockState::Unreviewed | BlockState::Stale);
+        let exempt = is_unread && pushes.exempt(change, policy);
+        if exempt {
+            wants = Wants::default();
+        }
+        let uncovered = is_unread && !exempt && (policy.gate.verdicts || wants.are_binding());
+        wants.writer &= uncovered;
+        wants.second &= uncovered;
+
+        let is_needed =
+            |_: &&Signoff<'_>| wants_of(&Tally { seconding: None, ..tally.clone() }).second;
+        let second = tally.seconding.filter(|_| !wants.second).filter(is_needed).map(|it| it.when);
+        let has_waiver = tally.covering.iter().any(|it| it.judgement == Judgement::Waived);
         tally.covering.retain(|signoff| signoff.judgement != Judgement::Waived);
+        let mut owners: Vec<String> = Vec::new();
+        for owner in files_of(change).into_iter().flat_map(|file| policy.owners().of(file).owners) {
+            owners.extend(Some(owner).filter(|owner| !owners.contains(owner)));
+        }
         Self {
-            change: subject.change.clone(),
+            change: change.clone(),
             state,
             uncovered,
-            waived: state == BlockState::Reviewed
-                && !Wants::of(subject.change, &tally.covering, rights).are_met(),
+            waived: state == BlockState::Reviewed && has_waiver && !wants_of(&tally).are_met(),
             reverted: subject.is_reverted,
-            needs_writer: uncovered && wants.writer,
-            needs: wants.roles,
-            verdicts: subject.verdicts(past.filter(|_| state == BlockState::Stale)),
+            exempt,
+            owners,
+            editors,
+            wants,
+            verdicts: subject.verdicts(past.filter(|_| state == BlockState::Stale), second),
             seen: Vec::new(),
         }
     }
@@ -200,7 +236,37 @@ impl BlockReport {
 
     /// The roles whose members must still read it.
     pub fn needs(&self) -> &[Shortfall] {
-        &self.needs
+        &self.wants.roles
+    }
+
+    /// The lines of `CODEOWNERS`, one of whose owners each must still read it.
+    pub fn needs_owners(&self) -> &[OwnerNeeded] {
+        &self.wants.owners
+    }
+
+    /// How many more people must read it, for a `[[require]]` with no role.
+    pub fn needs_readers(&self) -> usize {
+        self.wants.readers
+    }
+
+    /// Whether its one reader may have pushed an edit to it, so that it waits for a second person.
+    pub fn needs_second(&self) -> bool {
+        self.wants.second
+    }
+
+    /// Those who are known to have pushed an edit to it, where two people must agree on each change.
+    pub fn editors(&self) -> impl Iterator<Item = &Login> {
+        self.editors.known.iter()
+    }
+
+    /// The owners of its files, as `CODEOWNERS` writes them.
+    pub fn owners(&self) -> &[String] {
+        &self.owners
+    }
+
+    /// Whether it is unread, and needs no verdict while only the accounts of an `[[exempt]]` push.
+    pub fn is_exempt(&self) -> bool {
+        self.exempt
     }
 
     /// Whether the gate waits for a verdict on it.
@@ -220,7 +286,7 @@ impl BlockReport {
 
     /// Whether it is part of the gate's own rules, and waits for a person with write permission.
     pub fn needs_writer(&self) -> bool {
-        self.needs_writer
+        self.wants.writer
     }
 
     /// How it has changed since the last review of those who gave it no verdict, oldest first.

@@ -1,8 +1,8 @@
 //! From what was said on a pull request to the gate's answer, in one call.
 
 use review_model::{
-    Approval, Changeset, Conversation, Ingest, Label, Login, Pin, PullRequest, Records, Rendered,
-    Reverted, Review, Revision, Snapshot, Thread, Timestamp, Warning,
+    Approval, Changeset, Conversation, Ingest, Label, Login, Pin, PullRequest, Pushed, Records,
+    Rendered, Reverted, Review, Revision, Snapshot, Thread, Timestamp, Warning,
 };
 
 use crate::{Evidence, Limits, Past, People, Policy, Report};
@@ -35,6 +35,9 @@ pub struct Case<'a> {
     pub rendered: Option<&'a Rendered>,
     /// Its earlier commits. Without them, a tag that names no commit is taken to be on the head, however old it is.
     pub past: Option<&'a dyn Past>,
+    /// Who moved its branch, oldest first, from the push that made it. Attributed commits come first.
+    /// Without these nothing is exempt, and the report says that `two_people` was not checked.
+    pub pushes: Option<&'a [Pushed]>,
     /// Whether nothing tells when its pushes were, as at first. The report then says if a verdict's commit was assumed.
     pub is_offline: bool,
     /// Where all this falls short.
@@ -49,7 +52,7 @@ impl<'a> Case<'a> {
     ) -> Self {
         let (reviews, threads, stored, approvals, proposed, rendered, past, limits) = Default::default();
         Self {
-            pull, head, conversation, people, now, is_offline: true,
+            pull, head, conversation, people, now, pushes: None, is_offline: true,
             reviews, threads, stored, approvals, proposed, rendered, past, limits,
         }
     }
@@ -73,6 +76,7 @@ impl<'a> Case<'a> {
             .proposed(self.proposed.clone(), author)
             .rendered(self.rendered)
             .reverted(reverted)
+            .resolved_by(if policy.gate.approve_resolves { self.reviews } else { &[] })
             .authority(&authority);
         if let Some(past) = self.past {
             ingest = ingest.history(past);
@@ -95,6 +99,7 @@ impl<'a> Case<'a> {
             .reviews(self.reviews)
             .approvals(self.approvals)
             .threads(self.threads.clone())
+            .pushes(self.pushes)
             .rendered(self.rendered)
             .limits(limits);
         evidence.past = self.past;

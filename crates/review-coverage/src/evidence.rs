@@ -3,21 +3,23 @@
 use std::collections::{HashMap, HashSet};
 
 use review_model::{
-    Approval, Blocks, ChangeKind, Changeset, Conversation, Kind, Label, Ledger, Rendered, Review,
-    Target, Thread, VerdictId,
+    Approval, Blocks, ChangeKind, Changeset, Conversation, Kind, Label, Ledger, Pushed, Rendered,
+    Review, Target, Thread, VerdictId,
 };
 use serde::Serialize;
 
 use crate::blocks::Subject;
 use crate::holds::{Holds, misplaced_tags};
+use crate::overriding::Overrides;
 use crate::pages::Pages;
 use crate::people::Rights;
 use crate::placing::{Ground, Placement, Placer};
+use crate::pushes::Pushes;
 use crate::report::AllFacts;
 use crate::reverts::{Finder, Revert};
 use crate::seen::Looks;
 use crate::signoff::{Signoff, Signoffs};
-use crate::tally::{Given, Tally};
+use crate::tally::{Given, Tally, files_of};
 use crate::{
     BlockReport, BlockState, ChangeRequest, Facts, MoreFacts, Past, People, Policy, Report,
     Standing, Turn, progress,
@@ -49,7 +51,8 @@ pub struct Evidence<'a> {
     pub(crate) reviews: &'a [Review],
     pub(crate) approvals: &'a [Approval],
     pub(crate) past: Option<&'a dyn Past>,
-    threads: Vec<(Thread, Label)>,
+    pub(crate) pushes: Option<&'a [Pushed]>,
+    pub(crate) threads: Vec<(Thread, Label)>,
     rendered: Option<&'a Rendered>,
     limits: Limits,
 }
@@ -120,7 +123,7 @@ impl<'a> Placed<'a> {
 impl<'a> Evidence<'a> {
     /// The review that `ledger` records of `changeset`, whose head has `blocks`.
     pub fn new(changeset: &'a Changeset, blocks: &'a Blocks, ledger: Ledger) -> Self {
-        let (people, conversation, reviews, approvals, past, threads, rendered, limits) =
+        let (people, conversation, reviews, approvals, past, pushes, threads, rendered, limits) =
             Default::default();
         Self {
             changeset,
@@ -131,6 +134,7 @@ impl<'a> Evidence<'a> {
             reviews,
             approvals,
             past,
+            pushes,
             threads,
             rendered,
             limits,
@@ -167,6 +171,11 @@ impl<'a> Evidence<'a> {
         Self { past: Some(past), ..self }
     }
 
+    /// Says who pushed, as [`Case::pushes`](crate::Case::pushes) does.
+    pub fn pushes(self, pushes: Option<&'a [Pushed]>) -> Self {
+        Self { pushes, ..self }
+    }
+
     /// Counts the head's pages and inputs too.
     pub fn rendered(self, rendered: Option<&'a Rendered>) -> Self {
         Self { rendered, ..self }
@@ -178,23 +187,29 @@ impl<'a> Evidence<'a> {
     }
 
     /// Works out the facts, and what the gate makes of them.
-    pub fn judge(self, policy: &Policy) -> Report {
+    pub fn judge(mut self, policy: &Policy) -> Report {
+        self.people.note_paths(self.changeset.changes().iter().flat_map(files_of));
+        if self.pushes.is_none() && policy.needs_pushers() {
+            self.limits.skipped.push("who pushed".to_owned());
+        }
         let (records, rights) = (self.ledger.records(), Rights { policy, people: &self.people });
-        let signoffs = Signoffs::gather(&self, policy);
+        let mut signoffs = Signoffs::gather(&self, policy);
         let placer = Placer::new(&self, policy);
         let placements: Vec<_> =
             signoffs.all.iter().map(|signoff| self.place(signoff, &placer)).collect();
+        signoffs.keep_to_paths(&placements, &self, rights);
+        let pushes = &Pushes::of(&self, rights, &placer);
         let (evidence, placer, signoffs, placements) = (&self, &placer, &signoffs, &placements);
         let reverts = Finder { evidence, policy, placer, signoffs, placements }.reverts();
         let mut placed = Placed::of(&signoffs.all, placements);
         reverts.iter().for_each(|revert| placed.leave_to(revert));
 
-        let mut blocks = self.report_changes(&placed, rights);
-        let (listed, settled) = self.report_reverts(&reverts, &placed, rights);
+        let mut blocks = self.report_changes(&placed, pushes, rights);
+        let (listed, settled) = self.report_reverts(&reverts, &placed, pushes, rights);
         blocks.extend(listed);
         let last_seen = Looks { evidence, policy, placer, signoffs }.note_on(&mut blocks);
         let pages = self.judge_pages(&placed, &blocks, policy);
-        let mut holds = Holds::of(rights, records.comments(), self.reviews, &self.threads);
+        let mut holds = Holds::of(&self, rights);
         holds.requests.extend(placed.requests_on_unchanged(policy));
         let ids: HashSet<_> = holds.comments.iter().collect();
         let holding: Vec<_> =
@@ -221,12 +236,23 @@ impl<'a> Evidence<'a> {
             .filter(|verdict| placed.stale.contains(verdict.id()))
             .collect();
         stale.sort_by_key(|verdict| verdict.target() != Target::Block);
+        let covered = folio.are_clear()
+            && (policy.rules.only_defects_hold || more == MoreFacts::default())
+            && self.limits.gaps.is_empty();
+        let overrides = Overrides::of(&self, policy, &blocks);
         let malformed = self.ledger.malformed().iter().cloned().chain(signoffs.unplaced.clone());
+        let malformed = malformed.chain(overrides.malformed);
+        let turn = Turn::of(rights, self.past, &blocks, &last_seen, &holds, &holding);
+        let mut discounted =
+            [&signoffs.discounted[..], &holds.discounted, &overrides.discounted].concat();
+        let seconding = blocks.iter().flat_map(BlockReport::verdicts).filter(|it| it.seconds);
+        let seconding: HashSet<&String> = seconding.map(|verdict| &verdict.url).collect();
+        discounted.retain(|said| !seconding.contains(&said.url));
         Report {
             format: Report::FORMAT,
-            covered: folio.are_clear()
-                && (policy.rules.only_defects_hold || more == MoreFacts::default())
-                && self.limits.gaps.is_empty(),
+            covered,
+            overridden: overrides.standing.filter(|_| !covered),
+            notes: self.notes(rights, &turn),
             repo: self.ledger.pull().repo().clone(),
             pr: self.ledger.pull().number(),
             author: self.people.author().cloned(),
@@ -234,7 +260,7 @@ impl<'a> Evidence<'a> {
             head: self.changeset.head().clone(),
             facts: AllFacts { folio, more },
             ignored: self.changeset.summary().ignored,
-            turn: Turn::of(rights, &blocks, &last_seen, &holds, &holding),
+            turn,
             reviewers: progress::of_reviewers(signoffs, &blocks, &settled),
             last_seen,
             blocks,
@@ -244,13 +270,38 @@ impl<'a> Evidence<'a> {
             holding: holds.comments,
             change_requests: holds.requests,
             threads: holds.threads,
-            discounted: [signoffs.discounted.clone(), holds.discounted].concat(),
+            discounted,
             malformed: malformed.chain(misplaced_tags(self.reviews, &self.threads)).collect(),
             untagged: self.ledger.untagged(),
             limits: self.limits.clone(),
             records: records.clone(),
             approvals: signoffs.approvals.clone(),
         }
+    }
+
+    /// The files that the changed blocks are or were in.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &str> {
+        self.changeset.changes().iter().flat_map(files_of)
+    }
+
+    /// Those of the block `label`, as far as they are known.
+    pub(crate) fn files_of(&self, label: &Label) -> Vec<&str> {
+        let changes = self.changeset.changes().iter().filter(|change| change.label() == label);
+        let in_head = self.blocks.get(label.as_str()).and_then(|block| block.file());
+        changes.flat_map(files_of).chain(in_head).filter(|file| !file.is_empty()).collect()
+    }
+
+    /// What a reader should know of how the rules were applied, unless `turn` says it.
+    fn notes(&self, rights: Rights<'_>, turn: &Turn) -> Vec<String> {
+        let policy = rights.policy;
+        let is_attributed = self.pushes.into_iter().flatten().any(|push| push.attributed);
+        let attributed = is_attributed.then(|| {
+            let exempt = if policy.exemptions.is_empty() { "" } else { ", and nothing is exempt" };
+            format!("the forge does not tell who pushed, so the accounts that it attributes the commits to stand in{exempt}")
+        });
+        let doubts = rights.doubts().filter(|it| !turn.nobody.iter().any(|why| why.contains(it)));
+        let faults = policy.owners().faults().iter().filter(|_| policy.needs_owners());
+        attributed.into_iter().chain(doubts).chain(faults.cloned()).collect()
     }
 
     fn place(&self, signoff: &Signoff<'_>, placer: &Placer<'_>) -> Placement {
@@ -266,13 +317,19 @@ impl<'a> Evidence<'a> {
         Placement { label: signoff.label.clone(), change: None, ground, is_gone: false }
     }
 
-    fn report_changes(&self, placed: &Placed<'_>, rights: Rights<'_>) -> Vec<BlockReport> {
+    fn report_changes(
+        &self,
+        placed: &Placed<'_>,
+        pushes: &Pushes<'_>,
+        rights: Rights<'_>,
+    ) -> Vec<BlockReport> {
         let changes = self.changeset.changes().iter().enumerate();
         let to_review = changes.filter(|(_, change)| {
             !rights.policy.rules.skips_removals || change.kind() != ChangeKind::Removed
         });
         let report = |(index, change)| {
-            let subject = Subject { change, is_reverted: false, given: placed.on_change(index) };
+            let subject =
+                Subject { change, is_reverted: false, given: placed.on_change(index), pushes };
             BlockReport::new(subject, rights, self.past)
         };
         to_review.map(report).collect()
@@ -284,6 +341,7 @@ impl<'a> Evidence<'a> {
         &self,
         reverts: &[Revert<'_>],
         placed: &Placed<'_>,
+        pushes: &Pushes<'_>,
         rights: Rights<'_>,
     ) -> (Vec<BlockReport>, Vec<BlockReport>) {
         let (changes, mut known) = (self.changeset.changes(), HashMap::new());
@@ -292,8 +350,13 @@ impl<'a> Evidence<'a> {
             let is_reviewed_since = |(index, change)| {
                 let given =
                     placed.on_change(index).iter().filter(|(it, _)| later.contains(&it.when));
-                Subject { change, is_reverted: false, given: &Vec::from_iter(given.copied()) }
-                    .is_reviewed(rights)
+                Subject {
+                    change,
+                    is_reverted: false,
+                    given: &Vec::from_iter(given.copied()),
+                    pushes,
+                }
+                .is_reviewed(rights)
             };
             let is_old_news = *known.entry(later).or_insert_with(|| {
                 !changes.is_empty() && changes.iter().enumerate().all(is_reviewed_since)
@@ -301,8 +364,10 @@ impl<'a> Evidence<'a> {
             let given: Given<'_> =
                 given.iter().map(|(signoff, standing)| (signoff, *standing)).collect();
             tracing::debug!(block = ?change.label().as_str(), rest_read_since = is_old_news, "a change was taken out");
-            let subject = Subject { change, is_reverted: true, given: &given };
-            if is_old_news && Tally::of(&given, rights.policy).holding.is_empty() {
+            let subject = Subject { change, is_reverted: true, given: &given, pushes };
+            // Whoever took it out must not settle that alone, by reading what is left.
+            let is_authors = pushes.editors_of(change).is_empty();
+            if is_old_news && is_authors && Tally::of(&given, rights.policy).holding.is_empty() {
                 settled.push(BlockReport::new(subject, rights, None));
             } else {
                 listed.push(BlockReport::new(subject, rights, self.past));

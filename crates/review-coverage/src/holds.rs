@@ -7,6 +7,7 @@ use review_model::{
 };
 use serde::Serialize;
 
+use crate::Evidence;
 use crate::people::Rights;
 use crate::policy::{HoldingComments, HoldingThreads};
 use crate::reviews::standing_requests;
@@ -113,31 +114,29 @@ pub(crate) struct Holds {
 }
 
 impl Holds {
-    pub(crate) fn of(
-        rights: Rights<'_>,
-        comments: &[ReviewComment],
-        reviews: &[Review],
-        threads: &[(Thread, Label)],
-    ) -> Self {
-        let mut discounted = Vec::new();
-        let mut counts = |what, by: &Login, url: &str| {
+    pub(crate) fn of(evidence: &Evidence<'_>, rights: Rights<'_>) -> Self {
+        let Evidence { reviews, threads, .. } = evidence;
+        let (comments, mut discounted) = (evidence.ledger.records().comments(), Vec::new());
+        let mut counts = |what, by: &Login, url: &str, files: &[&str]| {
             let objection =
-                rights.objection_to_hold(by).map(|why| Discounted::new(what, by, url, why));
+                rights.objection_to_hold(by, files).map(|why| Discounted::new(what, by, url, why));
             objection.map(|objection| discounted.push(objection)).is_none()
         };
-        let gate = rights.policy.gate;
+        let (gate, changed) = (&rights.policy.gate, Vec::from_iter(evidence.files()));
 
         let open = comments.iter().filter(|comment| !comment.status().is_final());
         let could_hold = open.filter(|comment| {
             comment.kind() == Kind::Defect || gate.comments == HoldingComments::All
         });
-        let comments = could_hold
-            .filter(|comment| counts(comment.kind().as_str(), comment.reviewer(), comment.url()));
+        let comments = could_hold.filter(|comment| {
+            let files = evidence.files_of(comment.label());
+            counts(comment.kind().as_str(), comment.reviewer(), comment.url(), &files)
+        });
         let comments = comments.map(ReviewComment::id).collect();
 
         let requests = standing_requests(reviews)
             .map(|review| &review.said)
-            .filter(|said| counts("request for changes", said.author(), said.url()));
+            .filter(|said| counts("request for changes", said.author(), said.url(), &changed));
         let requests = requests
             .map(|said| ChangeRequest {
                 label: None,
@@ -150,7 +149,10 @@ impl Holds {
             let mut report = ThreadReport::new(thread, label, rights);
             report.holds = report.state != ThreadState::Resolved
                 && match gate.threads {
-                    HoldingThreads::Counted => counts("thread", &report.author, &report.url),
+                    HoldingThreads::Counted => {
+                        let files = [evidence.files_of(label), vec![&thread.path]].concat();
+                        counts("thread", &report.author, &report.url, &files)
+                    }
                     HoldingThreads::All => true,
                     HoldingThreads::None => false,
                 };

@@ -12,6 +12,16 @@ pub trait Past: History {
     /// The hunks of a unified diff from that block to today's, if both are text.
     fn diff(&self, commit: &Commit, then: &Label, today: &Change) -> Option<String>;
 
+    /// As [`carries`](Self::carries), where the result is to be the change `later`, at `commit`.
+    fn carries_to(&self, _pin: &Pin, _then: &Label, _commit: &Commit, _later: &Change) -> bool {
+        false
+    }
+
+    /// How many lines `today` adds and removes, if it is text.
+    fn changed_lines(&self, _today: &Change) -> Option<usize> {
+        None
+    }
+
     /// The commit that the author of `review` was reading, which need not be the one that it names now.
     ///
     /// # Errors

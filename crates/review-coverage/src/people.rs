@@ -1,10 +1,11 @@
 //! Who counts, and who decides.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use review_model::{Association, Authority, Kind, Login, Move, ReviewComment, Role, Ruling};
+use review_model::{Association, Authority, Kind, Login, Move, ReviewComment, Role, Ruling, Team};
 
 use crate::Policy;
+use crate::policy::{Member, Roster};
 
 /// What someone may do in the repository.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +26,11 @@ pub struct People {
     author: Option<Login>,
     /// By login in lower case.
     permissions: HashMap<Login, Permission>,
+    /// The members of each team that was looked up, or why they are not known.
+    teams: BTreeMap<Team, Result<Vec<Login>, String>>,
     pub(crate) is_author_alone: bool,
+    /// Globs for the files that the pull request changes, to suggest for a role.
+    paths: BTreeSet<String>,
 }
 
 impl People {
@@ -37,6 +42,11 @@ impl People {
     /// Says what `login` may do.
     pub fn set(&mut self, login: &Login, permission: Permission) {
         self.permissions.insert(login.folded(), permission);
+    }
+
+    /// Says who is in `team`, or why that is not known. The policy's `[teams]` then stands in.
+    pub fn set_team(&mut self, team: &Team, members: Result<Vec<Login>, String>) {
+        self.teams.insert(team.clone(), members);
     }
 
     /// Says that nobody but the author has write permission.
@@ -62,7 +72,28 @@ impl People {
         Rights { policy, people: self }
     }
 
+    /// Whether `login` is in a role that counts everywhere, so that their permission matters little.
+    pub fn has_role(&self, policy: &Policy, login: &Login) -> bool {
+        Rights { policy, people: self }.roles_of(login).any(|roster| !roster.is_limited())
+    }
+
+    /// The first `most` people of each owner that must read `files`.
+    pub fn owners_of<'a>(
+        &'a self,
+        policy: &'a Policy,
+        files: &BTreeSet<String>,
+        most: usize,
+    ) -> Vec<&'a Login> {
+        let rights = Rights { policy, people: self };
+        let rules = files.iter().filter_map(|file| policy.binding_rule(file));
+        let owners = BTreeSet::from_iter(rules.flat_map(|rule| rule.members()));
+        let others = |owner| rights.people_in(owner).iter().filter(|it| !self.is_author(it));
+        owners.into_iter().flat_map(|owner| others(owner).take(most)).collect()
+    }
+
     /// Why a verdict by `reviewer` as `role` would not count under `policy`, and what would admit it.
+    ///
+    /// Someone who counts only in some paths meets no objection here.
     pub fn objection_to_verdict(
         &self,
         policy: &Policy,
@@ -72,31 +103,36 @@ impl People {
         let rights = Rights { policy, people: self };
         if policy.rules.anyone_counts {
             None
-        } else if self.is_author(reviewer) && !policy.gate.self_review {
+        } else if rights.is_barred_author(reviewer) {
             Some(format!(
                 "{reviewer} wrote this pull request; `self_review = true` under `[gate]` would count it"
             ))
-        } else if *role != Role::default()
-            && policy.roles.contains_key(role)
-            && !policy.is_member(role, reviewer)
-        {
-            Some(format!(
-                "{reviewer} is not in the role `{role}`; adding \"{reviewer}\" to `{role}` under `[roles]` would count it"
-            ))
-        } else if self.permission(reviewer) == Permission::Unknown && !policy.has_role(reviewer) {
-            Some(format!("{reviewer}'s permission is not known; {}", admitting(reviewer)))
         } else {
-            rights.objection_to_hold(reviewer)
+            rights.objection_to_person(reviewer, role)
         }
     }
 
     pub(crate) fn is_author(&self, login: &Login) -> bool {
         self.author.as_ref().is_some_and(|author| author.is_same_person(login))
     }
-}
 
-fn admitting(login: &Login) -> String {
-    format!("`trusted = [\"{login}\"]` under `[roles]` would count it")
+    /// Notes the top directories of the changed `files`.
+    pub(crate) fn note_paths<'a>(&mut self, files: impl Iterator<Item = &'a str>) {
+        const MOST: usize = 3;
+        let tops =
+            files.map(|file| file.split_once('/').map_or((file, ""), |(top, _)| (top, "/**")));
+        let glob = |(top, below)| format!("{:?}", globset::escape(top) + below);
+        self.paths = BTreeSet::from_iter(tops).into_iter().take(MOST).map(glob).collect();
+    }
+
+    /// The least that would admit `login`.
+    fn admitting(&self, login: &Login) -> String {
+        let paths = Vec::from_iter(self.paths.iter().map(String::as_str)).join(", ");
+        let paths = if paths.is_empty() { "\"docs/**\"" } else { &paths };
+        format!(
+            "`trusted = {{ members = [\"{login}\"], paths = [{paths}] }}` under `[roles]` would count it in those paths"
+        )
+    }
 }
 
 /// What a policy allows these people.
@@ -106,19 +142,122 @@ pub(crate) struct Rights<'a> {
     pub(crate) people: &'a People,
 }
 
-impl Rights<'_> {
-    /// Why a defect, a thread or a request for changes by `login` does not hold the gate.
-    pub(crate) fn objection_to_hold(&self, login: &Login) -> Option<String> {
-        if self.policy.rules.anyone_counts
-            || self.policy.has_role(login)
-            || self.people.permission(login) != Permission::Read
-        {
-            None
-        } else if login.is_ghost() {
-            Some("its author's account was deleted".to_owned())
-        } else {
-            Some(format!("{login} has neither write permission nor a role; {}", admitting(login)))
+impl<'a> Rights<'a> {
+    fn team(self, team: &Team) -> Option<&'a [Login]> {
+        let told = self.people.teams.get(team).and_then(|told| told.as_ref().ok());
+        told.or(self.policy.teams.get(team)).map(Vec::as_slice)
+    }
+
+    /// Nobody is known to be in a team that is not known.
+    pub(crate) fn people_in(self, member: &'a Member) -> &'a [Login] {
+        match member {
+            Member::Person(login) => std::slice::from_ref(login),
+            Member::Team(team) => self.team(team).unwrap_or_default(),
         }
+    }
+
+    /// Everyone in `members`, each once.
+    pub(crate) fn everyone_in(self, members: impl IntoIterator<Item = &'a Member>) -> Vec<Login> {
+        let mut seen = BTreeSet::new();
+        let all = members.into_iter().flat_map(|member| self.people_in(member));
+        all.filter(|login| seen.insert(login.folded())).cloned().collect()
+    }
+
+    pub(crate) fn is_in(
+        self,
+        members: impl IntoIterator<Item = &'a Member>,
+        login: &Login,
+    ) -> bool {
+        members.into_iter().flat_map(|it| self.people_in(it)).any(|it| it.is_same_person(login))
+    }
+
+    /// Why the members of `team` are not known, with both remedies.
+    pub(crate) fn doubt_about(self, team: &Team) -> Option<String> {
+        let cause = self.people.teams.get(team).and_then(|told| told.as_ref().err());
+        let cause = cause.map(|cause| format!(" ({cause})")).unwrap_or_default();
+        self.team(team).is_none().then(|| format!(
+            "who is in `@{team}` is not known{cause}: set `REVPIN_TEAMS_TOKEN` to a token that may read that team, or add `\"{team}\" = [\"LOGIN\"]` under `[teams]` in revpin.toml"
+        ))
+    }
+
+    /// The same for each team that was looked up in vain.
+    pub(crate) fn doubts(self) -> impl Iterator<Item = String> {
+        self.people.teams.keys().filter_map(move |team| self.doubt_about(team))
+    }
+
+    pub(crate) fn doubts_about(self, roster: &'a Roster) -> impl Iterator<Item = String> {
+        roster.members.iter().filter_map(move |member| self.doubt_about(member.team()?))
+    }
+
+    fn roles_of(self, login: &Login) -> impl Iterator<Item = &'a Roster> {
+        self.policy.roles.values().filter(move |roster| self.is_in(&roster.members, login))
+    }
+
+    /// Whether `login` is the author, under a policy that does not let authors review.
+    pub(crate) fn is_barred_author(self, login: &Login) -> bool {
+        self.people.is_author(login) && !self.policy.gate.self_review
+    }
+
+    /// Whether the word of `login` has weight in `file`, leaving aside who wrote the pull request.
+    pub(crate) fn counts_in(self, login: &Login, file: &str) -> bool {
+        self.policy.rules.anyone_counts
+            || self.people.permission(login) == Permission::Write
+            || self.roles_of(login).any(|roster| roster.reaches(file))
+    }
+
+    /// Whether it is worth asking `login` to read `file`. Those who have said nothing may not have been looked up.
+    pub(crate) fn may_review(self, login: &Login, file: &str) -> bool {
+        let is_unknown = || self.people.permission(login) == Permission::Unknown && !login.is_bot();
+        !self.is_barred_author(login) && (self.counts_in(login, file) || is_unknown())
+    }
+
+    /// Why a verdict by `login` as `role` would count nowhere, even if they were not the author.
+    pub(crate) fn objection_to_person(self, login: &Login, role: &Role) -> Option<String> {
+        let claimed = self.policy.roles.get(role).filter(|_| *role != Role::default());
+        if let Some(roster) = claimed.filter(|roster| !self.is_in(&roster.members, login)) {
+            return self.doubts_about(roster).next().or(Some(format!(
+                "{login} is not in the role `{role}`; adding \"{login}\" to `{role}` under `[roles]` would count it"
+            )));
+        }
+        let admitting = || self.people.admitting(login);
+        match self.people.permission(login) {
+            Permission::Write => None,
+            _ if self.roles_of(login).next().is_some() => None,
+            _ if login.is_ghost() => Some("its author's account was deleted".to_owned()),
+            Permission::Unknown => {
+                Some(format!("{login}'s permission is not known; {}", admitting()))
+            }
+            Permission::Read => {
+                Some(format!("{login} has neither write permission nor a role; {}", admitting()))
+            }
+        }
+    }
+
+    /// Why what `login` says does not count in some place, though they have a role.
+    pub(crate) fn objection_to_place(self, login: &Login) -> String {
+        let roles = self.policy.roles.iter().filter(|(_, it)| self.is_in(&it.members, login));
+        let roles = Vec::from_iter(roles.map(|(role, _)| format!("`{role}`"))).join(" and ");
+        format!(
+            "{login} counts only in the `paths` of {roles} under `[roles]`, and not outside them"
+        )
+    }
+
+    /// Why a defect, a thread or a request for changes by `login` does not hold the gate. It is on
+    /// `files`, if those are known. In doubt it holds, as when they may be in a team that is not known.
+    pub(crate) fn objection_to_hold(self, login: &Login, files: &[&str]) -> Option<String> {
+        let is_near =
+            |roster: &&Roster| files.is_empty() || files.iter().any(|it| roster.reaches(it));
+        let may_be_in = |roster: &'a Roster| {
+            self.is_in(&roster.members, login)
+                || (!login.is_ghost() && self.doubts_about(roster).next().is_some())
+        };
+        let holds = self.policy.rules.anyone_counts
+            || self.people.permission(login) != Permission::Read
+            || self.policy.roles.values().filter(is_near).any(may_be_in);
+        (!holds).then(|| {
+            self.objection_to_person(login, &Role::default())
+                .unwrap_or_else(|| self.objection_to_place(login))
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which of today's blocks a sign-off is on, and whether it still stands there.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use review_model::{Aspect, Change, ChangeKind, Judgement, Label, Pin, Trail};
 
@@ -209,12 +209,10 @@ impl<'a> Placer<'a> {
                 .strip_suffix(".ts")
                 .filter(|_| now.is_some_and(|now| now.prose_file.is_some()));
             let prose = stem.map(|stem| format!("{stem}.md"));
-            let files = [file].into_iter().chain(prose.as_deref());
-            let requirements: BTreeSet<_> =
-                files.flat_map(|file| self.policy.requirements_on(file)).collect();
-            (requirements, self.policy.guards(file))
+            self.policy.rules_on(&Vec::from_iter([file].into_iter().chain(prose.as_deref())))
         };
-        rules(pin.file()) == rules(now.map(|place| &*place.file))
+        let file = now.map(|place| &*place.file);
+        pin.file() == file || rules(pin.file()) == rules(file)
     }
 }
 

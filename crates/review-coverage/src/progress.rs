@@ -1,14 +1,12 @@
-//! How far each reviewer has come, and whose turn it is.
+//! How far each reviewer has come.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use review_model::{Commit, Judgement, Login, ReviewComment, Role, Status};
+use review_model::{Commit, Judgement, Login};
 use serde::Serialize;
 
-use crate::holds::Holds;
-use crate::people::Rights;
 use crate::signoff::{self, Signoffs};
-use crate::{BlockReport, BlockState, LastSeen, Permission, VerdictOnBlock};
+use crate::{BlockReport, VerdictOnBlock};
 
 /// What one person who counts has read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -36,22 +34,6 @@ pub struct ReviewerProgress {
     /// has been reviewed.
     #[cfg_attr(feature = "schemars", schemars(default))]
     pub dropped: usize,
-}
-
-/// Who can move the pull request on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Turn {
-    /// Whether the author has something to answer or to change.
-    pub author: bool,
-    /// Those who have something to read, or an answer to confirm.
-    pub reviewers: BTreeSet<Login>,
-    /// Whether something waits for anyone who counts.
-    pub any_reviewer: bool,
-    /// Where nobody can: why, and the setting that would help.
-    pub nobody: BTreeSet<String>,
 }
 
 pub(crate) fn of_reviewers(
@@ -110,95 +92,6 @@ impl ReviewerProgress {
             }
             Some(last) if last.verdict == Judgement::Waived => self.waived += 1,
             Some(_) => self.current += 1,
-        }
-    }
-}
-
-impl Turn {
-    pub(crate) fn of(
-        rights: Rights<'_>,
-        blocks: &[BlockReport],
-        last_seen: &[LastSeen],
-        holds: &Holds,
-        holding: &[&ReviewComment],
-    ) -> Self {
-        let mut turn = Self::default();
-        let with_news: Vec<&Login> =
-            last_seen.iter().filter(|seen| seen.has_news()).map(|seen| &seen.reviewer).collect();
-        blocks
-            .iter()
-            .filter(|block| block.is_uncovered())
-            .for_each(|block| turn.add_readers(block, &with_news, rights));
-        turn.author = blocks.iter().any(|block| block.state() == BlockState::ChangesRequested);
-
-        // A push is the answer to Request changes.
-        let requests = holds.requests.iter().map(|request| {
-            let has_news = with_news.iter().any(|who| who.is_same_person(&request.reviewer));
-            (&request.reviewer, request.label.is_none() && has_news)
-        });
-        let comments = holding
-            .iter()
-            .map(|comment| (comment.reviewer(), comment.status() == Status::Addressed));
-        let threads = holds
-            .threads
-            .iter()
-            .filter(|thread| thread.holds)
-            .map(|thread| (&thread.author, thread.answered));
-        for (raiser, is_answered) in requests.chain(comments).chain(threads) {
-            if is_answered && !rights.people.is_author(raiser) {
-                turn.wait_for(raiser);
-            } else {
-                turn.author = true;
-            }
-        }
-        turn
-    }
-
-    fn wait_for(&mut self, reviewer: &Login) {
-        if !self.reviewers.iter().any(|known| known.is_same_person(reviewer)) {
-            self.reviewers.insert(reviewer.clone());
-        }
-    }
-
-    /// Those `with_news` have seen an earlier version of the pull request.
-    fn add_readers(&mut self, block: &BlockReport, with_news: &[&Login], rights: Rights<'_>) {
-        let Rights { policy, people } = rights;
-        let may_review =
-            |login: &&Login| people.objection_to_verdict(policy, login, &Role::default()).is_none();
-        for need in block.needs() {
-            let members: Vec<&Login> = need.members.iter().filter(may_review).collect();
-            if members.len() < need.missing {
-                let role = &need.role;
-                self.nobody.insert(format!(
-                    "the role `{role}` has too few members who may review this: add one to `{role}` under `[roles]`, or lower `count` in its `[[require]]`"
-                ));
-            }
-            members.into_iter().for_each(|member| self.wait_for(member));
-        }
-        if !block.needs().is_empty() {
-            return;
-        }
-        let would_do =
-            |login: &&Login| !block.needs_writer() || people.permission(login) == Permission::Write;
-        let counted = block.verdicts().iter().filter(|verdict| verdict.counts);
-        let earlier: Vec<&Login> = counted
-            .map(|verdict| &verdict.reviewer)
-            .chain(with_news.iter().copied())
-            .filter(would_do)
-            .collect();
-        let has_role_reader = || policy.roles.values().flatten().any(|member| may_review(&member));
-        if !earlier.is_empty() {
-            earlier.into_iter().for_each(|reader| self.wait_for(reader));
-        } else if !people.is_author_alone || policy.gate.self_review {
-            self.any_reviewer = true;
-        } else if block.needs_writer() && has_role_reader() {
-            let advice = "nobody but the author has write permission, which a change to the gate's own rules needs: give it to a reviewer, or set `self_review = true` under `[gate]`";
-            self.nobody.insert(advice.to_owned());
-        } else if has_role_reader() {
-            self.any_reviewer = true;
-        } else {
-            let advice = "nobody but the author has write permission or a role: set `verdicts = false` or `self_review = true` under `[gate]`";
-            self.nobody.insert(advice.to_owned());
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use review_model::{
-    Approval, Commit, Label, Ledger, Login, Malformed, PullNumber, PullRequest, Records, Repo,
-    Reverted, ReviewComment, ReviewCommentId, Revision, Timestamp, VerdictId,
+    Approval, Commit, Label, Ledger, Login, Malformed, Override, PullNumber, PullRequest, Records,
+    Repo, Reverted, ReviewComment, ReviewCommentId, Revision, Timestamp, VerdictId,
 };
 use serde::Serialize;
 
@@ -23,6 +23,9 @@ pub struct Report {
     pub(crate) format: &'static str,
     /// The gate's answer.
     pub(crate) covered: bool,
+    /// What lets the head merge though it is not covered.
+    #[serde(rename = "override", skip_serializing_if = "Option::is_none")]
+    pub(crate) overridden: Option<Override>,
     pub(crate) repo: Repo,
     pub(crate) pr: PullNumber,
     /// The pull request's author, if known.
@@ -33,6 +36,10 @@ pub struct Report {
     pub(crate) facts: AllFacts,
     #[serde(flatten)]
     pub(crate) limits: Limits,
+    /// What a reader should know of how the rules were applied. None of it holds the gate.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schemars", schemars(default))]
+    pub(crate) notes: Vec<String>,
     pub(crate) turn: Turn,
     pub(crate) reviewers: Vec<ReviewerProgress>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -95,6 +102,21 @@ impl Report {
     /// The gate's answer.
     pub fn is_covered(&self) -> bool {
         self.covered
+    }
+
+    /// What lets the head merge though it is not covered.
+    pub fn overridden(&self) -> Option<&Override> {
+        self.overridden.as_ref()
+    }
+
+    /// Whether the head is covered, or overridden.
+    pub fn may_merge(&self) -> bool {
+        self.covered || self.overridden.is_some()
+    }
+
+    /// What a reader should know of how the rules were applied. None of it holds the gate.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The pull request.

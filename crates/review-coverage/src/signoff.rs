@@ -1,7 +1,7 @@
 //! Verdicts and approvals, in one shape.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use review_model::{
     Approval, Comment, CommentId, Hash, Judgement, Label, Login, Malformed, Pin, Review, Role,
@@ -10,7 +10,10 @@ use review_model::{
 use serde::Serialize;
 
 use crate::holds::Discounted;
-use crate::{Evidence, Policy, reviews};
+use crate::people::Rights;
+use crate::placing::Placement;
+use crate::policy::Roster;
+use crate::{Evidence, Policy, reviews, tally};
 
 /// How a verdict bears on a block as it is now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -54,6 +57,8 @@ pub(crate) struct Signoff<'a> {
     pub(crate) hash: Option<&'a Hash>,
     pub(crate) pin: Option<Pin>,
     pub(crate) counts: bool,
+    /// Whether it is the author's, and would count if it were not.
+    pub(crate) seconds: bool,
     pub(crate) is_deleted: bool,
 }
 
@@ -73,6 +78,7 @@ impl<'a> Signoff<'a> {
             hash: None,
             pin: Some(pin),
             counts: true,
+            seconds: false,
             is_deleted: false,
         }
     }
@@ -127,6 +133,7 @@ impl<'a> Signoffs<'a> {
             hash: Some(verdict.block_hash()),
             pin: verdict.pin().cloned(),
             counts: objection.is_none(),
+            seconds: may_second(verdict.reviewer(), verdict.role(), evidence, policy),
             is_deleted: evidence
                 .conversation
                 .is_some_and(|conversation| conversation.get(verdict.comment_id()).is_none()),
@@ -149,12 +156,17 @@ impl<'a> Signoffs<'a> {
             .then(|| "`approvals = true` under `[gate]` would count it".to_owned());
         let objection =
             evidence.people.objection_to_verdict(policy, said.author(), &Role::default());
+        let approve =
+            |(label, pin): (&Label, &Pin)| Signoff::approving(said, label.clone(), pin.clone());
         match (objection.or(turned_off), approval) {
-            (Some(why), _) => self.discounted.push(discount(why)),
+            (Some(why), approval) => {
+                self.discounted.push(discount(why));
+                let seconds = may_second(said.author(), &Role::default(), evidence, policy);
+                let pins = approval.iter().filter(|_| seconds && policy.gate.approvals);
+                let second = |pin| Signoff { counts: false, seconds, ..approve(pin) };
+                self.all.extend(pins.flat_map(Approval::pins).map(second));
+            }
             (None, Ok(approval)) => {
-                let approve = |(label, pin): (&Label, &Pin)| {
-                    Signoff::approving(said, label.clone(), pin.clone())
-                };
                 self.all.extend(approval.pins().map(approve));
                 self.approving.push((said, approval));
             }
@@ -164,6 +176,32 @@ impl<'a> Signoffs<'a> {
                     said.author()
                 );
                 self.unplaced.push(Malformed::at(said.id(), said.url(), error));
+            }
+        }
+    }
+
+    /// Discounts what is said outside the paths of a limited role. Each is at one of `placements`.
+    pub(crate) fn keep_to_paths(
+        &mut self,
+        placements: &[Placement],
+        evidence: &Evidence<'_>,
+        rights: Rights<'_>,
+    ) {
+        if !rights.policy.roles.values().any(Roster::is_limited) {
+            return;
+        }
+        let mut reported = HashSet::new();
+        for (signoff, at) in self.all.iter_mut().zip(placements).filter(|(it, _)| it.counts) {
+            let files = match at.change {
+                Some(change) => tally::files_of(&evidence.changeset.changes()[change]),
+                None => vec![signoff.pin.as_ref().and_then(Pin::file).unwrap_or_default()],
+            };
+            let holds_in_doubt = files == [""] && signoff.judgement == Judgement::Changes;
+            let (by, url) = (signoff.reviewer, signoff.url);
+            signoff.counts = holds_in_doubt || files.iter().any(|file| rights.counts_in(by, file));
+            if !signoff.counts && reported.insert(url) {
+                let what = if signoff.id.is_some() { "verdict" } else { "approval" };
+                self.discounted.push(Discounted::new(what, by, url, rights.objection_to_place(by)));
             }
         }
     }
@@ -192,6 +230,13 @@ impl<'a> Signoffs<'a> {
                 .renewed(label, then.as_deref().unwrap_or_else(|| today.get_or_init(read_today)));
         }
     }
+}
+
+fn may_second(login: &Login, role: &Role, evidence: &Evidence<'_>, policy: &Policy) -> bool {
+    let rights = Rights { policy, people: &evidence.people };
+    policy.gate.two_people
+        && rights.is_barred_author(login)
+        && rights.objection_to_person(login, role).is_none()
 }
 
 /// What a review was on when it was first seen: as stored, or else at the commit that its author read.

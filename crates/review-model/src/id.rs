@@ -81,6 +81,17 @@ checked_text! {
 }
 
 checked_text! {
+    /// A team of an organisation, as `organisation/team` in lower case.
+    Team, "a team: write ORGANISATION/TEAM",
+    |text| text.split_once('/').is_some_and(|(owner, slug)| is_team_part(owner) && is_team_part(slug))
+}
+
+fn is_team_part(part: &str) -> bool {
+    !matches!(part, "" | "." | "..")
+        && part.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.'))
+}
+
+checked_text! {
     /// The id of a verdict, such as `verdict-pr7-c12-prose:dose`.
     VerdictId, "a verdict's id, which cannot be empty", is_filled
 }
@@ -165,6 +176,13 @@ impl Login {
     /// Whether both are one person. Case is ignored, and no two deleted accounts are the same.
     pub fn is_same_person(&self, other: &Self) -> bool {
         !self.is_ghost() && self.0.eq_ignore_ascii_case(&other.0)
+    }
+}
+
+impl Team {
+    /// The organisation, and the team's name there.
+    pub fn parts(&self) -> (&str, &str) {
+        self.0.split_once('/').unwrap_or_default()
     }
 }
 

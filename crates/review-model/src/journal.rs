@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CommentId, Commit, Login, OtherKeys};
+use crate::{CommentId, Commit, Login, OtherKeys, Override, Pushed, Team};
 
 format_name!(JournalFormat, "revpin-journal/v1");
 
-/// The heads that one pull request was seen to have, the permissions of its people, and its policy.
+/// The heads that one pull request was seen to have, who its people were, and its policy.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", expecting = "a journal")]
@@ -22,6 +22,22 @@ pub struct Journal {
     /// The text of the policy that it was last judged by. Without one, the defaults applied.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     policy: Option<String>,
+    /// The path of the `CODEOWNERS` that it was last judged by, and the lines that bore on it.
+    /// The lines between them are left blank, so that each keeps its number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    owners: Option<(String, String)>,
+    /// The members of each team that mattered, when last looked up.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    teams: BTreeMap<Team, Vec<Login>>,
+    /// Who pushed, oldest first, where the policy asks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pushes: Vec<Pushed>,
+    /// Every override that has stood, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    overrides: Vec<Override>,
+    /// Who was asked for a review, by the head at the time.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    asked: BTreeMap<Commit, Vec<Login>>,
     #[serde(flatten)]
     other: OtherKeys,
 }
@@ -81,6 +97,55 @@ impl Journal {
     /// The text of the policy that applied last.
     pub fn policy(&self) -> Option<&str> {
         self.policy.as_deref()
+    }
+
+    /// Notes the path and the text of the `CODEOWNERS` that applies now.
+    pub fn note_owners(&mut self, owners: Option<(String, String)>) {
+        self.owners = owners;
+    }
+
+    /// The path and the text of the `CODEOWNERS` that applied last.
+    pub fn owners(&self) -> Option<(&str, &str)> {
+        self.owners.as_ref().map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+
+    /// Notes who is in `team`.
+    pub fn note_team(&mut self, team: &Team, members: Vec<Login>) {
+        self.teams.insert(team.clone(), members);
+    }
+
+    /// Who was in `team`, if that was ever looked up.
+    pub fn team(&self, team: &Team) -> Option<&[Login]> {
+        self.teams.get(team).map(Vec::as_slice)
+    }
+
+    /// Notes who pushed, as far as the forge has told.
+    pub fn note_pushes(&mut self, pushes: Vec<Pushed>) {
+        self.pushes = pushes;
+    }
+
+    /// Who pushed, oldest first.
+    pub fn pushes(&self) -> &[Pushed] {
+        &self.pushes
+    }
+
+    /// Adds `standing`, unless its comment is on record.
+    pub fn note_override(&mut self, standing: &Override) {
+        if !self.overrides.iter().any(|known| known.comment_id == standing.comment_id) {
+            self.overrides.push(standing.clone());
+        }
+    }
+
+    /// Notes that `login` was asked to review `head`.
+    pub fn note_asked(&mut self, head: &Commit, login: &Login) {
+        if !self.was_asked(head, login) {
+            self.asked.entry(head.clone()).or_default().push(login.clone());
+        }
+    }
+
+    /// Whether `login` was asked to review `head`.
+    pub fn was_asked(&self, head: &Commit, login: &Login) -> bool {
+        self.asked.get(head).is_some_and(|asked| asked.iter().any(|it| it.is_same_person(login)))
     }
 
     /// The heads, oldest first.

@@ -6,11 +6,13 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use globset::{GlobBuilder, GlobSet};
-use review_model::{Login, Role};
+use review_model::{Login, Role, Team};
 use serde::Deserialize;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use toml::Spanned;
 
-use super::{Gate, Policy, Requirement};
+use super::{Exemption, Gate, Member, Policy, Requirement, Roster};
 
 /// What is wrong with a `revpin.toml`, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,17 +46,61 @@ struct Written {
     ignore: Vec<Spanned<String>>,
     folios: Vec<Spanned<String>>,
     gate: Gate,
-    roles: BTreeMap<Role, Vec<Spanned<String>>>,
+    roles: BTreeMap<Role, ListOrTable>,
+    teams: BTreeMap<Spanned<String>, Vec<Spanned<String>>>,
     require: Vec<WrittenRequirement>,
+    exempt: Vec<WrittenExemption>,
     fix: Fix,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a `[[require]]` table")]
 struct WrittenRequirement {
-    paths: Vec<Spanned<String>>,
-    role: Spanned<Role>,
+    paths: Option<Vec<Spanned<String>>>,
+    role: Option<Spanned<Role>>,
     count: Option<NonZeroUsize>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an `[[exempt]]` table")]
+struct WrittenExemption {
+    authors: Vec<Spanned<String>>,
+    paths: Vec<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenRole {
+    members: Vec<Spanned<String>>,
+    paths: Option<Vec<Spanned<String>>>,
+}
+
+/// Serde's untagged enums would lose the spans, and the name of a misspelt key.
+struct ListOrTable(WrittenRole);
+
+impl<'de> Deserialize<'de> for ListOrTable {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl<'de> Visitor<'de> for Either {
+            type Value = WrittenRole;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("a sequence, or `{ members = [...], paths = [...] }`")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<WrittenRole, A::Error> {
+                let members = Vec::deserialize(SeqAccessDeserializer::new(list))?;
+                Ok(WrittenRole { members, paths: None })
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<WrittenRole, A::Error> {
+                WrittenRole::deserialize(MapAccessDeserializer::new(table))
+            }
+        }
+
+        deserializer.deserialize_any(Either).map(Self)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -83,10 +129,13 @@ impl FromStr for Policy {
 
 /// Serde names the unknown word and then the known ones, each in backticks.
 fn explain(message: &str) -> String {
-    const KEYS: [(&str, &[&str]); 4] = [
+    const KEYS: [(&str, &[&str]); 7] = [
         ("above the first table", &["ignore", "folios"]),
         ("under `[gate]`", &["verdicts", "approvals", "self_review", "comments", "threads"]),
+        ("under `[gate]`", &["codeowners", "two_people", "approve_resolves", "override"]),
         ("under `[[require]]`", &["paths", "role", "count"]),
+        ("under `[[exempt]]`", &["authors"]),
+        ("into a role's table under `[roles]`", &["members"]),
         ("under `[fix]`", &["test"]),
     ];
     let mut words = message.split('`').skip(1).step_by(2);
@@ -119,47 +168,68 @@ fn explain(message: &str) -> String {
 }
 
 fn check(written: Written) -> Result<Policy, Fault> {
-    let members = |(role, members): (Role, Vec<_>)| {
-        Ok((role, members.iter().map(login).collect::<Result<_, _>>()?))
+    let optional = |paths: Option<Vec<_>>| paths.as_deref().map(globs).transpose();
+    let roster = |(role, ListOrTable(WrittenRole { members, paths }))| {
+        Ok((role, Roster { members: all(&members, member)?, paths: optional(paths)? }))
     };
-    let roles: BTreeMap<Role, Vec<Login>> =
-        written.roles.into_iter().map(members).collect::<Result<_, Fault>>()?;
+    let roles: BTreeMap<Role, Roster> = all(written.roles, roster)?;
+    let listed = |role: &Spanned<Role>| {
+        let name = role.get_ref();
+        let remedy =
+            format!("no role `{name}` is listed: add `{name} = [\"LOGIN\"]` under `[roles]`");
+        if roles.contains_key(name) { Ok(name.clone()) } else { Err((role.span(), remedy)) }
+    };
+    written.gate.overriding.as_ref().map(listed).transpose()?;
     let requirement = |WrittenRequirement { paths, role, count }| {
-        if !roles.contains_key(role.get_ref()) {
-            return Err((
-                role.span(),
-                format!(
-                    "no role `{0}` is listed: add `{0} = [\"LOGIN\"]` under `[roles]`",
-                    role.get_ref()
-                ),
-            ));
-        }
         Ok(Requirement {
-            paths: globs(&paths)?,
-            role: role.into_inner(),
+            role: role.as_ref().map(listed).transpose()?,
+            paths: optional(paths)?,
             count: count.map_or(1, NonZeroUsize::get),
         })
     };
+    let exemption = |WrittenExemption { authors, paths }| {
+        Ok(Exemption { authors: all(&authors, login)?, paths: globs(&paths)? })
+    };
     Ok(Policy {
         ignore: globs(&written.ignore)?,
-        folios: written.folios.iter().map(relative).collect::<Result<_, _>>()?,
+        folios: all(&written.folios, relative)?,
         gate: written.gate,
-        requirements: written.require.into_iter().map(requirement).collect::<Result<_, _>>()?,
+        requirements: all(written.require, requirement)?,
+        exemptions: all(written.exempt, exemption)?,
         roles,
+        teams: all(&written.teams, |(name, members)| Ok((team(name)?, all(members, login)?)))?,
         test_commands: written.fix.test,
         ..Policy::default()
     })
 }
 
-fn login(written: &Spanned<String>) -> Result<Login, Fault> {
+fn all<W, T, Checked: FromIterator<T>>(
+    written: impl IntoIterator<Item = W>,
+    check: impl Fn(W) -> Result<T, Fault>,
+) -> Result<Checked, Fault> {
+    written.into_iter().map(check).collect()
+}
+
+fn member(written: &Spanned<String>) -> Result<Member, Fault> {
     let name = written.get_ref().trim().trim_start_matches('@');
-    let login = name.parse().ok().filter(|_| !name.contains(['/', ',', ' ']));
-    login.ok_or_else(|| {
-        (
-            written.span(),
-            format!("`{name}` is not one login: list each person, since teams are not looked up"),
-        )
-    })
+    let member = name.parse().ok().filter(|_| !name.contains([',', ' ']));
+    member.ok_or_else(|| misnamed(written, "one login or team: give each its own quotes"))
+}
+
+fn login(written: &Spanned<String>) -> Result<Login, Fault> {
+    match member(written)? {
+        Member::Person(login) => Ok(login),
+        Member::Team(_) => Err(misnamed(written, "a login: list each account here")),
+    }
+}
+
+fn team(written: &Spanned<String>) -> Result<Team, Fault> {
+    let team = member(written).ok().and_then(|member| member.team().cloned());
+    team.ok_or_else(|| misnamed(written, "a team: write `\"ORGANISATION/TEAM\"`, with the quotes"))
+}
+
+fn misnamed(written: &Spanned<String>, expected: &str) -> Fault {
+    (written.span(), format!("`{}` is not {expected}", written.get_ref()))
 }
 
 /// A path from the repository's root, with no slash at either end.
@@ -236,7 +306,15 @@ mod tests {
             ("ignore = ['[']", 1, "is not a glob"),
             ("folios = ['../x']", 1, "from the repository's root"),
             ("[roles]\nSME = ['ana']", 2, "is not a role"),
-            ("[roles]\nsme = ['@acme/team']", 2, "teams are not looked up"),
+            ("[roles]\nsme = ['ana, ben']", 2, "give each its own quotes"),
+            ("[roles]\nsme = 'ana'", 2, "a list in square brackets, or `{ members"),
+            ("[roles]\nsme = { member = ['ana'] }", 2, "the nearest is `members`"),
+            ("[roles.sme]\nmembers = []\npaths = ['[']", 3, "is not a glob"),
+            ("[teams]\ndoctors = ['ana']", 2, "ORGANISATION/TEAM"),
+            ("[teams]\n'acme/a' = ['@acme/b']", 2, "list each account"),
+            ("[gate]\noverride = 'on-call'", 2, "no role `on-call` is listed"),
+            ("two_people = true", 1, "move it under `[gate]`"),
+            ("[[exempt]]\nauthors = ['dependabot[bot]']", 1, "missing field `paths`"),
             ("[[require]]\npaths = ['a']\nrole = 'sme'", 3, "under `[roles]`"),
             (
                 "[roles]\nsme = []\n[[require]]\npaths = ['a']\nrole = 'sme'\ncount = 0",

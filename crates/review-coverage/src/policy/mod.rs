@@ -1,15 +1,22 @@
 //! Whose reviews count, and what holds the gate: `revpin.toml`.
 
 mod file;
+mod roles;
 mod rules;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 pub use file::PolicyError;
 use globset::GlobSet;
-use review_model::{Login, Role};
+use review_model::{Login, Role, Team};
+pub(crate) use roles::{Member, Roster};
 use rules::Rules;
 use serde::Deserialize;
+use toml::Spanned;
+
+use crate::owners::Rule;
+use crate::{CodeOwners, People};
 
 /// The rules that a review is judged by. Parse it from the text of a `revpin.toml`.
 ///
@@ -30,13 +37,16 @@ pub struct Policy {
     ignore: GlobSet,
     folios: Vec<String>,
     pub(crate) gate: Gate,
-    pub(crate) roles: BTreeMap<Role, Vec<Login>>,
+    pub(crate) roles: BTreeMap<Role, Roster>,
+    pub(crate) teams: BTreeMap<Team, Vec<Login>>,
     pub(crate) requirements: Vec<Requirement>,
+    pub(crate) exemptions: Vec<Exemption>,
+    owners: Arc<CodeOwners>,
     test_commands: Vec<Vec<String>>,
     also_guarded: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table")]
 pub(crate) struct Gate {
     pub(crate) verdicts: bool,
@@ -44,12 +54,26 @@ pub(crate) struct Gate {
     pub(crate) self_review: bool,
     pub(crate) comments: HoldingComments,
     pub(crate) threads: HoldingThreads,
+    codeowners: bool,
+    pub(crate) two_people: bool,
+    pub(crate) approve_resolves: bool,
+    #[serde(rename = "override")]
+    overriding: Option<Spanned<Role>>,
 }
 
 impl Default for Gate {
     fn default() -> Self {
-        let (comments, threads) = (HoldingComments::Defects, HoldingThreads::Counted);
-        Self { verdicts: true, approvals: true, self_review: false, comments, threads }
+        Self {
+            verdicts: true,
+            approvals: true,
+            self_review: false,
+            comments: HoldingComments::Defects,
+            threads: HoldingThreads::Counted,
+            codeowners: false,
+            two_people: false,
+            approve_resolves: false,
+            overriding: None,
+        }
     }
 }
 
@@ -68,12 +92,19 @@ pub(crate) enum HoldingThreads {
     None,
 }
 
-/// Blocks in `paths` need verdicts from `count` members of `role`.
+/// Blocks in `paths`, or all, need verdicts from `count` members of `role`, or people who count.
 #[derive(Clone, Debug)]
 pub(crate) struct Requirement {
-    paths: GlobSet,
-    pub(crate) role: Role,
+    paths: Option<GlobSet>,
+    pub(crate) role: Option<Role>,
     pub(crate) count: usize,
+}
+
+/// Blocks in `paths` need no verdict while only `authors` have pushed.
+#[derive(Clone, Debug)]
+pub(crate) struct Exemption {
+    pub(crate) authors: Vec<Login>,
+    pub(crate) paths: GlobSet,
 }
 
 impl Policy {
@@ -91,25 +122,67 @@ impl Policy {
 
     /// Whether a `[[require]]` names the file at `path`.
     pub fn has_requirement_on(&self, path: &str) -> bool {
-        self.requirements_on(path).next().is_some()
+        self.requirements_on(path).any(|index| self.requirements[index].paths.is_some())
     }
 
     /// Whether the file at `path` is part of the gate's own rules: the policy, `CODEOWNERS`, or one
     /// of revpin's workflows. Only a person with write permission covers a change to these.
     pub fn guards(&self, path: &str) -> bool {
-        const FILES: [&str; 4] =
-            ["revpin.toml", "CODEOWNERS", ".github/CODEOWNERS", "docs/CODEOWNERS"];
         let is_workflow = path.strip_prefix(".github/workflows/revpin").is_some_and(|rest| {
             !rest.contains('/') && (rest.ends_with(".yml") || rest.ends_with(".yaml"))
         });
-        let is_listed = FILES.contains(&path) || self.also_guarded.iter().any(|it| it == path);
+        let is_listed = path == "revpin.toml"
+            || CodeOwners::PATHS.contains(&path)
+            || self.also_guarded.iter().any(|it| it == path);
         !self.rules.guards_nothing && (is_workflow || is_listed)
     }
 
-    /// Guards `paths` too: where `revpin.toml` is a symbolic link, those that it is read through.
+    /// Guards `paths` too: those that `revpin.toml` or `CODEOWNERS` is read through, as a symbolic link.
     #[must_use]
     pub fn guarding(self, paths: Vec<String>) -> Self {
         Self { also_guarded: paths, ..self }
+    }
+
+    /// Gives the `CODEOWNERS` of the branch that the policy is from. Without it no file has an owner.
+    #[must_use]
+    pub fn with_owners(self, owners: CodeOwners) -> Self {
+        Self { owners: Arc::new(owners), ..self }
+    }
+
+    /// Who owns each file.
+    pub fn owners(&self) -> &CodeOwners {
+        &self.owners
+    }
+
+    /// Whether a block needs a verdict from an owner. Otherwise owners are only shown.
+    pub fn needs_owners(&self) -> bool {
+        self.gate.codeowners
+    }
+
+    /// Whether it matters [who pushed](crate::Case::pushes).
+    pub fn needs_pushers(&self) -> bool {
+        self.gate.two_people || !self.exemptions.is_empty()
+    }
+
+    /// The teams to [look up](People::set_team) for a change to `files`. Those in roles that nothing
+    /// requires matter only once someone `has_spoken`.
+    pub fn teams_that_matter(&self, files: &BTreeSet<String>, has_spoken: bool) -> BTreeSet<&Team> {
+        let required = files.iter().flat_map(|file| self.requirements_on(file));
+        let required: BTreeSet<_> =
+            required.filter_map(|index| self.requirements[index].role.as_ref()).collect();
+        let roles = self.roles.iter().filter(|(role, _)| has_spoken || required.contains(role));
+        let owning =
+            files.iter().filter_map(|file| self.binding_rule(file)).flat_map(Rule::members);
+        roles
+            .flat_map(|(_, roster)| &roster.members)
+            .chain(owning)
+            .filter_map(Member::team)
+            .collect()
+    }
+
+    /// Whether `[teams]` says who is in `team`.
+    pub fn lists_team(&self, team: &Team) -> bool {
+        self.teams.contains_key(team)
     }
 
     /// The directories that are read as folios, besides those that the repository declares.
@@ -122,20 +195,40 @@ impl Policy {
         &self.test_commands
     }
 
-    /// Whether `login` is a member of any role, and so counts without a look-up.
+    /// Whether the policy itself puts `login` in a role that counts everywhere, with no look-up.
     pub fn has_role(&self, login: &Login) -> bool {
-        self.roles.keys().any(|role| self.is_member(role, login))
+        People::default().has_role(self, login)
     }
 
-    pub(crate) fn is_member(&self, role: &Role, login: &Login) -> bool {
-        self.roles
-            .get(role)
-            .is_some_and(|members| members.iter().any(|member| member.is_same_person(login)))
+    /// The role whose members may let a commit through unread.
+    pub(crate) fn overriding(&self) -> Option<&Role> {
+        self.gate.overriding.as_ref().map(Spanned::get_ref)
+    }
+
+    /// The line of `CODEOWNERS` whose owners must read the file at `path`.
+    pub(crate) fn binding_rule(&self, path: &str) -> Option<&Rule> {
+        let rule = self.gate.codeowners.then(|| self.owners.rule_for(path)).flatten();
+        rule.filter(|rule| !rule.owners.is_empty())
     }
 
     /// The positions of the requirements on the file at `path`.
     pub(crate) fn requirements_on(&self, path: &str) -> impl Iterator<Item = usize> {
-        (0..self.requirements.len())
-            .filter(move |&index| self.requirements[index].paths.is_match(path))
+        let applies =
+            move |it: &Requirement| it.paths.as_ref().is_none_or(|all| all.is_match(path));
+        (0..self.requirements.len()).filter(move |&index| applies(&self.requirements[index]))
+    }
+
+    /// All that decides who must read a block in `files`, to compare with another place's.
+    pub(crate) fn rules_on(&self, files: &[&str]) -> impl PartialEq + use<'_> {
+        let of_file = |file: &&str| {
+            let owners = self.binding_rule(file).into_iter().flat_map(Rule::names);
+            let roles = Vec::from_iter(self.roles.values().map(|roster| roster.reaches(file)));
+            (BTreeSet::from_iter(owners.map(|name| name.to_ascii_lowercase())), roles)
+        };
+        (
+            BTreeSet::from_iter(files.iter().flat_map(|file| self.requirements_on(file))),
+            files.iter().any(|file| self.guards(file)),
+            BTreeSet::from_iter(files.iter().map(of_file)),
+        )
     }
 }

@@ -6,8 +6,8 @@ use super::Run;
 use crate::decision::Refusal;
 use crate::tag::DecisionTag;
 use crate::{
-    Comment, CommentId, Conversation, Decision, Move, OtherKeys, ReviewComment, ReviewCommentId,
-    Ruling, Status,
+    Comment, CommentId, Conversation, Decision, HistoryEntry, Kind, Move, OtherKeys, Review,
+    ReviewComment, ReviewCommentId, Ruling, Status,
 };
 
 impl Run<'_> {
@@ -34,6 +34,27 @@ impl Run<'_> {
             let is_moot = |record| is_moot(record, action, comment, self.conversation);
             if !(self.authority.goes_by_intent() && record.is_some_and(is_moot)) {
                 self.report(comment, format!("{id} was not {action}: {why}"));
+            }
+        }
+    }
+
+    /// A defect that was reopened after the approval has been raised anew, and stays open.
+    pub(super) fn resolve_approved(&mut self, reviews: &[Review]) {
+        for Review { said, .. } in reviews.iter().filter(|review| review.is_personal_approval()) {
+            let is_settled = |record: &&mut ReviewComment| {
+                let reopened = record.history().iter().rfind(|entry| entry.to() == Status::Open);
+                let raised = reopened.map_or(record.created_at(), HistoryEntry::at);
+                record.kind() == Kind::Defect
+                    && record.reviewer().is_same_person(said.author())
+                    && raised.moment() < said.created_at().moment()
+            };
+            let by_approval =
+                |action| Decision::new(action, said.author().clone(), said.created_at().clone());
+            for record in self.records.comments.iter_mut().filter(is_settled) {
+                // The table refuses whichever move the defect is already past.
+                _ = record.decide(by_approval(Move::Address));
+                let resolve = by_approval(Move::Resolve).with_reason("approved the pull request");
+                _ = record.decide(resolve.with_reference(said.url()));
             }
         }
     }

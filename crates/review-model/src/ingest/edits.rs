@@ -34,7 +34,7 @@ impl Run<'_> {
         let only_holds = match &tag {
             Tag::Comment(_) => true,
             Tag::Verdict(verdict) => verdict.judgement() == Judgement::Changes,
-            Tag::Decision(_) => false,
+            Tag::Decision(_) | Tag::Override(_) => false,
         };
         let (doubt, kept) = match comment.edit() {
             Some(Edit::ByOther(editor)) if only_holds => (

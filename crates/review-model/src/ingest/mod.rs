@@ -16,7 +16,7 @@ use crate::snapshot::HeadOnly;
 use crate::tag::{self, CommentTag, DecisionTag, Reading, Tag, VerdictTag};
 use crate::{
     Authority, Comment, CommentId, Conversation, History, Ledger, Login, Malformed, OtherKeys,
-    PullRequest, Records, Rendered, Reverted, Snapshot, Timestamp, Verdict,
+    PullRequest, Records, Rendered, Reverted, Review, Snapshot, Timestamp, Verdict,
 };
 use proposed::Proposed;
 
@@ -76,6 +76,7 @@ pub struct Ingest<'a> {
     proposed: Option<Proposed>,
     rendered: Option<&'a Rendered>,
     reverted: &'a [Reverted],
+    resolving: &'a [Review],
     history: &'a dyn History,
     authority: &'a dyn Authority,
 }
@@ -83,7 +84,7 @@ pub struct Ingest<'a> {
 impl<'a> Ingest<'a> {
     /// Ingests for `pull`, whose head is `head`, at the time `now`.
     pub fn new(pull: PullRequest, head: &'a Snapshot, now: Timestamp) -> Self {
-        let (existing, stored, proposed, rendered, reverted) = Default::default();
+        let (existing, stored, proposed, rendered, reverted, resolving) = Default::default();
         Self {
             pull,
             head,
@@ -93,6 +94,7 @@ impl<'a> Ingest<'a> {
             proposed,
             rendered,
             reverted,
+            resolving,
             history: &HeadOnly,
             authority: &ByAssociation,
         }
@@ -132,6 +134,11 @@ impl<'a> Ingest<'a> {
         Self { reverted, ..self }
     }
 
+    /// Lets each approval among `reviews` resolve the defects that its author raised before it.
+    pub fn resolved_by(self, reviews: &'a [Review]) -> Self {
+        Self { resolving: reviews, ..self }
+    }
+
     /// Allows verdicts whose `at:` is not the head. Without it they are reported, and not recorded.
     pub fn history(self, history: &'a dyn History) -> Self {
         Self { history, ..self }
@@ -148,6 +155,7 @@ impl<'a> Ingest<'a> {
             proposed,
             rendered,
             reverted,
+            resolving,
             history,
             authority,
         } = self;
@@ -182,6 +190,7 @@ impl<'a> Ingest<'a> {
         run.add_verdicts(&tags.verdicts);
         run.keep_proposed_holds();
         run.apply_decisions(tags.decisions);
+        run.resolve_approved(resolving);
 
         let Run { records, mut malformed, mut warnings, .. } = run;
         malformed.sort_by_cached_key(|entry| conversation.position(entry.comment_id()));
@@ -232,6 +241,10 @@ impl<'a> Run<'a> {
                 (Reading::Tagged { tag, .. }, Some(meaning)) if meaning != Meaning::of(&tag) => {
                     self.report(comment, "it was recorded, and then edited into another kind of tag: post a new comment");
                 }
+                // The gate judges an override. The folio platform, which has no changeset here, knows none.
+                (Reading::Tagged { tag: Tag::Override(_), .. }, _) => {
+                    tags.untagged += usize::from(self.head.changeset().is_none());
+                }
                 (Reading::Tagged { tag, warning }, meaning) => {
                     let warning = warning.filter(|_| meaning.is_none());
                     self.warnings.extend(warning.map(|warning| Warning::new(comment, warning)));
@@ -247,6 +260,7 @@ impl<'a> Run<'a> {
                         Tag::Comment(tag) => tags.comments.push((comment, tag)),
                         Tag::Verdict(tag) => tags.verdicts.push((comment, tag)),
                         Tag::Decision(tag) => tags.decisions.push((comment, tag)),
+                        Tag::Override(_) => {}
                     }
                 }
             }
@@ -264,6 +278,7 @@ enum Meaning {
     Comment,
     Verdict,
     Decision,
+    Override,
 }
 
 impl Meaning {
@@ -272,6 +287,7 @@ impl Meaning {
             Tag::Comment(_) => Self::Comment,
             Tag::Verdict(_) => Self::Verdict,
             Tag::Decision(_) => Self::Decision,
+            Tag::Override(_) => Self::Override,
         }
     }
 }

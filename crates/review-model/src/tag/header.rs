@@ -33,14 +33,14 @@ impl Key {
 pub(super) struct Line<'a> {
     pub(super) key: Option<Key>,
     pub(super) value: &'a str,
-    word: &'a str,
+    pub(super) word: &'a str,
     whole: &'a str,
     /// Everything after this line.
-    below: &'a str,
+    pub(super) below: &'a str,
 }
 
 impl<'a> Line<'a> {
-    fn first_of(text: &'a str) -> Option<Self> {
+    pub(super) fn first_of(text: &'a str) -> Option<Self> {
         let (whole, below) = text.split_once('\n').unwrap_or((text, ""));
         let (word, value) = trim(whole).split_once(':')?;
         let value = trim(value);

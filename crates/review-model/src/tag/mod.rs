@@ -21,6 +21,7 @@ mod decision;
 mod error;
 mod header;
 mod near_miss;
+mod overriding;
 mod verdict;
 
 use std::fmt;
@@ -29,6 +30,7 @@ pub use comment::CommentTag;
 pub use decision::DecisionTag;
 pub use error::{TagError, TagWarning};
 use header::{Header, Key};
+pub use overriding::OverrideTag;
 pub use verdict::VerdictTag;
 
 /// What a conversation comment means. There will be no fourth case: a new kind of tag goes into [`Tag`].
@@ -57,6 +59,8 @@ pub enum Tag {
     Verdict(VerdictTag),
     /// Moves review comments.
     Decision(DecisionTag),
+    /// Lets one commit through unread.
+    Override(OverrideTag),
 }
 
 impl fmt::Display for Tag {
@@ -65,12 +69,16 @@ impl fmt::Display for Tag {
             Self::Comment(tag) => tag.fmt(formatter),
             Self::Verdict(tag) => tag.fmt(formatter),
             Self::Decision(tag) => tag.fmt(formatter),
+            Self::Override(tag) => tag.fmt(formatter),
         }
     }
 }
 
 /// Reads a comment's body.
 pub fn read(body: &str) -> Reading {
+    if let Some(Ok(tag)) = OverrideTag::read(body) {
+        return Reading::Tagged { tag: Tag::Override(tag), warning: None };
+    }
     let header = Header::of(without_marker(body));
     let is_verdict = header.has(Key::Verdict) || header.has(Key::Waive);
     let result = match (header.has(Key::Resolve), is_verdict, header.has(Key::Block)) {
@@ -126,6 +134,12 @@ fn normalise(text: &str) -> String {
         return text.to_owned();
     }
     text.split('\n').map(|line| line.trim_end_matches('\r')).collect::<Vec<_>>().join("\n")
+}
+
+/// A reason as a header line holds it, unless it is blank.
+fn one_line(reason: &str) -> Option<String> {
+    Some(trim(reason).replace(['\n', '\r', '\u{2028}', '\u{2029}'], " "))
+        .filter(|it| !it.is_empty())
 }
 
 /// The items of a line that takes several.

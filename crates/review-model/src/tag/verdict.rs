@@ -67,10 +67,7 @@ impl VerdictTag {
     ///
     /// If the reason is blank.
     pub fn waived(self, reason: &str) -> Result<Self, TagError> {
-        let reason = super::trim(reason).replace(['\n', '\r', '\u{2028}', '\u{2029}'], " ");
-        if reason.is_empty() {
-            return Err(TagError::Empty(Key::Waive.as_str()));
-        }
+        let reason = super::one_line(reason).ok_or(TagError::Empty(Key::Waive.as_str()))?;
         Ok(Self { judgement: Judgement::Waived, reason: Some(reason), ..self })
     }
 

@@ -1,6 +1,8 @@
 //! What happened to a pull request, by the forge's clock.
 
-use crate::{CommentId, Commit, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use crate::{CommentId, Commit, Login, Timestamp};
 
 /// A move of a branch.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +13,35 @@ pub struct Push {
     pub after: Option<Commit>,
     /// When.
     pub at: Timestamp,
+}
+
+/// A move of a pull request's branch, and who made it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Pushed {
+    /// Who pushed. If that is not known, it may have been anybody.
+    pub by: Option<Login>,
+    /// Where the branch was, unless this made it.
+    pub before: Option<Commit>,
+    /// Where it went.
+    pub after: Commit,
+    /// Whether `by` is only the account that the forge attributes the commit to, which its pusher chose.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub attributed: bool,
+}
+
+impl Pushed {
+    /// The forge's word that `by` moved the branch from `before` to `after`.
+    pub fn new(by: Option<Login>, before: Option<Commit>, after: Commit) -> Self {
+        Self { by, before, after, attributed: false }
+    }
+
+    /// Says that this is no push that the forge saw, but a commit that it attributes to someone.
+    #[must_use]
+    pub fn attributed(self) -> Self {
+        Self { attributed: true, ..self }
+    }
 }
 
 /// All that happened to a pull request that bears on an earlier verdict. Each list is oldest first.

@@ -5,7 +5,7 @@ mod course;
 mod reading;
 
 pub use bases::FormerBase;
-pub use course::{Course, Push};
+pub use course::{Course, Push, Pushed};
 pub use reading::{Commits, Statement};
 
 use crate::{Commit, Journal, Timestamp};
