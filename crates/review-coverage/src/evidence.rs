@@ -301,7 +301,10 @@ impl<'a> Evidence<'a> {
         });
         let doubts = rights.doubts().filter(|it| !turn.nobody.iter().any(|why| why.contains(it)));
         let faults = policy.owners().faults().iter().filter(|_| policy.needs_owners());
-        attributed.into_iter().chain(doubts).chain(faults.cloned()).collect()
+        let lacking = (policy.needs_owners() && policy.owners().path().is_empty()).then(|| {
+            "`codeowners` is on, but the branch that the policy is from has no CODEOWNERS, so no file has an owner".to_owned()
+        });
+        attributed.into_iter().chain(lacking).chain(doubts).chain(faults.cloned()).collect()
     }
 
     fn place(&self, signoff: &Signoff<'_>, placer: &Placer<'_>) -> Placement {

@@ -17,8 +17,8 @@ pub trait Past: History {
         false
     }
 
-    /// How many lines `today` adds and removes, if it is text.
-    fn changed_lines(&self, _today: &Change) -> Option<usize> {
+    /// The hunks of a unified diff between the two sides of `today`.
+    fn whole_diff(&self, _today: &Change) -> Option<String> {
         None
     }
 

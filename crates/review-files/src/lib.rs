@@ -10,8 +10,8 @@ use std::io;
 
 pub use aside::clear_litter;
 pub use read::{
-    decode, decode_json, parse_json, read, read_json, read_json_if_present, read_stream,
-    read_text_if_present,
+    decode, decode_json, decode_lossily, parse_json, read, read_json, read_json_if_present,
+    read_stream, read_text_if_present,
 };
 pub use write::{Staged, to_json};
 

@@ -50,6 +50,11 @@ pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, FileError
     Ok(text)
 }
 
+/// As [`decode`], with U+FFFD for what is damaged.
+pub fn decode_lossily(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
 /// As [`decode`], for JSON, which cannot be empty.
 pub fn decode_json<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, FileError> {
     let text = decode(file, bytes)?;

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use review_model::{
-    Comment, CommentId, Commit, Conversation, Course, Login, PullRequest, Push, Repo, Review,
-    Thread,
+    Comment, CommentId, Commit, Conversation, Course, Login, PullRequest, Push, Pushed, Repo,
+    Review, Team, Thread,
 };
 use secrecy::SecretString;
 
@@ -93,10 +93,35 @@ pub trait Forge: Send + Sync {
         Ok(Err(Unable::to("list pushes")))
     }
 
+    /// The same, each with who made it if the forge says.
+    async fn pushes_by(
+        &self,
+        repo: &Repo,
+        branch: &str,
+    ) -> Asked<Able<Vec<(Push, Option<Login>)>>> {
+        let pushes = self.pushes(repo, branch).await?;
+        Ok(pushes.map(|pushes| pushes.into_iter().map(|push| (push, None)).collect()))
+    }
+
+    /// The pull request's commits, each once for every account that the forge attributes it to.
+    async fn attributed_commits(&self, _pull: &PullRequest) -> Asked<Able<Vec<Pushed>>> {
+        Ok(Err(Unable::to("attribute commits")))
+    }
+
     // People
 
     /// Whether `login` may push to `repo`.
     async fn may_write(&self, repo: &Repo, login: &Login) -> Asked<Able<bool>>;
+
+    /// Who is in `team`, or nothing if it is certain that there is no such team.
+    async fn team_members(&self, _team: &Team) -> Asked<Able<Option<Vec<Login>>>> {
+        Ok(Err(Unable::to("list a team")))
+    }
+
+    /// Asks `login` for a review. Asking twice does no harm.
+    async fn request_review(&self, _pull: &PullRequest, _login: &Login) -> Asked<Able<()>> {
+        Ok(Err(Unable::to("ask for a review")))
+    }
 
     /// Whether it is certain that nobody but its author may push to the pull request's repository.
     async fn is_author_alone(&self, _pull: &Pull) -> bool {

@@ -65,6 +65,12 @@ pub struct Pull {
     pub comments: usize,
     /// How many inline comments, likewise.
     pub inline_comments: usize,
+    /// When anything was last said or pushed.
+    pub updated_at: Option<Timestamp>,
+    /// Whether it is not ready for review yet.
+    pub is_draft: bool,
+    /// The people who were asked for a review, and have not given one since.
+    pub requested: Vec<Login>,
 }
 
 #[derive(Deserialize)]
@@ -86,6 +92,9 @@ struct WirePull {
     comments: usize,
     #[serde(default)]
     review_comments: usize,
+    updated_at: Option<String>,
+    draft: Option<bool>,
+    requested_reviewers: Option<Vec<Option<Account>>>,
 }
 
 #[derive(Deserialize)]
@@ -138,6 +147,11 @@ impl From<WirePull> for Pull {
             head_repo: pull.head.repo.map(|repo| repo.full_name),
             comments: pull.comments,
             inline_comments: pull.review_comments,
+            updated_at: pull.updated_at.and_then(|time| time.parse().ok()),
+            is_draft: pull.draft == Some(true),
+            requested: (pull.requested_reviewers.into_iter().flatten())
+                .filter_map(|account| account?.login?.parse().ok())
+                .collect(),
         }
     }
 }

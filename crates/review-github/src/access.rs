@@ -9,6 +9,7 @@ use crate::{GitHubError, Host};
 
 const CLOUD: [&str; 2] = ["GH_TOKEN", "GITHUB_TOKEN"];
 const SERVER: [&str; 2] = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
+const TEAMS: &str = "REVPIN_TEAMS_TOKEN";
 
 /// The API's address, and the token for it.
 #[derive(Clone, Debug)]
@@ -16,6 +17,8 @@ pub struct Access {
     pub(crate) rest: Url,
     pub(crate) graphql: Url,
     pub(crate) token: Option<Token>,
+    /// For reading teams, and nothing else.
+    teams_token: Option<Token>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +38,7 @@ impl Token {
         let mut command = Command::new("gh");
         command.args(["auth", "token", "--hostname", &site.to_string()]);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-        CLOUD.iter().chain(&SERVER).for_each(|name| _ = command.env_remove(name));
+        CLOUD.iter().chain(&SERVER).chain(&[TEAMS]).for_each(|name| _ = command.env_remove(name));
         let output = review_cleanup::spawn(&mut command).ok()?.finish(Child::wait_with_output);
         let output = output.ok().filter(|output| output.status.success())?;
         Self::new(&String::from_utf8_lossy(&output.stdout), "`gh auth token`")
@@ -59,8 +62,10 @@ impl Access {
         variable: impl Fn(&str) -> Option<String>,
     ) -> Result<Self, GitHubError> {
         let variable = |name| variable(name).filter(|value| !value.trim().is_empty());
-        let host =
-            host.or_else(|| variable("GH_HOST").map(|name| Host::new(&name))).unwrap_or_default();
+        let usual_host = variable("GH_HOST").map(|name| Host::new(&name)).unwrap_or_default();
+        let host = host.unwrap_or(usual_host.clone());
+        // Its name does not say which site it is for, so it goes only to the one that the environment names.
+        let is_usual_site = host == usual_host || variable("GITHUB_API_URL").is_some();
         let (setting, address, names) = match variable("GITHUB_API_URL") {
             // Actions sets it, and there GITHUB_TOKEN belongs to that address on any kind of site.
             Some(address) if Host::new(&address).is_self_hosted() => {
@@ -85,7 +90,16 @@ impl Access {
             rest: parse(&address, setting)?,
             graphql: parse(&variable("GITHUB_GRAPHQL_URL").unwrap_or(usual), "GITHUB_GRAPHQL_URL")?,
             token: names.into_iter().find_map(|name| Token::new(&variable(name)?, name)),
+            teams_token: variable(TEAMS)
+                .filter(|_| is_usual_site)
+                .and_then(|it| Token::new(&it, TEAMS)),
         })
+    }
+
+    /// The same address with the token for teams, if there is one.
+    pub(crate) fn for_teams(&self) -> Option<Self> {
+        let token = Some(self.teams_token.clone()?);
+        Some(Self { token, teams_token: None, ..self.clone() })
     }
 
     /// The site at a `host` that only a clone's remote names, if a token may go there: it is
@@ -167,6 +181,22 @@ mod tests {
             None,
         );
         check(None, &["GH_ENTERPRISE_TOKEN=c", "GH_TOKEN= "], "https://api.github.com/x", None);
+    }
+
+    #[test]
+    fn the_token_for_teams_goes_only_to_the_site_that_the_environment_names() {
+        let goes_to = |host: &str, named: Option<&str>| {
+            let value = |name: &str| match name {
+                TEAMS => Some("t".to_owned()),
+                "GH_HOST" => named.map(str::to_owned),
+                _ => None,
+            };
+            Access::new(Some(Host::new(host)), value).unwrap().for_teams().is_some()
+        };
+        assert!(goes_to("github.com", None) && goes_to("git.example.org", Some("git.example.org")));
+        assert!(
+            !goes_to("git.example.org", None) && !goes_to("github.com", Some("git.example.org"))
+        );
     }
 
     #[test]

@@ -1,13 +1,13 @@
 //! Sending requests: one at a time, to one origin, with bounded retries.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::header::{self, HeaderMap, HeaderValue};
 use reqwest::{Method, StatusCode, redirect};
-use review_forge::LARGEST_ANSWER;
-use review_model::{Login, Repo};
+use review_forge::{Able, LARGEST_ANSWER};
+use review_model::{Login, Repo, Team};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use url::{Position, Url};
@@ -23,12 +23,16 @@ pub struct Client {
     http: reqwest::Client,
     pub(crate) access: Access,
     timing: Timing,
-    on_wait: Box<dyn Fn(Wait) + Send + Sync>,
+    on_wait: Arc<dyn Fn(Wait) + Send + Sync>,
     pub(crate) viewer: tokio::sync::OnceCell<Option<Login>>,
     /// When the next thing may be created.
     next_write: Mutex<Option<tokio::time::Instant>>,
     /// Who may push where, as far as it was asked.
     pub(crate) writers: Mutex<HashMap<(Repo, Login), bool>>,
+    /// Who is in each team, likewise.
+    pub(crate) teams: Mutex<HashMap<Team, Able<Option<Vec<Login>>>>>,
+    /// The same site with the token for teams, if there is one.
+    pub(crate) for_teams: Option<Box<Self>>,
 }
 
 pub(crate) struct Request {
@@ -89,6 +93,15 @@ impl Client {
         timing: Timing,
         on_wait: impl Fn(Wait) + Send + Sync + 'static,
     ) -> Result<Self, GitHubError> {
+        Self::sharing(access, timing, Arc::new(on_wait))
+    }
+
+    fn sharing(
+        access: Access,
+        timing: Timing,
+        on_wait: Arc<dyn Fn(Wait) + Send + Sync>,
+    ) -> Result<Self, GitHubError> {
+        let for_teams = access.for_teams().map(|it| Self::sharing(it, timing, on_wait.clone()));
         let mut headers = HeaderMap::new();
         headers.insert(header::ACCEPT, HeaderValue::from_static("application/vnd.github+json"));
         headers.insert("x-github-api-version", HeaderValue::from_static("2022-11-28"));
@@ -109,7 +122,9 @@ impl Client {
             http,
             access,
             timing,
-            on_wait: Box::new(on_wait),
+            on_wait,
+            for_teams: for_teams.transpose()?.map(Box::new),
+            teams: Mutex::default(),
             writers: Mutex::default(),
             next_write: Mutex::default(),
             viewer: Default::default(),

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use review_forge::{Able, Forge, Listing, Unable};
 use review_model::{
-    Comment, CommentId, Commit, Conversation, Course, Login, PullRequest, Repo, Review, Thread,
+    Comment, CommentId, Commit, Conversation, Course, Login, PullRequest, Pushed, Repo, Review,
+    Team, Thread,
 };
 use secrecy::SecretString;
 
@@ -14,6 +15,16 @@ use crate::{
 };
 
 type Asked<T> = Result<T, GitHubError>;
+
+/// What GitHub does not have for this token, it cannot tell.
+fn unless_withheld<T>(told: Asked<T>) -> Asked<Able<T>> {
+    match told {
+        Err(error) if error.is_absence() || matches!(error, GitHubError::Forbidden { .. }) => {
+            Ok(Err(Unable::because(error)))
+        }
+        told => told.map(Ok),
+    }
+}
 
 impl AsRef<dyn Forge> for Client {
     fn as_ref(&self) -> &(dyn Forge + 'static) {
@@ -87,12 +98,27 @@ impl Forge for Client {
     }
 
     async fn pushes(&self, repo: &Repo, branch: &str) -> Asked<Able<Vec<Push>>> {
-        match Self::pushes(self, repo, branch).await {
-            Err(error) if error.is_absence() || matches!(error, GitHubError::Forbidden { .. }) => {
-                Ok(Err(Unable::because(error)))
-            }
-            told => told.map(Ok),
-        }
+        unless_withheld(Self::pushes(self, repo, branch).await)
+    }
+
+    async fn pushes_by(
+        &self,
+        repo: &Repo,
+        branch: &str,
+    ) -> Asked<Able<Vec<(Push, Option<Login>)>>> {
+        unless_withheld(self.activity(repo, branch).await)
+    }
+
+    async fn attributed_commits(&self, pull: &PullRequest) -> Asked<Able<Vec<Pushed>>> {
+        unless_withheld(self.commits_of(pull).await)
+    }
+
+    async fn team_members(&self, team: &Team) -> Asked<Able<Option<Vec<Login>>>> {
+        self.members_of(team).await
+    }
+
+    async fn request_review(&self, pull: &PullRequest, login: &Login) -> Asked<Able<()>> {
+        self.ask_for_review(pull, login).await
     }
 
     async fn may_write(&self, repo: &Repo, login: &Login) -> Asked<Able<bool>> {

@@ -14,6 +14,7 @@ mod forge;
 mod graphql;
 mod inline;
 mod link;
+mod people;
 mod post;
 mod pull;
 mod retry;

@@ -91,8 +91,18 @@ impl Client {
 
     /// The pushes to `branch`, oldest first.
     pub async fn pushes(&self, repo: &Repo, branch: &str) -> Result<Vec<Push>, GitHubError> {
+        Ok(self.activity(repo, branch).await?.into_iter().map(|(push, _)| push).collect())
+    }
+
+    /// The same, each with who made it.
+    pub(crate) async fn activity(
+        &self,
+        repo: &Repo,
+        branch: &str,
+    ) -> Result<Vec<(Push, Option<Login>)>, GitHubError> {
         #[derive(Deserialize)]
         struct Activity {
+            actor: Option<wire::Author>,
             before: Commit,
             after: Commit,
             timestamp: Timestamp,
@@ -106,13 +116,12 @@ impl Client {
         let real = |commit: Commit| {
             Some(commit).filter(|commit| commit.as_str().bytes().any(|digit| digit != b'0'))
         };
-        let push = |entry: Activity| Push {
-            before: real(entry.before),
-            after: real(entry.after),
-            at: entry.timestamp,
+        let push = |Activity { actor, before, after, timestamp }| {
+            let push = Push { before: real(before), after: real(after), at: timestamp };
+            (push, wire::Author::known(actor))
         };
-        let mut pushes: Vec<Push> = activity.into_iter().rev().map(push).collect();
-        pushes.sort_by(|left, right| left.at.cmp(&right.at));
+        let mut pushes: Vec<_> = activity.into_iter().rev().map(push).collect();
+        pushes.sort_by(|left, right| left.0.at.cmp(&right.0.at));
         Ok(pushes)
     }
 

@@ -324,6 +324,11 @@ impl Author {
         author.and_then(|author| author.login).unwrap_or_else(Login::ghost)
     }
 
+    /// The login, unless the account is gone.
+    pub(crate) fn known(author: Option<Self>) -> Option<Login> {
+        Some(Self::login(author)).filter(|login| !login.is_ghost())
+    }
+
     /// Gives `comment` its author.
     pub(crate) fn sign(
         author: Option<Self>,

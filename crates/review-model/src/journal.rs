@@ -114,9 +114,9 @@ impl Journal {
         self.teams.insert(team.clone(), members);
     }
 
-    /// Who was in `team`, if that was ever looked up.
-    pub fn team(&self, team: &Team) -> Option<&[Login]> {
-        self.teams.get(team).map(Vec::as_slice)
+    /// Who was in each team that was ever looked up.
+    pub fn teams(&self) -> &BTreeMap<Team, Vec<Login>> {
+        &self.teams
     }
 
     /// Notes who pushed, as far as the forge has told.

@@ -95,11 +95,14 @@ pub fn of(report: &Report) -> Vec<List<'_>> {
         (open, each(comments, of_comment)),
         ("Unresolved threads", each(threads, of_thread)),
     ];
+    let exempt = report.blocks().iter().filter(|block| block.is_exempt());
     let others = [
+        ("Exempt, not read", Items::Blocks(exempt.collect())),
         ("Waived, not read", Items::Others(waivers(report))),
         ("Open comments that do not hold the gate", each(other_comments, of_comment)),
         ("Threads that do not hold the gate", each(other_threads, of_thread)),
         ("Not counted", discounted(report)),
+        ("Notes", each(report.notes(), Item::plain)),
         (
             "Tags that could not be read or applied",
             each(report.malformed(), |entry| Item::at(entry.url(), entry.error().to_owned(), None)),
@@ -184,6 +187,8 @@ pub fn about_block(block: &BlockReport) -> String {
     let mut parts = Vec::from_iter((last.is_none() || block.is_reverted()).then_some(change));
     parts.extend(last.map(about_verdict).or_else(|| block.seen().last().map(about_seen)));
     parts.extend(wants(block));
+    let is_only_shown = block.needs_owners().is_empty() && !block.owners().is_empty();
+    parts.extend(is_only_shown.then(|| format!("owned by {}", block.owners().join(", "))));
     parts.join("; ")
 }
 
@@ -191,7 +196,25 @@ fn wants(block: &BlockReport) -> impl Iterator<Item = String> {
     let roles =
         block.needs().iter().map(|need| format!("needs {} more of {}", need.missing, need.role));
     let writer = "needs a person with write permission, as it is part of the gate's own rules";
-    roles.chain(block.needs_writer().then(|| writer.to_owned()))
+    let owners =
+        block.needs_owners().iter().map(|need| format!("needs {}", need.owners.join(" or ")));
+    let readers = Some(block.needs_readers()).filter(|missing| *missing > 0);
+    let readers = readers.map(|missing| format!("needs {}", words::count(missing, "more reader")));
+    let others = [readers, block.needs_second().then(|| needs_second(block))];
+    (roles.chain(owners).chain(others.into_iter().flatten()))
+        .chain(block.needs_writer().then(|| writer.to_owned()))
+}
+
+fn needs_second(block: &BlockReport) -> String {
+    let has_read = |editor: &&Login| {
+        let mut standing = block.verdicts().iter().filter(|it| it.counts && it.standing.stands());
+        standing.any(|verdict| verdict.reviewer.is_same_person(editor))
+    };
+    let cause = match block.editors().find(has_read) {
+        Some(editor) => format!("{editor} pushed an edit to it"),
+        None => "it is not known who pushed an edit to it".to_owned(),
+    };
+    format!("needs a second person, who may be the author, since {cause}")
 }
 
 fn about_seen(seen: &Seen) -> String {

@@ -45,7 +45,15 @@ pub fn artifact_link(run: &str) -> String {
 }
 
 fn title(report: &Report) -> String {
-    format!("### {} {}", if report.is_covered() { "✅" } else { "❌" }, headline(report))
+    match report.overridden() {
+        Some(standing) => {
+            let why = text(&clip(&words::why(report), LONGEST_LINE));
+            format!("### ⚠️ {}: {why}", link(words::answer(report), &standing.url))
+        }
+        None => {
+            format!("### {} {}", if report.is_covered() { "✅" } else { "❌" }, headline(report))
+        }
+    }
 }
 
 fn with_lists_of(report: &Report, cautions: &[String], shown: usize) -> String {
@@ -59,9 +67,13 @@ fn with_lists_of(report: &Report, cautions: &[String], shown: usize) -> String {
     let reviewers = words::reviewers(report).into_iter().take(shown);
     parts.push(reviewers.map(|sentence| format!("- {}.\n", text(&sentence))).collect());
     parts.extend(words::waiting_for(report).map(|who| format!("**Waiting for** {}.", text(&who))));
-    let nobody = report.turn().nobody.iter();
+    let shares = words::shares(report).into_iter().take(shown);
+    parts.push(
+        shares.map(|share| format!("- {}\n", message(&clip(&share, LONGEST_LINE)))).collect(),
+    );
+    let nobody = report.turn().nobody.iter().take(shown.max(1));
     parts.extend(nobody.map(|why| {
-        format!("**Nobody can open the gate**, since {} in revpin.toml.", message(why))
+        format!("**Nobody can open the gate**, since {}.", message(&clip(why, 4 * LONGEST_LINE)))
     }));
     parts.extend(lists::of(report).iter().map(|list| section(list, shown)));
     let offers = lists::offers(report, shown).into_iter();

@@ -1,24 +1,33 @@
 //! Sentences about a report: the gate's answer, each reviewer's progress, and whose turn it is.
 
-use review_coverage::{BlockReport, BlockState, LastSeen, Report, ReviewerProgress};
-use review_model::{Aspect, Change, ChangeKind, Revision};
+use review_coverage::{BlockReport, BlockState, LastSeen, Report, ReviewerProgress, Share};
+use review_model::{Aspect, Change, ChangeKind, Login, Override, Revision};
 
 /// "1 block", "2 blocks".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// "Covered" or "Not covered".
+/// "Covered", "Overridden" or "Not covered".
 pub fn answer(report: &Report) -> &'static str {
-    if report.is_covered() { "Covered" } else { "Not covered" }
+    match report.overridden() {
+        Some(_) => "Overridden",
+        None if report.is_covered() => "Covered",
+        None => "Not covered",
+    }
 }
 
 /// The reason for that answer, as a clause.
 pub fn why(report: &Report) -> String {
-    let waived = how_many(report, BlockReport::is_waived);
+    if let Some(Override { by, reason, .. }) = report.overridden() {
+        return format!("{by} let it through (\"{reason}\") with {}", holds(report).join(", "));
+    }
+    let [waived, exempt] =
+        [BlockReport::is_waived, BlockReport::is_exempt].map(|it| how_many(report, it));
     let verdicts = match report.blocks().len() {
         _ if !report.is_covered() => return holds(report).join(", "),
         0 => "no block has changed".to_owned(),
+        changed if exempt == changed => "every changed block is exempt".to_owned(),
         changed if read(report) + waived < changed => {
             "the policy needs no more verdicts".to_owned()
         }
@@ -54,16 +63,40 @@ fn were(number: usize) -> &'static str {
     if number == 1 { "was" } else { "were" }
 }
 
+/// What an uncovered block is counted as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unread {
+    Plain,
+    Reverted,
+    ByRole,
+    ByOwner,
+    ByAnother,
+}
+
+impl Unread {
+    fn of(block: &BlockReport) -> Self {
+        let was_read = || block.verdicts().iter().any(|it| it.counts && it.standing.stands());
+        match () {
+            () if !block.needs().is_empty() => Self::ByRole,
+            () if !block.needs_owners().is_empty() => Self::ByOwner,
+            () if block.needs_second() || (block.needs_readers() > 0 && was_read()) => {
+                Self::ByAnother
+            }
+            () if block.is_reverted() => Self::Reverted,
+            () => Self::Plain,
+        }
+    }
+}
+
 fn holds(report: &Report) -> Vec<String> {
     let (facts, more) = (report.facts(), report.more_facts());
-    let for_roles = how_many(report, |block| block.is_uncovered() && !block.needs().is_empty());
-    let reverted = how_many(report, |block| {
-        block.is_uncovered() && block.needs().is_empty() && block.is_reverted()
-    });
+    let unread = |kind| how_many(report, |block| block.is_uncovered() && Unread::of(block) == kind);
     let holds = [
-        (facts.uncovered_blocks - for_roles - reverted, "block", "to read"),
-        (reverted, "reverted block", "to read"),
-        (for_roles, "block", "for a required role to read"),
+        (unread(Unread::Plain), "block", "to read"),
+        (unread(Unread::Reverted), "reverted block", "to read"),
+        (unread(Unread::ByRole), "block", "for a required role to read"),
+        (unread(Unread::ByOwner), "block", "for an owner to read"),
+        (unread(Unread::ByAnother), "block", "for another person to read"),
         (facts.unreviewed_pages + facts.missed_pages, "page", "to read"),
         (facts.undetermined_inputs, "input", "to read"),
         (facts.open_defects, "defect", "open"),
@@ -79,8 +112,10 @@ fn holds(report: &Report) -> Vec<String> {
 /// "2 of 4 changed blocks read", and what qualifies that.
 pub fn progress(report: &Report) -> String {
     let (limits, waived) = (report.limits(), how_many(report, BlockReport::is_waived));
+    let exempt = how_many(report, BlockReport::is_exempt);
     let remarks = [
         (waived > 0, format!("; {waived} waived")),
+        (exempt > 0, format!("; {exempt} exempt")),
         (report.ignored() > 0, format!("; {} ignored", count(report.ignored(), "file"))),
         (limits.provisional, " (provisional)".to_owned()),
         (limits.degraded, " (degraded: read without GraphQL)".to_owned()),
@@ -149,17 +184,51 @@ fn last_seen(seen: &LastSeen, report: &Report) -> String {
 pub fn waiting_for(report: &Report) -> Option<String> {
     let turn = report.turn();
     let author = report.author().map_or("the author".to_owned(), ToString::to_string);
-    let named: Vec<String> = turn.reviewers.iter().map(ToString::to_string).collect();
-    let readers = match (named.join(", "), turn.any_reviewer) {
-        (named, true) if named.is_empty() => "any reviewer".to_owned(),
-        (named, true) => format!("{named} or any other reviewer"),
-        (named, false) => named,
+    let readers = turn.readers.iter().map(reader);
+    let is_reader = |login: &&Login| {
+        turn.readers
+            .iter()
+            .any(|share| share.login.as_ref().is_some_and(|it| it.is_same_person(login)))
     };
+    let confirming = turn.confirming.iter().filter(|it| !is_reader(it)).map(ToString::to_string);
     let waiting = [
         turn.author.then(|| format!("{author} to answer")),
-        (!readers.is_empty()).then(|| format!("{readers} to read")),
+        all_of(readers.collect()).map(|readers| format!("{readers} to read")),
+        all_of(confirming.collect()).map(|raisers| format!("{raisers} to read the answer")),
     ];
     waiting.into_iter().flatten().reduce(|first, second| format!("{first}, and for {second}"))
+}
+
+/// "ana, ben and cho".
+fn all_of(mut names: Vec<String>) -> Option<String> {
+    let last = names.pop()?;
+    Some(if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) })
+}
+
+fn reader(share: &Share) -> String {
+    share.login.as_ref().map_or("any reviewer".to_owned(), ToString::to_string)
+}
+
+/// "2 blocks, 5 changed lines".
+pub fn size(blocks: usize, lines: Option<usize>) -> String {
+    let lines =
+        lines.filter(|lines| *lines > 0).map(|it| format!(", {}", count(it, "changed line")));
+    count(blocks, "block") + &lines.unwrap_or_default()
+}
+
+/// What is left for each reader. Where it is shared out, the first few blocks are named.
+pub fn shares(report: &Report) -> Vec<String> {
+    const NAMED: usize = 3;
+    let shares = &report.turn().readers;
+    let describe = |share: &Share| {
+        let labels = share.blocks.iter().take(NAMED).map(|label| format!("`{label}`"));
+        let labels =
+            Vec::from_iter(labels.chain((share.blocks.len() > NAMED).then(|| "…".to_owned())));
+        let labels = (shares.len() > 1).then(|| format!(" ({})", labels.join(", ")));
+        let size = size(share.blocks.len(), share.lines);
+        format!("{}: {size}{}", reader(share), labels.unwrap_or_default())
+    };
+    shares.iter().map(describe).collect()
 }
 
 /// "main (3f2a1c9) → edit (8be04d1)".

@@ -153,8 +153,13 @@ pub(crate) fn words_of(command: &str) -> anyhow::Result<Vec<String>> {
 
 /// Starts programs without GitHub's tokens, under whatever name the environment has them.
 pub fn launcher() -> Launcher {
-    const TOKENS: [&str; 4] =
-        ["GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
+    const TOKENS: [&str; 5] = [
+        "GH_TOKEN",
+        "GITHUB_TOKEN",
+        "GH_ENTERPRISE_TOKEN",
+        "GITHUB_ENTERPRISE_TOKEN",
+        "REVPIN_TEAMS_TOKEN",
+    ];
     /// A shorter value is no token, and would be found in unrelated variables.
     const SHORTEST: usize = 8;
     let tokens = TOKENS.into_iter().filter_map(variable);

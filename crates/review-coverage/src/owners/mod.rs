@@ -70,7 +70,8 @@ impl CodeOwners {
             ));
             return read;
         }
-        for (written, line) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        for (written, line) in lines.zip(1..) {
             read.add(written, line);
         }
         Self { index: Index::of(read.rules.iter().map(|rule| &rule.pattern)), ..read }
@@ -92,7 +93,7 @@ impl CodeOwners {
         }
     }
 
-    /// Where the file is in the repository.
+    /// Where the file is in the repository. It is empty if there is none.
     pub fn path(&self) -> &str {
         &self.path
     }

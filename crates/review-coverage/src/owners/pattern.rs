@@ -35,6 +35,7 @@ impl Pattern {
         let last = match () {
             () if written.starts_with('!') => return Err("`!` does not negate here"),
             () if written.starts_with("\\#") => return Err("`\\#` does not escape here"),
+            () if written.contains('\u{fffd}') => return Err("the pattern is not saved as UTF-8"),
             () if written.contains("***") => return Err("`***` is no wildcard"),
             () => *names.last().ok_or("`/` names no file, and `*` names all")?,
         };

@@ -164,6 +164,12 @@ impl Policy {
         self.gate.two_people || !self.exemptions.is_empty()
     }
 
+    /// Whether [`teams_that_matter`](Self::teams_that_matter) or [`People::owners_of`] depends on the files.
+    pub fn names_people_by_path(&self) -> bool {
+        let mut members = self.roles.values().flat_map(|roster| &roster.members);
+        self.needs_owners() || members.any(|member| member.team().is_some())
+    }
+
     /// The teams to [look up](People::set_team) for a change to `files`. Those in roles that nothing
     /// requires matter only once someone `has_spoken`.
     pub fn teams_that_matter(&self, files: &BTreeSet<String>, has_spoken: bool) -> BTreeSet<&Team> {

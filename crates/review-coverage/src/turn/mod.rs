@@ -99,7 +99,7 @@ impl Left {
             anyone_but: is_open.then(|| task.done.iter().copied().chain(author).cloned().collect()),
             lines: match block.is_reverted() {
                 true => lines_since.last().map(|(_, lines)| *lines),
-                false => past.map(|past| past.changed_lines(block.change()).unwrap_or_default()),
+                false => past.and_then(|past| Some(lines_in(&past.whole_diff(block.change())?))),
             },
             lines_since,
         }

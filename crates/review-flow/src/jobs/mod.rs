@@ -3,8 +3,10 @@
 pub(crate) mod dossier;
 pub mod example;
 pub mod folio;
+pub(crate) mod inbox;
 pub(crate) mod init;
 pub(crate) mod listing;
+pub(crate) mod owners;
 pub(crate) mod post;
 pub(crate) mod status;
 pub(crate) mod sync;

@@ -3,7 +3,7 @@
 use review_forge::{Forge, Pull};
 use review_model::tag::{self, Reading, Tag};
 use review_model::{
-    Comment, Commit, CommitPrefix, Course, Push, Review, ReviewState, Statement, Timeline,
+    Comment, Commit, CommitPrefix, Course, Login, Push, Review, ReviewState, Statement, Timeline,
 };
 
 use super::{Loaded, OnForge};
@@ -29,6 +29,10 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
             review.was_dismissed_by_push = events.dismissed_by_push.contains(&review.said.id());
         }
         let pushes = self.pushes(pull, loaded, warnings).await;
+        if loaded.policy.needs_pushers() {
+            loaded.pushes = Some(self.pushers(pull, &pushes, &events, loaded).await);
+        }
+        let pushes = pushes.into_iter().map(|(push, _)| push).collect();
 
         let reviews = loaded.reviews.iter().map(|review| &review.said);
         let first_word = tags(loaded).chain(reviews).map(Comment::created_at).min();
@@ -48,8 +52,13 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         timeline
     }
 
-    /// They say which commit a tag was posted at, and whether GitHub has moved an approval.
-    async fn pushes(&self, pull: &Pull, loaded: &mut Loaded, warnings: &mut Warnings) -> Vec<Push> {
+    /// They say which commit a tag was posted at, whether GitHub has moved an approval, and who pushed.
+    async fn pushes(
+        &self,
+        pull: &Pull,
+        loaded: &mut Loaded,
+        warnings: &mut Warnings,
+    ) -> Vec<(Push, Option<Login>)> {
         let Some(repo) = &pull.head_repo else {
             warnings.add("the fork behind this pull request was deleted: its commits are read from the base repository, but verdicts need `at:`");
             return Vec::new();
@@ -59,13 +68,15 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         };
         let has_approvals =
             loaded.reviews.iter().any(|review| review.is_personal_approval() && !is_stored(review));
-        if !has_approvals && tags(loaded).next().is_none() {
+        let needs_pushers = loaded.policy.needs_pushers();
+        if !has_approvals && !needs_pushers && tags(loaded).next().is_none() {
             return Vec::new();
         }
-        let cause = match self.forge().pushes(repo, &pull.head_branch).await {
+        let cause = match self.forge().pushes_by(repo, &pull.head_branch).await {
             Ok(Ok(pushes)) => return pushes,
-            Err(error) if has_approvals => {
-                loaded.limits.gaps.push(format!("which commits were approved: {error}"));
+            Err(error) if has_approvals || needs_pushers => {
+                let what = if has_approvals { "which commits were approved" } else { "who pushed" };
+                loaded.limits.gaps.push(format!("{what}: {error}"));
                 return Vec::new();
             }
             Ok(Err(why)) => why.to_string(),
@@ -116,4 +127,11 @@ pub(super) fn commits_read(loaded: &Loaded) -> Vec<String> {
     let seen =
         others.into_iter().filter_map(|review| review.commit.as_ref()).map(ToString::to_string);
     known.into_iter().map(ToString::to_string).chain(typed).chain(seen).collect()
+}
+
+/// The commits on either side of each push, other people's before the author's.
+pub(super) fn commits_pushed(loaded: &Loaded) -> impl Iterator<Item = &Commit> {
+    let mut pushes = Vec::from_iter(loaded.pushes.iter().flatten());
+    pushes.sort_by_key(|push| push.by.as_ref() == loaded.people.author());
+    pushes.into_iter().flat_map(|push| push.before.iter().chain([&push.after]))
 }

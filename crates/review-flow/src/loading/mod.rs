@@ -9,13 +9,16 @@ mod history;
 mod objects;
 mod offline;
 mod online;
+pub(crate) mod owners;
 mod people;
 pub(crate) mod policy;
 mod proposed;
 mod push;
+mod pushers;
 pub(crate) mod remotes;
 pub(crate) mod rendered;
 mod store;
+mod teams;
 mod trust;
 
 use std::path::PathBuf;
@@ -25,7 +28,9 @@ pub use find::Which;
 use review_coverage::{Limits, People, Policy};
 use review_forge::{Forge, RepoAddress};
 use review_kg::Stored;
-use review_model::{Conversation, PullNumber, PullRequest, Records, Review, Thread, Timeline};
+use review_model::{
+    Conversation, PullNumber, PullRequest, Pushed, Records, Review, Thread, Timeline,
+};
 pub(crate) use store::{RemoteStore, Saved};
 
 use crate::reading::scope::BlockReader;
@@ -100,6 +105,10 @@ pub(crate) struct Loaded {
     /// The records in its own branch, which its author could have made up.
     pub(crate) proposed: Records,
     pub(crate) limits: Limits,
+    /// Who pushed, where the policy asks and anything tells.
+    pub(crate) pushes: Option<Vec<Pushed>>,
+    /// Whether it is known to be closed or merged, so that its people are taken from the record.
+    pub(crate) has_ended: bool,
     // Offline there is none of these.
     pub(crate) timeline: Option<Timeline>,
     /// Whether the timeline lacks nothing that asking again might bring.

@@ -1,10 +1,11 @@
 //! Getting a pull request's commits onto this machine.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use review_forge::{Forge, Pull};
 use review_git::{GitError, ObjectId, Remote, Repository};
-use review_model::Commit;
+use review_model::{Commit, Repo};
 
 use super::OnForge;
 use crate::loading::remotes::remote_for;
@@ -23,6 +24,14 @@ pub(super) struct Objects {
     /// The token comes first here: a public repository lets anyone read, and few write. Never a
     /// remote's name, whose pushes may be set to go elsewhere.
     for_pushing: Vec<Remote>,
+}
+
+impl<F: AsRef<dyn Forge>> OnForge<F> {
+    /// Where something of `repo` is kept, under a name that ends in `extension`.
+    pub(crate) fn place_in_cache(&self, repo: &Repo, extension: &str) -> Option<PathBuf> {
+        let site = self.cache.as_ref()?.join(self.host().to_string().replace([':', '.'], "_"));
+        Some(site.join(format!("{}.{extension}", repo.as_str().to_ascii_lowercase())))
+    }
 }
 
 impl Objects {
@@ -82,14 +91,8 @@ impl Objects {
         if let Some(repository) = used {
             return Ok(Self { workspace: workspace.clone(), repository, remotes, for_pushing });
         }
-        let place = source
-            .cache
-            .as_ref()
-            .ok_or(FlowError::NoCache)?
-            .join(host.to_string().replace([':', '.'], "_"));
-        let repository = Repository::bare_copy(
-            &place.join(format!("{}.git", pull.id.repo().as_str().to_ascii_lowercase())),
-        )?;
+        let place = source.place_in_cache(pull.id.repo(), "git").ok_or(FlowError::NoCache)?;
+        let repository = Repository::bare_copy(&place)?;
         Ok(Self {
             workspace: workspace.with_objects_in(repository.clone()),
             repository,

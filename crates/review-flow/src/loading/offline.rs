@@ -5,7 +5,7 @@ use review_model::tag::{self, Reading, Tag};
 use review_model::{Association, PullRequest, Records};
 
 use super::people::by_association;
-use super::{Loaded, Offline, proposed, store};
+use super::{Loaded, Offline, owners, proposed, store};
 use crate::github::Saved;
 use crate::loading::conversation::note_other_pull;
 use crate::loading::policy;
@@ -64,7 +64,9 @@ impl Offline {
             .map(|(_, what)| what.to_owned())
             .collect();
         let policy = policy::read(&base, settings.config.as_deref(), warnings)?;
+        let policy = owners::add_to(policy, &base, warnings)?;
         let stored = store::in_clone(workspace, &base, &pull, &mut limits)?;
+        let pushes = Some(stored.journal.pushes().to_vec()).filter(|pushes| !pushes.is_empty());
         let (conversation, reviews) = (saved.conversation, saved.reviews.unwrap_or_default());
         let workspace = workspace.clone();
         let mut loaded = Loaded {
@@ -82,10 +84,13 @@ impl Offline {
             stored,
             proposed: Records::default(),
             limits,
+            pushes,
+            has_ended: false,
             timeline: None,
             is_timeline_whole: false,
             store: None,
         };
+        loaded.recall_teams();
         loaded.proposed = proposed::in_branch(&loaded, &settings.scope, warnings)?;
         Ok(loaded)
     }

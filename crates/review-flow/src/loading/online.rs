@@ -1,15 +1,16 @@
 //! A pull request from its forge. Requests go one after another, as GitHub advises.
 
-use review_coverage::People;
+use review_coverage::{CodeOwners, People, Policy};
 use review_forge::{Forge, Pull};
 use review_kg::Stored;
-use review_model::Records;
+use review_model::{Commit, Journal, Records};
 
 use super::branches::Branches;
-use super::history::commits_read;
+use super::history::{commits_pushed, commits_read};
 use super::objects::Objects;
-use super::{Feedback, Load, Loaded, OnForge, RemoteStore, people, proposed, store};
+use super::{Feedback, Load, Loaded, OnForge, RemoteStore, owners, people, proposed, store};
 use crate::loading::policy;
+use crate::reading::workspace::Version;
 use crate::{FlowError, Settings, Warnings, Workspace};
 
 impl<F: AsRef<dyn Forge>> Load for OnForge<F> {
@@ -44,14 +45,15 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
             ));
         }
         let mut stored = store.as_ref().map_or_else(|_| Stored::default(), RemoteStore::stored);
-        let written = if pull.ended.is_some() && self.base.is_none() {
-            let name = "the recorded policy".to_owned();
-            stored.journal.policy().map(|text| policy::Written { name, text: text.to_owned() })
+        let policy = if pull.ended.is_some() && self.base.is_none() {
+            recorded_policy(&stored.journal, &trunk)?
         } else {
-            policy::find(&trunk, settings.config.as_deref(), warnings)?
+            let written = policy::find(&trunk, settings.config.as_deref(), warnings)?;
+            let policy =
+                owners::add_to(policy::parse(written.as_ref(), &trunk)?, &trunk, warnings)?;
+            stored.journal.note_policy(written.map(|written| written.text));
+            policy
         };
-        let policy = policy::parse(written.as_ref(), &trunk)?;
-        stored.journal.note_policy(written.map(|written| written.text));
 
         let Feedback { conversation, reviews, threads, mut limits } = self.said(pull).await?;
         let store =
@@ -66,6 +68,8 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
             url: pull.url.clone(),
             workspace: objects.workspace.clone(),
             people: People::new(Some(pull.author.clone())),
+            pushes: None,
+            has_ended: pull.ended.is_some(),
             timeline: None,
             is_timeline_whole: false,
             stored,
@@ -83,11 +87,25 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         // Files on disk have no place in the history.
         loaded.timeline = loaded.head.commit_id().map(|_| timeline);
         loaded.proposed = proposed::in_branch(&loaded, &settings.scope, warnings)?;
-        objects.gather(commits_read(&loaded).iter().map(String::as_str));
+        let read = commits_read(&loaded);
+        objects.gather(
+            read.iter().map(String::as_str).chain(commits_pushed(&loaded).map(Commit::as_str)),
+        );
 
         (self.progress)("Looking up permissions");
-        people::look_up(self.forge(), pull, &mut loaded).await;
-        people::check_if_alone(self.forge(), pull, &mut loaded).await;
+        let files = loaded.policy.names_people_by_path().then(|| loaded.files_touched(&read));
+        let (forge, files) = (self.forge(), files.unwrap_or_default());
+        loaded.look_up_teams(forge, &files, loaded.has_spoken(), warnings).await;
+        people::look_up(forge, &mut loaded).await;
+        people::look_up_owners(forge, &files, &mut loaded).await;
+        people::check_if_alone(forge, pull, &mut loaded).await;
         Ok(loaded)
     }
+}
+
+fn recorded_policy(journal: &Journal, base: &Version) -> Result<Policy, FlowError> {
+    let name = "the recorded policy".to_owned();
+    let written = journal.policy().map(|text| policy::Written { name, text: text.to_owned() });
+    let owners = journal.owners().map(|(path, text)| CodeOwners::new(path, text));
+    Ok(policy::parse(written.as_ref(), base)?.with_owners(owners.unwrap_or_default()))
 }

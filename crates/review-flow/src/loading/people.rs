@@ -1,6 +1,7 @@
 //! Finding out who has write permission, with one look-up for each person who matters.
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use review_coverage::Permission;
@@ -22,7 +23,8 @@ pub(super) fn by_association(comment: &Comment) -> Permission {
 /// Whom the gate depends on, each with something that they said unless it is gone.
 fn who_matters(loaded: &Loaded) -> IndexMap<&Login, Option<&Comment>> {
     let needs_writer = LazyCell::new(|| may_change_rules(loaded));
-    let role_will_do = |login: &Login| loaded.policy.has_role(login) && !*needs_writer;
+    let role_will_do =
+        |login: &Login| loaded.people.has_role(&loaded.policy, login) && !*needs_writer;
     let needs_look_up = |comment: &&Comment| !role_will_do(comment.author());
     let tagging =
         loaded.conversation.comments().iter().filter(|comment| match tag::read(comment.body()) {
@@ -61,7 +63,7 @@ fn may_change_rules(loaded: &Loaded) -> bool {
 
 /// A pull request that has ended keeps the permissions on record. A caller who may not look
 /// permissions up gets those too, and failing that a guess.
-pub(super) async fn look_up(forge: &dyn Forge, pull: &Pull, loaded: &mut Loaded) {
+pub(super) async fn look_up(forge: &dyn Forge, loaded: &mut Loaded) {
     let wanted: Vec<(Login, Option<Comment>)> = who_matters(loaded)
         .into_iter()
         .map(|(login, said)| (login.clone(), said.cloned()))
@@ -72,7 +74,7 @@ pub(super) async fn look_up(forge: &dyn Forge, pull: &Pull, loaded: &mut Loaded)
         let stored = loaded.stored.journal.can_write(&login).map(permission_of);
         let told = match (stored, refusal.clone()) {
             _ if login.is_ghost() || is_bot => Ok(Permission::Read),
-            (Some(stored), _) if pull.ended.is_some() => Ok(stored),
+            (Some(stored), _) if loaded.has_ended => Ok(stored),
             (_, None) => ask(forge, loaded, &login).await,
             (_, Some(remedy)) => Err(remedy),
         };
@@ -103,12 +105,31 @@ async fn ask(forge: &dyn Forge, loaded: &mut Loaded, login: &Login) -> Able<Perm
 }
 
 impl Loaded {
-    /// Adds someone who has said nothing yet. If GitHub does not tell, their permission stays unknown.
-    pub(crate) async fn look_up_too(&mut self, forge: &dyn Forge, login: &Login) {
+    /// Adds someone who has said nothing yet, and says whether their permission is known now.
+    pub(crate) async fn look_up_too(&mut self, forge: &dyn Forge, login: &Login) -> bool {
         if self.people.permission(login) == Permission::Unknown
             && let Ok(Ok(can_write)) = forge.may_write(self.pull.repo(), login).await
         {
             self.people.set(login, permission_of(can_write));
+        }
+        self.people.permission(login) != Permission::Unknown
+    }
+}
+
+/// An owner who does not count should not be waited for. The gate does not rest on this, so it is kept cheap.
+pub(super) async fn look_up_owners(
+    forge: &dyn Forge,
+    files: &BTreeSet<String>,
+    loaded: &mut Loaded,
+) {
+    const OF_EACH_TEAM: usize = 2;
+    const MOST: usize = 20;
+    let Loaded { people, policy, has_ended, .. } = &*loaded;
+    let owners = people.owners_of(policy, files, OF_EACH_TEAM).into_iter();
+    let owners = owners.filter(|owner| !has_ended && !people.has_role(policy, owner));
+    for owner in Vec::from_iter(owners.take(MOST).cloned()) {
+        if !loaded.look_up_too(forge, &owner).await {
+            return;
         }
     }
 }

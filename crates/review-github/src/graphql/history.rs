@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use review_model::{CommentId, Commit, Course, Edit, Login, PullRequest, Timestamp};
+use review_model::{CommentId, Commit, Course, Edit, Login, PullRequest, Pushed, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -24,6 +24,7 @@ struct Event {
     #[serde(rename = "__typename")]
     kind: String,
     created_at: Option<Timestamp>,
+    actor: Option<Author>,
     before_commit: Option<Oid>,
     after_commit: Option<Oid>,
     previous_ref_name: Option<String>,
@@ -45,6 +46,10 @@ impl Event {
         let (before, after) = (commit(self.before_commit), commit(self.after_commit));
         match (&*self.kind, self.created_at) {
             ("HeadRefForcePushedEvent", Some(at)) => {
+                let by = Author::known(self.actor).zip(after.clone());
+                course
+                    .force_pushers
+                    .extend(by.map(|(by, to)| Pushed::new(Some(by), before.clone(), to)));
                 course.force_pushes.push(Push { before, after, at })
             }
             ("BaseRefForcePushedEvent", Some(at)) => {

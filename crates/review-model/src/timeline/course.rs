@@ -50,6 +50,8 @@ impl Pushed {
 pub struct Course {
     /// To its own branch.
     pub force_pushes: Vec<Push>,
+    /// Who made those, as far as the forge says.
+    pub force_pushers: Vec<Pushed>,
     /// To the branch that was its base at the time.
     pub base_force_pushes: Vec<Push>,
     /// When it got another base branch, and which one it had before, if the forge says.

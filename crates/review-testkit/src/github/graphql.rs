@@ -168,6 +168,7 @@ fn event(event: &Value) -> Value {
         name => json!({
             "__typename": if name == "base_ref_force_pushed" { "BaseRefForcePushedEvent" } else { "HeadRefForcePushedEvent" },
             "createdAt": at,
+            "actor": event["actor"],
             "beforeCommit": commit(&event["before"]),
             "afterCommit": commit(&event["commit_id"]),
         }),

@@ -58,6 +58,7 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
         ["pulls", "comments", id, "reactions"] => {
             listing(state.reactions.get(&id.parse().unwrap()).map_or(&[], Vec::as_slice))
         }
+        ["pulls", "7", "commits"] => listing(&state.commits),
         ["pulls", "7", "files"] => listing(&state.files()),
         ["commits", _, "check-runs"] => found(json!({ "check_runs": state.change.check_runs })),
         ["issues", number]
@@ -91,6 +92,15 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
     }
 }
 
+pub(super) fn team(state: &State, request: &Request) -> ResponseTemplate {
+    let names = Vec::from_iter(request.url.path().rsplit('/'));
+    let ["members", slug, "teams", owner, ..] = names[..] else { return failure(404, "Not Found") };
+    match state.teams.get(&format!("{owner}/{slug}")) {
+        Some(members) => found(members.iter().map(|login| json!({ "login": login })).collect()),
+        None => failure(404, "Not Found"),
+    }
+}
+
 /// As on GitHub, a filter that names no owner is ignored.
 fn pulls(state: &State, wanted_state: Option<String>, head: Option<String>) -> Vec<Value> {
     let label = |pull: &Pull| {
@@ -115,6 +125,9 @@ fn describe(state: &State, pull: &Pull) -> Value {
     json!({
         "number": pull.number,
         "state": pull.state,
+        "updated_at": state.updated_at(pull.number),
+        "draft": is_first && state.is_draft,
+        "requested_reviewers": Vec::from_iter(state.requested.iter().filter(|_| is_first).map(|login| json!({ "login": login }))),
         "closed_at": state.ended_at.get(&pull.number),
         "user": { "login": pull.author, "type": "User" },
         "html_url": format!("https://github.com/{}/pull/{}", state.repo, pull.number),

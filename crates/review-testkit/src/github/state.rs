@@ -75,6 +75,18 @@ pub struct State {
     pub stack_trunk: Option<String>,
     /// Whether an organisation owns the repository, and not a person.
     pub is_organisation: bool,
+    /// The members of each team, by `organisation/team`.
+    pub teams: HashMap<String, Vec<String>>,
+    /// If set, only this token reads teams, and it reads nothing else.
+    pub teams_token: Option<String>,
+    /// Who pushes, if not the pull request's author.
+    pub pusher: Option<String>,
+    /// The pull request's commits, as GitHub lists them.
+    pub commits: Vec<Value>,
+    /// Who has been asked for a review, and has not given one since.
+    pub requested: Vec<String>,
+    /// Whether the first pull request is a draft.
+    pub is_draft: bool,
     /// When each pull request that has ended did, by number.
     pub(super) ended_at: HashMap<u64, String>,
     /// The events of the other pull requests, by number.
@@ -168,6 +180,14 @@ impl State {
             _ if !request.headers.contains_key("user-agent") => {
                 rest::failure(403, "A User-Agent header is required")
             }
+            (_, given)
+                if let Some(teams_token) = &self.teams_token
+                    && (given == Some(format!("Bearer {teams_token}")))
+                        != request.url.path().contains("/orgs/") =>
+            {
+                rest::failure(403, "Resource not accessible by integration")
+            }
+            _ if request.url.path().contains("/orgs/") => rest::team(self, request),
             (Some(_), None) => rest::failure(404, "Not Found"),
             (Some(token), Some(given)) if given != format!("Bearer {token}") => {
                 rest::failure(401, "Bad credentials")
@@ -268,6 +288,7 @@ impl State {
         (review["state"], review["commit_id"]) = (state.into(), self.pulls[0].head.clone().into());
         review["submitted_at"] = review["created_at"].clone();
         self.reviews.push(review);
+        self.requested.retain(|asked| asked != login);
     }
 
     fn follow_branch(&mut self) {
@@ -287,10 +308,31 @@ impl State {
     pub fn pushed(&mut self, after: &str, is_forced: bool) {
         let (before, now) =
             (std::mem::replace(&mut self.pulls[0].head, after.to_owned()), self.tick().1);
-        self.activity.insert(0, json!({ "before": before, "after": after, "timestamp": now }));
+        let actor = json!({ "login": self.pusher.as_ref().unwrap_or(&self.pulls[0].author) });
+        let push = json!({ "before": before, "after": after, "timestamp": now, "actor": actor });
+        self.activity.insert(0, push);
         if is_forced {
-            self.events.push(json!({ "event": "head_ref_force_pushed", "created_at": now, "before": before, "commit_id": after }));
+            self.events.push(json!({ "event": "head_ref_force_pushed", "created_at": now, "before": before, "commit_id": after, "actor": actor }));
         }
+    }
+
+    /// The pushes to the head branch, newest first, to be changed.
+    pub fn activity(&mut self) -> &mut Vec<Value> {
+        &mut self.activity
+    }
+
+    /// When anything was last said on pull request `number`, or pushed to it.
+    pub(super) fn updated_at(&self, number: u64) -> &str {
+        let said: Vec<&Value> = if number == self.pulls[0].number {
+            let lists = [&self.comments, &self.reviews, &self.activity, &self.events];
+            lists.into_iter().chain(&self.threads).flatten().collect()
+        } else {
+            self.other_comments.get(&number).into_iter().flatten().collect()
+        };
+        let times = said
+            .into_iter()
+            .flat_map(|it| ["updated_at", "created_at", "timestamp"].map(|key| it[key].as_str()));
+        times.flatten().max().unwrap_or("2026-03-01T00:00:00Z")
     }
 
     /// Gives the pull request another base branch.

@@ -27,6 +27,7 @@ pub(super) fn respond(state: &mut State, request: &Request, rest: &str) -> Respo
         }
         ("POST", ["pulls", "7", "comments"]) => super::change::comment(state, &sent),
         ("POST", ["pulls", "7", "reviews"]) => super::change::review(state, &sent),
+        ("POST", ["pulls", "7", "requested_reviewers"]) => request_reviews(state, &sent),
         ("POST", ["statuses", commit]) => set_status(state, commit, sent),
         _ => failure(404, "Not Found"),
     }
@@ -34,6 +35,16 @@ pub(super) fn respond(state: &mut State, request: &Request, rest: &str) -> Respo
 
 pub(super) fn created(body: Value) -> ResponseTemplate {
     ResponseTemplate::new(201).set_body_json(body)
+}
+
+fn request_reviews(state: &mut State, sent: &Value) -> ResponseTemplate {
+    let logins: Vec<String> = serde_json::from_value(sent["reviewers"].clone()).unwrap();
+    let may_be_asked = |it: &String| state.writers.contains(it) && *it != state.pulls[0].author;
+    if !logins.iter().all(may_be_asked) {
+        return failure(422, "Reviews may only be requested from collaborators.");
+    }
+    state.requested.extend(logins);
+    created(Value::Object(Default::default()))
 }
 
 fn change_comment(state: &mut State, method: &str, id: u64, body: &str) -> ResponseTemplate {

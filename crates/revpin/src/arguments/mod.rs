@@ -4,6 +4,7 @@ mod agent;
 mod fix;
 mod listing;
 mod mcp;
+mod people;
 mod review;
 mod setup;
 mod status;
@@ -18,11 +19,12 @@ use clap::{Parser, Subcommand};
 pub(crate) use fix::{Fix, Mode};
 pub(crate) use listing::{Blocks, Changes, Output};
 pub(crate) use mcp::Mcp;
+pub(crate) use people::{Inbox, Owners};
 pub(crate) use review::{Publish, Review, ReviewFormat, ReviewMode, ReviewSources, ReviewTarget};
 pub(crate) use setup::{Init, Store, Sync};
 pub(crate) use status::{Example, Format, Page, Report, Showing, Status};
 pub(crate) use subject::Subject;
-pub(crate) use tags::{Comment, Decide, Posting, Reader, Verdict};
+pub(crate) use tags::{Comment, Decide, Override, Posting, Reader, Verdict};
 pub(crate) use threads::{Only, Remote, Reply, Threads, Triage};
 
 /// Accountable pull-request review: has every change been read, and every remark answered?
@@ -53,6 +55,8 @@ pub(crate) enum Command {
     Init(Init),
     /// Store a pull request's record, and update its summary comment and commit status
     Sync(Sync),
+    /// List the open pull requests that wait for you to read or to answer
+    Inbox(Inbox),
     /// Write the page on which the change is read rendered, with its comments beside it
     Page(Page),
     /// Write the disposition of comments: every remark, and what became of it
@@ -63,6 +67,8 @@ pub(crate) enum Command {
     Verdict(Verdict),
     /// Post a decision on review comments
     Decide(Decide),
+    /// Let the head merge unread, on the record, if the policy gives you that role
+    Override(Override),
     /// List the inline threads, and the remarks outside them that ask for something
     Threads(Threads),
     /// Judge each open thread on evidence, and say what to do about it
@@ -77,6 +83,8 @@ pub(crate) enum Command {
     Publish(Publish),
     /// Serve these commands to a coding agent, over MCP on standard input and output
     Mcp(Mcp),
+    /// Say who owns each path, and by which line of CODEOWNERS
+    Owners(Owners),
     /// List the blocks of one version
     Blocks(Blocks),
     /// List the blocks that differ between two versions

@@ -51,6 +51,9 @@ pub(crate) struct Sync {
     /// The address at which that branch is served, for the summary to link to
     #[arg(long, value_name = "URL", env = "REVPIN_PAGE_URL")]
     pub(crate) page_url: Option<String>,
+    /// Ask the fewest people who could open the gate for a review, once for each head
+    #[arg(long)]
+    pub(crate) request_reviews: bool,
     /// Print the summary comment and say what would be written, and write nothing
     #[arg(long)]
     pub(crate) dry_run: bool,

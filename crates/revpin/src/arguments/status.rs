@@ -47,7 +47,7 @@ pub(crate) enum Format {
 pub(crate) struct Status {
     #[command(flatten)]
     pub(crate) subject: Subject,
-    /// Exit 1 if the change is not covered
+    /// Exit 1 if the change is neither covered nor overridden
     #[arg(long)]
     pub(crate) check: bool,
     #[command(flatten)]

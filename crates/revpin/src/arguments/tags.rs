@@ -1,4 +1,4 @@
-//! `comment`, `verdict` and `decide`.
+//! `comment`, `verdict`, `decide` and `override`.
 
 use clap::{ArgGroup, Args};
 use review_flow::PullAddress;
@@ -67,6 +67,21 @@ pub(crate) struct Decide {
     /// Why
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub(crate) reason: Option<String>,
+    #[command(flatten)]
+    pub(crate) posting: Posting,
+}
+
+#[derive(Args)]
+pub(crate) struct Override {
+    /// Why it cannot wait for a review
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub(crate) reason: String,
+    /// The commit that you mean, which must be the head [default: the one that is checked out, else the head]
+    #[arg(long, value_name = "REV")]
+    pub(crate) at: Option<String>,
+    /// The pull request, as for --pr
+    #[arg(value_name = "PR", conflicts_with = "pull")]
+    pub(crate) named: Option<String>,
     #[command(flatten)]
     pub(crate) posting: Posting,
 }

@@ -5,6 +5,7 @@ mod init;
 mod listing;
 mod mcp;
 mod page;
+mod people;
 mod post;
 mod publish;
 mod pull;
@@ -41,6 +42,9 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         Command::Comment(flags) => post::comment(flags, workspace, warnings),
         Command::Verdict(flags) => post::verdict(flags, workspace, warnings),
         Command::Decide(flags) => post::decide(flags, workspace, warnings),
+        Command::Override(flags) => post::overriding(flags, workspace, warnings),
+        Command::Inbox(flags) => people::inbox(flags, workspace, warnings),
+        Command::Owners(flags) => people::owners(flags, workspace, warnings),
         Command::Threads(flags) => threads::threads(flags, workspace, warnings),
         Command::Triage(flags) => threads::triage(flags, workspace, warnings),
         Command::Reply(flags) => threads::reply(flags, workspace, warnings),

@@ -1,11 +1,13 @@
-//! `comment`, `verdict` and `decide`.
+//! `comment`, `verdict`, `decide` and `override`.
 
-use review_flow::{Opinion, PostJob, Remark, RenderedFiles, Warnings, Which, Workspace};
+use review_flow::{
+    Opinion, OverrideJob, PostJob, Posted, Remark, RenderedFiles, Warnings, Which, Workspace,
+};
 use review_terminal::{Note, block_on, standard_input_text};
 
 use super::deliver;
 use super::pull::Named;
-use crate::arguments::{Comment, Decide, Posting, Reader, Verdict};
+use crate::arguments::{Comment, Decide, Override, Posting, Reader, Verdict};
 use crate::{Answer, show};
 
 pub(super) fn comment(
@@ -58,6 +60,19 @@ pub(super) fn decide(
     )
 }
 
+pub(super) fn overriding(
+    flags: Override,
+    workspace: &Workspace,
+    warnings: &mut Warnings,
+) -> anyhow::Result<Answer> {
+    let Posting { pull, reading, dry_run, json } = flags.posting;
+    let source =
+        Named::new(flags.named.or(pull).as_deref(), reading.repo.clone())?.on_github(workspace)?;
+    let settings = reading.settings(RenderedFiles::default());
+    let job = OverrideJob::new(source, settings, flags.reason, flags.at, dry_run);
+    present(&block_on(job.run(workspace, warnings))?, json)
+}
+
 fn post(
     remark: Remark,
     reader: Reader,
@@ -78,8 +93,11 @@ fn post(
         at: reader.at,
         dry_run: flags.dry_run,
     };
-    let tags = block_on(job.run(workspace, warnings))?;
-    deliver(&tags, flags.json, |out| show::tags(out, tags.iter().map(|posted| &posted.tag)))?;
+    present(&block_on(job.run(workspace, warnings))?, flags.json)
+}
+
+fn present(tags: &[Posted], json: bool) -> anyhow::Result<Answer> {
+    deliver(&tags, json, |out| show::tags(out, tags.iter().map(|posted| &posted.tag)))?;
     for (url, posted) in tags.iter().filter_map(|tag| Some((tag.url.as_ref()?, tag.posted))) {
         Note::Done.say(format_args!("{} {url}", if posted { "posted" } else { "posted already:" }));
     }

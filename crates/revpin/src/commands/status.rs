@@ -38,7 +38,7 @@ pub(super) fn status(
 ) -> anyhow::Result<Answer> {
     let report = block_on(job(flags.subject, workspace)?.run(workspace, warnings))?;
     present(&report, flags.showing)?;
-    Ok(if flags.check && !report.is_covered() { Answer::No } else { Answer::Yes })
+    Ok(if flags.check && !report.may_merge() { Answer::No } else { Answer::Yes })
 }
 
 pub(super) fn example(flags: &Example, warnings: &mut Warnings) -> anyhow::Result<Answer> {

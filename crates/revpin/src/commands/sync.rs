@@ -4,7 +4,9 @@ use std::path::Path;
 
 use anyhow::ensure;
 use review_coverage::Report;
-use review_flow::{Action, Dossier, SyncJob, Synced, Warnings, Which, Wording, Workspace, Writes};
+use review_flow::{
+    Action, Dossier, SyncJob, Synced, SyncedAndAsked, Warnings, Which, Wording, Workspace, Writes,
+};
 use review_model::PullNumber;
 use review_report::summary;
 use review_report::words::count;
@@ -74,7 +76,7 @@ pub(super) fn sync(
         publish_on,
         dry_run: flags.dry_run,
     };
-    let mut results = block_on(job.run(workspace, warnings))?;
+    let mut results = block_on(job.run_and_ask(flags.request_reviews, workspace, warnings))?;
     flags.site.iter().for_each(|site| write_pages(site, &mut results));
     if results.is_empty() {
         Note::Detail.say("no open or recorded pull request is meant, so nothing was written");
@@ -84,9 +86,9 @@ pub(super) fn sync(
 }
 
 /// Where an event is about several pull requests, each gets a directory of its own.
-fn write_pages(site: &Path, results: &mut [Synced]) {
+fn write_pages(site: &Path, results: &mut [SyncedAndAsked]) {
     let are_several = results.len() > 1;
-    for Synced { dossier, sync, .. } in results {
+    for SyncedAndAsked { synced: Synced { dossier, sync, .. }, .. } in results {
         let Some(dossier) = dossier else { continue };
         let own = format!("pr-{}", dossier.report.pull().number());
         let out = match site.file_name().filter(|_| page::is_one_file(site)) {
@@ -98,16 +100,17 @@ fn write_pages(site: &Path, results: &mut [Synced]) {
     }
 }
 
-fn present(synced: &Synced, dry_run: bool, json: bool) -> anyhow::Result<Answer> {
-    let writes = &synced.sync;
+fn present(result: &SyncedAndAsked, dry_run: bool, json: bool) -> anyhow::Result<Answer> {
+    let (synced, writes) = (&result.synced, &result.synced.sync);
     print(|out| match &synced.report {
-        _ if json => write_json(out, synced),
+        _ if json => write_json(out, result),
         _ if dry_run => writeln!(out, "{}", writes.summary),
         Some(report) => show::status(out, report, Showing::default()),
         None => Ok(()),
     })?;
     let (note, tense) = if dry_run { (Note::Detail, "would be ") } else { (Note::Done, "") };
-    let done = done(writes, tense);
+    let mut done = done(writes, tense);
+    done.extend(result.requested.iter().map(|login| format!("{login} {tense}asked for a review")));
     done.iter().for_each(|line| note.say(line));
 
     let step_summary = if dry_run { Ok(()) } else { actions::add_step_summary(&writes.summary) };

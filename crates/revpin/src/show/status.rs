@@ -24,7 +24,7 @@ pub(crate) fn status(out: &mut dyn Write, report: &Report, showing: Showing) -> 
             Items::Others(all) => items(out, all, shown)?,
         }
     }
-    turn(out, report)?;
+    turn(out, report, shown)?;
     offers(out, report, shown)?;
     match &report.limits().skipped[..] {
         [] => Ok(()),
@@ -33,9 +33,13 @@ pub(crate) fn status(out: &mut dyn Write, report: &Report, showing: Showing) -> 
 }
 
 fn answer(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let style =
-        if report.is_covered() { AnsiColor::Green } else { AnsiColor::Red }.on_default().bold();
-    writeln!(out, "{style}{}{style:#}: {}.", words::answer(report), words::why(report))?;
+    let colour = match report.overridden() {
+        Some(_) => AnsiColor::Yellow,
+        None if report.is_covered() => AnsiColor::Green,
+        None => AnsiColor::Red,
+    };
+    let style = colour.on_default().bold();
+    writeln!(out, "{style}{}{style:#}: {}.", words::answer(report), plain(words::why(report)))?;
     let span = plain(words::span(report.base(), report.head()));
     writeln!(out, "{DIM}{span}: {}.{DIM:#}", words::progress(report))?;
     words::reviewers(report).iter().try_for_each(|sentence| writeln!(out, "{}.", plain(sentence)))
@@ -107,17 +111,17 @@ fn write_diff(out: &mut dyn Write, hunks: &str) -> io::Result<()> {
     Ok(())
 }
 
-fn turn(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+fn turn(out: &mut dyn Write, report: &Report, shown: usize) -> io::Result<()> {
     if let Some(who) = words::waiting_for(report) {
         writeln!(out, "\n{BOLD}Waiting for{BOLD:#} {}.", plain(who))?;
     }
-    report.turn().nobody.iter().try_for_each(|why| {
-        writeln!(
-            out,
-            "\n{BOLD}Nobody can open the gate{BOLD:#}, since {} in revpin.toml.",
-            plain(why)
-        )
-    })
+    let (shares, nobody) = (words::shares(report), &report.turn().nobody);
+    shares.iter().take(shown).try_for_each(|share| writeln!(out, "  {}", plain(share)))?;
+    more(out, shares.len().saturating_sub(shown))?;
+    nobody.iter().take(shown).try_for_each(|why| {
+        writeln!(out, "\n{BOLD}Nobody can open the gate{BOLD:#}, since {}.", plain(why))
+    })?;
+    more(out, nobody.len().saturating_sub(shown))
 }
 
 fn offers(out: &mut dyn Write, report: &Report, shown: usize) -> io::Result<()> {

@@ -11,7 +11,7 @@ use serde::Serialize;
 pub use source::ProgramSource;
 pub use templates::folio_workflow;
 
-use crate::loading::policy;
+use crate::loading::{owners, policy};
 use crate::{FlowError, Warnings, Workspace};
 
 /// Where editors keep records, besides the state branch that `sync` always writes.
@@ -69,11 +69,13 @@ impl InitJob {
         let names_source = self.source.is_some() || self.rev.is_some();
         let source = ProgramSource::pinned(self.source, self.rev, &repository, warnings)?;
         let (folios, default_branch) = (folios::find(&tree)?, default_branch(&repository));
+        let owners = owners::find(&tree)?.inspect(|it| owners::warn_of_faults(it, warnings));
+        let policy = templates::policy(&folios, self.solo, owners.is_some());
 
         let workflow =
             |name: &str, text: String| (format!(".github/workflows/{name}.yml"), text.into_bytes());
         let mut files = vec![
-            (policy::FILE.to_owned(), templates::policy(&folios, self.solo).into_bytes()),
+            (policy::FILE.to_owned(), policy.into_bytes()),
             workflow("revpin", templates::sync_workflow(&source, &default_branch)),
             workflow("revpin-wake", templates::WAKE.to_owned()),
         ];

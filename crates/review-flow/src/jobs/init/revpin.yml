@@ -45,9 +45,12 @@ jobs:
         if: github.event_name != 'push'
         env:
           GH_TOKEN: ${{ github.token }}
+          # The token above cannot read teams. Set this secret if CODEOWNERS or a role names one.
+          REVPIN_TEAMS_TOKEN: ${{ secrets.REVPIN_TEAMS_TOKEN }}
           # Unset, nothing is published. A published page may be public even where the repository is not.
           REVPIN_PAGE_BRANCH: ${{ vars.REVPIN_PAGE_BRANCH }}
           REVPIN_PAGE_URL: ${{ vars.REVPIN_PAGE_URL }}
+        # Add --request-reviews to have GitHub ask those whose turn it is.
         run: revpin sync --site page/review.html
       - name: Keep the review page
         if: ${{ !cancelled() && github.event_name != 'push' }}

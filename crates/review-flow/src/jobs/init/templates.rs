@@ -6,7 +6,7 @@ use crate::jobs::sync::MARKER;
 /// The workflow that does nothing but wake the other.
 pub(super) const WAKE: &str = include_str!("revpin-wake.yml");
 
-pub(super) fn policy(folios: &[String], is_solo: bool) -> String {
+pub(super) fn policy(folios: &[String], is_solo: bool, has_owners: bool) -> String {
     // A JSON list of strings is also TOML's.
     let folios = match folios {
         [] => "# folios = [\"folio\"]      # directories that are read as folios".to_owned(),
@@ -17,7 +17,13 @@ pub(super) fn policy(folios: &[String], is_solo: bool) -> String {
     } else {
         "# verdicts = true         # every changed block needs one"
     };
-    fill(include_str!("policy.toml"), &[("FOLIOS", &folios), ("VERDICTS", verdicts)])
+    // Someone who works alone is the owner, and could never be covered.
+    let owners =
+        if has_owners && !is_solo { "codeowners = true   " } else { "# codeowners = false" };
+    fill(
+        include_str!("policy.toml"),
+        &[("FOLIOS", &folios), ("VERDICTS", verdicts), ("OWNERS", owners)],
+    )
 }
 
 pub(super) fn sync_workflow(source: &ProgramSource, default_branch: &str) -> String {

@@ -22,6 +22,7 @@ impl Check<'_> {
                 record.is_some_and(|record| !record.status().is_final())
             }
             Tag::Verdict(verdict) => self.is_last_word(said, verdict, &comments[position + 1..]),
+            Tag::Override(_) => self.report.overridden().is_some() && said.edit().is_none(),
             // A decision is checked against the comments' statuses instead.
             _ => false,
         };

@@ -2,8 +2,12 @@
 
 mod again;
 mod decision;
+mod overriding;
 mod reading;
 
+use std::collections::BTreeSet;
+
+pub use overriding::OverrideJob;
 use review_forge::{Forge, LONGEST_COMMENT};
 use review_model::tag::{MARKER, Tag};
 use review_model::{Hash, Kind, Label, Login, Move, Outcome, ReviewCommentId, Role};
@@ -102,6 +106,15 @@ struct Check<'a> {
     viewer: Option<&'a Login>,
 }
 
+/// What every job that posts tags is given.
+struct Posting<F> {
+    source: OnForge<F>,
+    settings: Settings,
+    role: Role,
+    at: Option<String>,
+    dry_run: bool,
+}
+
 impl<F: AsRef<dyn Forge>> PostJob<F> {
     /// The tags, in the order in which they are posted.
     pub async fn run(
@@ -109,21 +122,59 @@ impl<F: AsRef<dyn Forge>> PostJob<F> {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Vec<Posted>, FlowError> {
-        let forge = self.source.forge();
-        let mut loaded = self.source.load(workspace, &self.settings, warnings).await?;
+        let Self { source, settings, remark, role, at, dry_run } = self;
+        let named = match &remark {
+            Remark::Comment { label, .. } => std::slice::from_ref(label),
+            Remark::Verdict { labels, .. } => labels,
+            Remark::Decision { .. } => &[],
+        };
+        let tags = |check: &Check<'_>, warnings: &mut Warnings| match &remark {
+            Remark::Comment { label, kind, text } => Ok(vec![check.comment(label, *kind, text)?]),
+            Remark::Verdict { labels, opinion } => check.verdicts(labels, opinion, warnings),
+            Remark::Decision { ids, action, outcome, reason } => {
+                check.decisions(ids, *action, *outcome, reason, warnings)
+            }
+        };
+        Posting { source, settings, role, at, dry_run }.run(named, tags, workspace, warnings).await
+    }
+}
+
+impl<F: AsRef<dyn Forge>> Posting<F> {
+    /// Posts what `tags` makes, which may be about the blocks `named`.
+    async fn run(
+        self,
+        named: &[Label],
+        tags: impl FnOnce(&Check<'_>, &mut Warnings) -> Result<Vec<Tag>, FlowError>,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Posted>, FlowError> {
+        let (forge, settings) = (self.source.forge(), &self.settings);
+        let mut loaded = self.source.load(workspace, settings, warnings).await?;
         let viewer = forge.viewer().await;
         if let Some(viewer) = &viewer {
+            loaded.look_up_teams(forge, &BTreeSet::new(), true, warnings).await;
             loaded.look_up_too(forge, viewer).await;
         }
-        let tags = self.tags(&loaded, workspace, viewer.as_ref(), warnings)?;
+        let ready = {
+            let (loaded, quiet) = (&loaded, &mut Warnings::default());
+            let versions = &settings.versions(loaded, named.iter().cloned(), quiet)?;
+            let report = &settings.judge(loaded, versions, None, quiet);
+            let (role, at, viewer) = (&self.role, self.at.as_deref(), viewer.as_ref());
+            let check = Check { report, role, at, loaded, versions, workspace, viewer };
+            let ready = tags(&check, warnings)?.into_iter().map(|tag| check.ready(tag));
+            ready.collect::<Result<_, _>>()?
+        };
+        self.post(ready, &loaded).await
+    }
 
+    async fn post(&self, tags: Vec<Ready>, loaded: &Loaded) -> Result<Vec<Posted>, FlowError> {
         (self.source.progress)("Posting");
         let (mut results, known) = (Vec::new(), loaded.conversation.ids());
         for Ready { tag, body, found_at } in tags {
             let (url, posted) = match found_at {
                 _ if self.dry_run => (None, false),
                 Some(url) => (Some(url), false),
-                None => match forge.post_once(&loaded.pull, &body, &known).await {
+                None => match self.source.forge().post_once(&loaded.pull, &body, &known).await {
                     Ok(comment) => (Some(comment.url().to_owned()), true),
                     Err(cause) if results.is_empty() => return Err(cause.into()),
                     Err(cause) => return Err(FlowError::PartlyPosted(cause)),
@@ -133,39 +184,12 @@ impl<F: AsRef<dyn Forge>> PostJob<F> {
         }
         Ok(results)
     }
+}
 
-    fn tags(
-        &self,
-        loaded: &Loaded,
-        workspace: &Workspace,
-        viewer: Option<&Login>,
-        warnings: &mut Warnings,
-    ) -> Result<Vec<Ready>, FlowError> {
-        let named = match &self.remark {
-            Remark::Comment { label, .. } => std::slice::from_ref(label),
-            Remark::Verdict { labels, .. } => labels,
-            Remark::Decision { .. } => &[],
-        };
-        let versions =
-            self.settings.versions(loaded, named.iter().cloned(), &mut Warnings::default())?;
-        let report = &self.settings.judge(loaded, &versions, None, &mut Warnings::default());
-        let (role, at) = (&self.role, self.at.as_deref());
-        let check = Check { report, role, at, loaded, versions: &versions, workspace, viewer };
-        let tags = match &self.remark {
-            Remark::Comment { label, kind, text } => vec![check.comment(label, *kind, text)?],
-            Remark::Verdict { labels, opinion } => check.verdicts(labels, opinion, warnings)?,
-            Remark::Decision { ids, action, outcome, reason } => {
-                check.decisions(ids, *action, *outcome, reason, warnings)?
-            }
-        };
-        let ready = |tag: Tag| {
-            with_marker(&tag).map(|body| Ready {
-                found_at: check.still_in_effect(&tag, &body),
-                tag,
-                body,
-            })
-        };
-        tags.into_iter().map(ready).collect()
+impl Check<'_> {
+    fn ready(&self, tag: Tag) -> Result<Ready, FlowError> {
+        let body = with_marker(&tag)?;
+        Ok(Ready { found_at: self.still_in_effect(&tag, &body), tag, body })
     }
 }
 

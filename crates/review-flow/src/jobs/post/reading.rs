@@ -12,12 +12,17 @@ use crate::reading::workspace::to_commit;
 use crate::{FlowError, Warnings};
 
 impl Check<'_> {
-    /// A remark covers nothing, so without a checkout of the pull request it is on the head.
-    pub(super) fn comment(&self, typed: &Label, kind: Kind, text: &str) -> Result<Tag, FlowError> {
-        let earlier = match self.commit_read() {
+    /// The commit that the user has before them, unless it is the head. What covers nothing is on
+    /// the head when there is no checkout of the pull request.
+    pub(super) fn earlier_commit(&self) -> Result<Option<Arc<Snapshot>>, FlowError> {
+        Ok(match self.commit_read() {
             Err(_) if self.at.is_none() => None,
             read => Some(read?).filter(|read| read.commit() != self.versions.head().commit()),
-        };
+        })
+    }
+
+    pub(super) fn comment(&self, typed: &Label, kind: Kind, text: &str) -> Result<Tag, FlowError> {
+        let earlier = self.earlier_commit()?;
         let read = earlier.as_deref().unwrap_or(self.versions.head());
         let label = read.resolve(typed).map_err(|fault| unknown(read, typed, &fault))?;
         let at = earlier.as_ref().and_then(|earlier| earlier.commit().as_prefix());

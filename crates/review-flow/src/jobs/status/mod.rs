@@ -107,6 +107,7 @@ impl Settings {
         case.proposed = loaded.proposed.clone();
         case.rendered = rendered.as_ref();
         case.past = Some(versions);
+        case.pushes = loaded.pushes.as_deref();
         case.is_offline = loaded.timeline.is_none();
         case.limits = loaded.limits.clone();
         let doubt = versions.doubt_about_merge_base();

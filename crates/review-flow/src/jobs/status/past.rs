@@ -185,9 +185,13 @@ impl History for Versions<'_> {
 
 impl Past for Versions<'_> {
     fn carries(&self, pin: &Pin, then: &Label, today: &Change) -> bool {
+        self.carries_to(pin, then, self.head().commit(), today)
+    }
+
+    fn carries_to(&self, pin: &Pin, then: &Label, commit: &Commit, later: &Change) -> bool {
         let read = self.change_read(pin, then).map(|(stage, read)| self.texts_of(&stage, &read));
-        match (read, self.texts_of(&self.now, today)) {
-            (Some([Some(old_base), Some(read)]), [Some(new_base), Some(result)]) => {
+        match (read, self.stage(commit).map(|stage| self.texts_of(&stage, later))) {
+            (Some([Some(old_base), Some(read)]), Ok([Some(new_base), Some(result)])) => {
                 old_base.replays(&read, &new_base, &result)
             }
             _ => false,
@@ -208,6 +212,11 @@ impl Past for Versions<'_> {
             None => Text::default(),
         };
         Some(read.diff(&now))
+    }
+
+    fn whole_diff(&self, today: &Change) -> Option<String> {
+        let [base, head] = self.texts_of(&self.now, today).map(Option::unwrap_or_default);
+        Some(base.diff(&head))
     }
 
     fn commit_reviewed(&self, review: &Review, _: &Commit) -> Result<Option<Commit>, String> {

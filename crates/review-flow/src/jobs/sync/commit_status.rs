@@ -66,7 +66,7 @@ impl<F: AsRef<dyn Forge>> SyncJob<'_, F> {
     fn answer_of(&self, pull: &Pull, judged: Result<&Report, &str>) -> Answer {
         let (state, why) = match judged {
             Err(cause) => (CommitState::Error, format!("Not judged: {cause}")),
-            Ok(report) if report.is_covered() => {
+            Ok(report) if report.may_merge() => {
                 (CommitState::Success, self.wording.headline(report))
             }
             Ok(report) if report.limits().gaps.is_empty() => {

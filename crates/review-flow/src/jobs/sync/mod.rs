@@ -6,11 +6,13 @@
 mod commit_status;
 mod page;
 mod record;
+mod requests;
 mod summary;
 
 use std::collections::HashMap;
 
 pub use page::page_directory;
+pub use requests::SyncedAndAsked;
 use review_coverage::Report;
 use review_forge::{CommitStatus, Event, Forge, Pull};
 use review_model::{Commit, Login, PullNumber};
@@ -124,6 +126,11 @@ struct Run<'a, F> {
     poster: Option<Login>,
     /// Stands in where the token may set a status and not read it back.
     last_set: HashMap<Commit, CommitStatus>,
+    requests_reviews: bool,
+    /// Who this run has asked for a review.
+    requested: Vec<Login>,
+    /// Who need not be asked again, each with the head.
+    asked: Vec<(Commit, Login)>,
 }
 
 /// A pull request, and what the gate makes of it.
@@ -139,6 +146,17 @@ impl<F: AsRef<dyn Forge>> SyncJob<'_, F> {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Vec<Synced>, FlowError> {
+        let results = self.run_and_ask(false, workspace, warnings).await?;
+        Ok(results.into_iter().map(|result| result.synced).collect())
+    }
+
+    /// The same. If it `requests_reviews`, it also asks the fewest people who could open the gate.
+    pub async fn run_and_ask(
+        self,
+        requests_reviews: bool,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<SyncedAndAsked>, FlowError> {
         (self.source.progress)("Finding the pull request");
         let numbers = match self.source.numbers(workspace).await {
             Ok(numbers) => numbers,
@@ -153,6 +171,9 @@ impl<F: AsRef<dyn Forge>> SyncJob<'_, F> {
                 has_news: false,
                 poster: None,
                 last_set: HashMap::new(),
+                requests_reviews,
+                requested: Vec::new(),
+                asked: Vec::new(),
             };
             results.extend(run.until_settled(number, warnings).await?);
         }
@@ -177,7 +198,7 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
         mut self,
         number: PullNumber,
         warnings: &mut Warnings,
-    ) -> Result<Option<Synced>, FlowError> {
+    ) -> Result<Option<SyncedAndAsked>, FlowError> {
         let job = self.job;
         let mut round = 0;
         loop {
@@ -195,7 +216,7 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
                 }
                 judged => judged.map_err(|error| error.to_string()),
             };
-            self.write(&pull, judged.as_ref().map_err(String::as_str)).await;
+            self.write(&pull, judged.as_ref().map_err(String::as_str), warnings).await;
             if self.has_news && !job.dry_run {
                 if round < MOST_ROUNDS {
                     continue;
@@ -205,12 +226,13 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
             let dossier = judged.as_ref().ok().and_then(|judged| self.show(&pull, &judged.loaded));
             let error = judged.as_ref().err().cloned();
             let report = judged.ok().map(|judged| judged.report);
-            return Ok(Some(Synced { report, error, sync: self.writes, dossier }));
+            let synced = Synced { report, error, sync: self.writes, dossier };
+            return Ok(Some(SyncedAndAsked { synced, requested: self.requested }));
         }
     }
 
     /// One round. A step that fails does not stop the others.
-    async fn write(&mut self, pull: &Pull, judged: Result<&Judged, &str>) {
+    async fn write(&mut self, pull: &Pull, judged: Result<&Judged, &str>, warnings: &mut Warnings) {
         (self.job.source.progress)("Writing");
         self.has_news = false;
         let (report, loaded) =
@@ -219,13 +241,16 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
         self.writes.failures = gaps.map(|gap| format!("not known: {gap}")).collect();
 
         let mut cautions = judged.map_or(Vec::new(), |judged| self.cautions(judged));
-        match judged.map(|judged| self.record(pull, judged)) {
-            Ok(Ok(record::Outcome::Overtaken)) => return,
-            Ok(Err(error)) => {
+        match judged.map(|judged| (self.record(pull, judged), judged)) {
+            Ok((Ok(record::Outcome::Overtaken), _)) => return,
+            Ok((Ok(record::Outcome::Stored), judged)) if self.requests_reviews => {
+                self.request_reviews(pull, judged, warnings).await;
+            }
+            Ok((Err(error), _)) => {
                 self.writes.failures.push(error.to_string());
                 cautions.push("the record could not be stored, so a comment that is deleted now is lost; the run's log says why".to_owned());
             }
-            Ok(Ok(record::Outcome::Stored)) | Err(_) => {}
+            Ok((Ok(record::Outcome::Stored), _)) | Err(_) => {}
         }
         let body = self.body(&pull.id, report, &cautions);
         if let Err(error) =

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use review_coverage::{Policy, Report};
 use review_forge::{Forge, Pull};
 use review_kg::Stored;
-use review_model::{Comment, Records, ReviewComment, Sighting, Timeline};
+use review_model::{Comment, Place, Records, ReviewComment, Sighting, Timeline};
 
 use super::{Judged, Run, summary};
 use crate::FlowError;
@@ -29,7 +30,8 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
         let name = &store.branch.name;
         self.writes.branch = Some(name.clone());
         check_apart(name, pull)?;
-        let wanted = to_keep(pull, judged, timeline);
+        let mut wanted = to_keep(pull, judged, timeline);
+        self.asked.iter().for_each(|(head, login)| wanted.journal.note_asked(head, login));
         let saved = if self.job.dry_run {
             Saved::Files(store.files_for(&wanted).len())
         } else {
@@ -69,9 +71,21 @@ fn to_keep(pull: &Pull, Judged { loaded, report }: &Judged, timeline: &Timeline)
             (timeline.course.retargetings.len(), said.map(Comment::id).max());
         journal.note_head(sighting);
     }
+    report.overridden().inspect(|standing| journal.note_override(standing));
+    if !loaded.has_ended {
+        journal.note_owners(owners_to_keep(&loaded.policy, report));
+    }
     Stored {
         records: Records::new(comments, report.records().verdicts().to_vec()),
         approvals: report.approvals().to_vec(),
         journal,
     }
+}
+
+/// Enough of `CODEOWNERS` to judge the pull request by once it has ended.
+fn owners_to_keep(policy: &Policy, report: &Report) -> Option<(String, String)> {
+    let places = report.blocks().iter().flat_map(|it| [it.change().base(), it.change().head()]);
+    let owners =
+        Some(policy.owners()).filter(|it| policy.needs_owners() && !it.path().is_empty())?;
+    Some((owners.path().to_owned(), owners.excerpt(places.flatten().flat_map(Place::files))))
 }

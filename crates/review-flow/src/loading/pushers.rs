@@ -1,0 +1,76 @@
+//! Finding out who pushed: from the forge's own log, and failing that from the commits.
+
+use review_forge::{Forge, Pull};
+use review_model::{Commit, Commits, Course, Login, Push, Pushed};
+
+use super::{Loaded, OnForge};
+use crate::reading::workspace::to_commit;
+
+impl<F: AsRef<dyn Forge>> OnForge<F> {
+    /// Joins the pushes that were `listed` now to those on record, and records them.
+    pub(super) async fn pushers(
+        &self,
+        pull: &Pull,
+        listed: &[(Push, Option<Login>)],
+        course: &Course,
+        loaded: &mut Loaded,
+    ) -> Vec<Pushed> {
+        let head = loaded.head.commit_id().map(to_commit);
+        let told =
+            up_to(head.as_ref(), joined(loaded.stored.journal.pushes(), of_this_branch(listed)));
+        loaded.stored.journal.note_pushes(told.clone());
+
+        let (base, workspace) = (loaded.base.commit_id().map(to_commit), &loaded.workspace);
+        let is_in_base = |commit| base.as_ref().is_some_and(|base| workspace.reaches(base, commit));
+        let last_untold = match told.first().map(|first| &first.before) {
+            Some(Some(before)) if !is_in_base(before) => before,
+            Some(_) => return told,
+            None => &pull.head_commit,
+        };
+        let commits = self.forge().attributed_commits(&pull.id).await.unwrap_or_else(|error| {
+            loaded.limits.gaps.push(format!("who pushed: {error}"));
+            Ok(Vec::new())
+        });
+        let mut commits = commits.unwrap_or_default();
+        commits.retain(|commit| workspace.reaches(last_untold, &commit.after));
+        // With no commits before them, these would pass for an account of all that led to them.
+        let forced = course.force_pushers.iter().filter(|_| !commits.is_empty());
+        let forced =
+            forced.filter(|forced| !told.contains(forced)).cloned().map(Pushed::attributed);
+        [Vec::from_iter(forced), commits, told].concat()
+    }
+}
+
+/// A name may have been another branch's before. One that was deleted and restored is the same branch.
+fn of_this_branch(listed: &[(Push, Option<Login>)]) -> Vec<Pushed> {
+    let mut pushes: Vec<Pushed> = Vec::new();
+    for (Push { before, after, .. }, by) in listed {
+        let Some(after) = after else { continue };
+        if before.is_none() {
+            if pushes.last().is_some_and(|last| last.after == *after) {
+                continue;
+            }
+            pushes.clear();
+        }
+        pushes.push(Pushed::new(by.clone(), before.clone(), after.clone()));
+    }
+    if pushes.iter().any(|push| push.by.is_some()) { pushes } else { Vec::new() }
+}
+
+/// The forge may have forgotten the oldest pushes, or by now all.
+fn joined(recorded: &[Pushed], listed: Vec<Pushed>) -> Vec<Pushed> {
+    let is_first = |push: &Pushed| {
+        listed
+            .first()
+            .is_some_and(|first| (&first.before, &first.after) == (&push.before, &push.after))
+    };
+    let forgotten = recorded.iter().take_while(|push| !is_first(push)).cloned();
+    [Vec::from_iter(forgotten), listed].concat()
+}
+
+/// A push may arrive while the pull request is read.
+fn up_to(head: Option<&Commit>, mut pushes: Vec<Pushed>) -> Vec<Pushed> {
+    let last = pushes.iter().rposition(|push| Some(&push.after) == head);
+    pushes.truncate(last.map_or(pushes.len(), |last| last + 1));
+    pushes
+}
