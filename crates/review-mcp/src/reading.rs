@@ -31,6 +31,7 @@ impl Session<'_> {
         let answer = json!({
             "pr": report.pull().number(),
             "covered": report.is_covered(),
+            "override": report.overridden(),
             "why": words::why(&report),
             "progress": words::progress(&report),
             "waitingFor": words::waiting_for(&report),

@@ -3,7 +3,7 @@
 use review_coverage::Report;
 use review_flow::Dossier;
 use review_model::{Login, Thread, Timestamp, tag};
-use review_report::words;
+use review_report::{lists, words};
 use serde::Serialize;
 
 use crate::{ChangesetText, shell};
@@ -67,8 +67,11 @@ fn data(
         waiting_for: words::waiting_for(report),
         progress: words::reviewers(report),
     });
-    for (index, block) in report.blocks().iter().enumerate().filter(|(_, it)| it.is_reverted()) {
-        status["blocks"][index]["about"] = words::block(block).into();
+    for (index, block) in report.blocks().iter().enumerate() {
+        if block.is_reverted() {
+            status["blocks"][index]["about"] = words::block(block).into();
+        }
+        status["blocks"][index]["wants"] = lists::wants(block).collect();
     }
     left_out_of_status.iter().for_each(|key| status[key] = serde_json::Value::Null);
     let discussion = Discussion {

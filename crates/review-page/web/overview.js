@@ -29,7 +29,8 @@ function showGate(review) {
   const gate = status ?? review.files['coverage.json'];
   const holds = HOLDS.filter(([fact]) => gate?.facts[fact]).map(([fact, noun, state]) => `${count(Number(gate?.facts[fact]), noun)} ${state}`);
   const isCovered = status?.covered ?? holds.length === 0;
-  const [sign, answer, tone] = !gate ? ['?', 'Not known', 'plain'] : isCovered ? ['✓', 'Covered', 'good'] : ['✕', 'Not covered', 'bad'];
+  const uncovered = status?.override ? ['!', 'Overridden', 'warn'] : ['✕', 'Not covered', 'bad'];
+  const [sign, answer, tone] = !gate ? ['?', 'Not known', 'plain'] : isCovered ? ['✓', 'Covered', 'good'] : uncovered;
   const why = !gate ? message('`status.json` and `coverage.json` are both missing, so the gate has no answer here.') : isCovered ? 'Nothing holds the gate.' : holds.join(', ');
   byId('gate').className = review.isOutOfDate ? 'warn' : tone;
   append(byId('gate'),
@@ -46,11 +47,13 @@ function showGate(review) {
 }
 
 /** Those that belong to no block. @type {(status: Status) => Child} */
-function otherHolds({ gaps = [], changeRequests = [], turn }) {
+function otherHolds({ gaps = [], changeRequests = [], notes = [], override, turn }) {
   const lines = [
+    ...(override ? [[`${override.by} `, link('let this commit through', override.url), `: ${override.reason}`]] : []),
     ...changeRequests.map(({ reviewer, url, label }) => [`${reviewer} `, link('requests changes', url), label && ` to ${label}`]),
     ...gaps.map((gap) => message(`Not known: ${gap}`)),
-    ...(turn?.nobody ?? []).map((why) => message(`Nobody can open the gate, since ${why} in revpin.toml.`)),
+    ...(turn?.nobody ?? []).map((why) => message(`Nobody can open the gate, since ${why}.`)),
+    ...notes.map((note) => message(`Note that ${note}.`)),
   ];
   return lines.length > 0 && element('ul', {}, lines.map((line) => element('li', {}, line)));
 }

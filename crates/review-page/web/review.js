@@ -4,6 +4,7 @@
 const STATES = {
   reviewed: { sign: '✓', word: 'Read', tone: 'good' },
   waived: { sign: '–', word: 'Waived, not read', tone: 'warn' },
+  exempt: { sign: '–', word: 'Exempt, not read', tone: 'plain' },
   unreviewed: { sign: '○', word: 'Unread', tone: 'plain' },
   stale: { sign: '↻', word: 'Edited since read', tone: 'warn' },
   reverted: { sign: '↩', word: 'Reverted since read', tone: 'warn' },
@@ -99,9 +100,11 @@ function standingOf(files, item, records, judged) {
     const newer = compared.filter((verdict) => !known.has(verdict.id) && stands(verdict) && item.change?.change !== 'removed');
     const reasonOf = (/** @type {Verdict} */ verdict) => records.find((record) => record.id === verdict.id)?.reason;
     const verdicts = [...judged.verdicts.map((verdict) => ({ reason: reasonOf(verdict), ...verdict })), ...newer];
-    const needs = (judged.needs ?? []).map(({ role, missing }) => `${missing} more of ${role}`);
-    if (judged.needsWriter) needs.push('a person with write permission, as it is part of the gate’s own rules');
-    const state = judged.waived ? 'waived' : judged.reverted && judged.state === 'stale' ? 'reverted' : judged.state;
+    const needs = judged.wants?.map((want) => want.replace(/^needs /, '')) ?? [
+      ...(judged.needs ?? []).map(({ role, missing }) => `${missing} more of ${role}`),
+      ...(judged.needsWriter ? ['a person with write permission'] : []),
+    ];
+    const state = judged.exempt ? 'exempt' : judged.waived ? 'waived' : judged.reverted && judged.state === 'stale' ? 'reverted' : judged.state;
     return { state, needs, verdicts, seen: judged.seen ?? [], isReverted: judged.reverted };
   }
   // The folio bins take no verdict on a removal.

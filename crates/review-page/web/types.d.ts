@@ -52,7 +52,9 @@ interface Thread { id: string; label: string; line: number | null; outdated: boo
 /** A block as it compares with what someone saw in a review that covers nothing. */
 interface Seen { reviewer: string; commit: string; edited: boolean }
 interface JudgedBlock extends Change {
-  state: string; uncovered: boolean; waived?: boolean; reverted?: boolean;
+  state: string; uncovered: boolean; waived?: boolean; reverted?: boolean; exempt?: boolean;
+  /** Whose verdicts it lacks, in words. Only `revpin page` writes them. */
+  wants?: string[];
   /** What happened to a reverted block, in words. */
   about?: string;
   needs?: { role: string; missing: number }[]; needsWriter?: boolean; verdicts: Verdict[]; seen?: Seen[];
@@ -65,7 +67,8 @@ interface Gate {
 interface Coverage extends Gate { uncovered: string[]; changed: string[] }
 interface Status extends Gate {
   covered: boolean; repo: string; pr: number; author: string | null; generatedAt?: string; waitingFor?: string | null;
-  gaps: string[]; skipped: string[]; turn: { nobody: string[] };
+  gaps: string[]; skipped: string[]; notes?: string[]; turn: { nobody: string[] };
+  override?: { by: string; reason: string; url: string };
   /** A sentence for each reviewer. */
   progress?: string[];
   blocks: JudgedBlock[];

@@ -192,7 +192,8 @@ pub fn about_block(block: &BlockReport) -> String {
     parts.join("; ")
 }
 
-fn wants(block: &BlockReport) -> impl Iterator<Item = String> {
+/// Whose verdicts a block lacks, besides anyone's. Each starts with "needs".
+pub fn wants(block: &BlockReport) -> impl Iterator<Item = String> {
     let roles =
         block.needs().iter().map(|need| format!("needs {} more of {}", need.missing, need.role));
     let writer = "needs a person with write permission, as it is part of the gate's own rules";

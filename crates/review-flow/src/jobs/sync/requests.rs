@@ -9,7 +9,7 @@ use crate::Warnings;
 
 /// What `sync` did about one pull request, when it may also ask for reviews.
 #[derive(Serialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(rename = "Synced"))]
 #[non_exhaustive]
 pub struct SyncedAndAsked {
     /// The status, and what was written.
