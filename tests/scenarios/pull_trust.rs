@@ -24,17 +24,12 @@ async fn a_verdict_that_does_not_count_says_what_would_admit_it() {
         (
             "stranger",
             "",
-            "`trusted = [\\\"stranger\\\"]` under `[roles]`",
-            "[roles]\ntrusted = ['@Stranger']",
+            r#"`trusted = { members = [\"stranger\"], paths = [\"guide.md\"] }` under `[roles]`"#,
+            "[roles]\ntrusted = { members = ['@Stranger'], paths = ['guide.md'] }",
         ),
         ("author", "", "`self_review = true`", "[gate]\nself_review = true"),
         ("ana", "\nrole: sme", "ana is not in the role `sme`", "[roles]\nsme = ['ana']"),
-        (
-            "helper[bot]",
-            "",
-            "`trusted = [\\\"helper[bot]\\\"]`",
-            "[roles]\ntrusted = ['helper[bot]']",
-        ),
+        ("helper[bot]", "", r#"members = [\"helper[bot]\"]"#, "[roles]\ntrusted = ['helper[bot]']"),
     ] {
         let world = World::with_base(&[("revpin.toml", roles)]).await;
         world.github.state().writers.push("helper[bot]".into());

@@ -66,6 +66,21 @@ impl World {
         head
     }
 
+    /// The same, as someone other than the author.
+    pub(crate) fn push_as(&self, login: &str) -> String {
+        self.github.state().pusher = Some(login.to_owned());
+        let head = self.push();
+        self.github.state().pusher = None;
+        head
+    }
+
+    /// The lines of the requests that were made while `run` ran.
+    pub(crate) fn requests_of<T>(&self, run: impl FnOnce() -> T) -> Vec<String> {
+        let before = self.github.requests().len();
+        run();
+        self.github.requests().into_iter().skip(before).map(|request| request.line).collect()
+    }
+
     /// Lets someone else commit `edit` to `branch` on GitHub.
     pub(crate) fn on_branch(&self, branch: &str, edit: impl FnOnce()) {
         self.git(&format!("switch --quiet {branch}"));

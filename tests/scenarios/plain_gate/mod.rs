@@ -1,6 +1,7 @@
 //! Over random histories, the real binary never opens where a plain model of the rule stays shut.
 
 mod model;
+mod rules;
 mod stage;
 
 use proptest::collection::vec;
@@ -9,6 +10,7 @@ use proptest::sample::select;
 use serde_json::Value;
 
 use model::{BLOCKS, Model};
+use rules::Rules;
 use stage::Stage;
 
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +69,16 @@ enum Event {
         who: &'static str,
     },
     Sync,
+    /// The next pushes are this person's.
+    TakeOver {
+        by: &'static str,
+    },
+    Fault {
+        by: &'static str,
+    },
+    Override {
+        by: &'static str,
+    },
 }
 
 /// The first block of each file is never removed, so that the file stays.
@@ -142,6 +154,24 @@ fn any_history() -> impl Strategy<Value = Vec<Event>> {
         .prop_map(|(edits, verdict, rest)| [edits, vec![verdict], rest.concat()].concat())
 }
 
+/// A history in which the people of a team also push, raise defects and override.
+fn any_teamwork() -> impl Strategy<Value = Vec<Event>> {
+    let person = || select(&["ana", "ben", "kim", "author"][..]);
+    let reviewer = || select(&["ana", "ben", "kim"][..]);
+    let fixes_up = |(by, edit)| vec![Event::TakeOver { by }, edit, Event::Approve { by }];
+    let episode = prop_oneof![
+        8 => any_episode(),
+        4 => (reviewer(), any_edit()).prop_map(fixes_up),
+        2 => person().prop_map(|by| vec![Event::TakeOver { by }]),
+        4 => reviewer().prop_map(|by| vec![Event::Approve { by }]),
+        2 => (person(), 0..BLOCKS).prop_map(|(by, block)| vec![Event::Ok { by, block }]),
+        1 => reviewer().prop_map(|by| vec![Event::Fault { by }]),
+        2 => person().prop_map(|by| vec![Event::Override { by }]),
+    ];
+    (vec(any_edit(), 2..5), any_verdict(), vec(episode, 3..8))
+        .prop_map(|(edits, verdict, rest)| [edits, vec![verdict], rest.concat()].concat())
+}
+
 /// It compares block by block, since one unread block would otherwise hide a mistake about another.
 fn disagreement(model: &Model, status: &Value, was_retargeted: bool) -> Option<String> {
     let waits_for = |block: usize| {
@@ -157,6 +187,14 @@ fn disagreement(model: &Model, status: &Value, was_retargeted: bool) -> Option<S
         _ if model.is_held() != (status["facts"]["changesRequested"] != 0) => {
             Some("a request for changes is misjudged".to_owned())
         }
+        _ if !model.open_defects().contains(&status["facts"]["openDefects"].as_u64().unwrap()) => {
+            Some("a defect is misjudged".to_owned())
+        }
+        _ if status["override"].is_object()
+            != (model.is_overridden && status["covered"] == false) =>
+        {
+            Some("an override is misjudged".to_owned())
+        }
         (Some(block), _) => {
             Some(format!("nobody has read block {block}, and nothing waits for it"))
         }
@@ -167,11 +205,13 @@ fn disagreement(model: &Model, status: &Value, was_retargeted: bool) -> Option<S
     }
 }
 
-async fn replay(events: &[Event]) -> Result<(), TestCaseError> {
-    let (mut stage, mut was_retargeted) = (Stage::new().await, false);
+async fn replay(rules: Rules, events: &[Event]) -> Result<(), TestCaseError> {
+    let (mut stage, mut was_retargeted) = (Stage::new(rules).await, false);
     for (step, event) in events.iter().enumerate() {
         stage.play(*event);
-        was_retargeted |= matches!(event, Event::Retarget { .. });
+        // What the old base did is then put down to whoever pushed it into the branch.
+        was_retargeted |= matches!(event, Event::Retarget { .. })
+            || (rules.two_people && matches!(event, Event::BaseRewinds));
         if !stage.model.said.is_empty() {
             let status = stage.world.status();
             let found = disagreement(&stage.model, &status, was_retargeted);
@@ -181,12 +221,20 @@ async fn replay(events: &[Event]) -> Result<(), TestCaseError> {
     Ok(())
 }
 
+fn runtime() -> tokio::runtime::Runtime {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap()
+}
+
 proptest! {
     #![proptest_config(review_testkit::seeded(32))]
 
     #[test]
     fn the_gate_never_opens_where_the_model_stays_shut(events in any_history()) {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        runtime.block_on(replay(&events))?;
+        runtime().block_on(replay(Rules::default(), &events))?;
+    }
+
+    #[test]
+    fn nor_does_it_under_the_rules_for_teams(rules in rules::any_rules(), events in any_teamwork()) {
+        runtime().block_on(replay(rules, &events))?;
     }
 }

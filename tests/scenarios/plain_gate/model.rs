@@ -1,5 +1,9 @@
 //! The gate's rule, written the slow and obvious way, and the exceptions that the manual lists.
 
+use std::ops::RangeInclusive;
+
+use super::rules::{ROBOT, Rules};
+
 /// Blocks 0 to 2 are the sections of one document, and 3 to 5 the functions of one program.
 pub(super) const BLOCKS: usize = 6;
 
@@ -80,9 +84,72 @@ pub(super) struct Model {
     pub(super) bases: Vec<Tree>,
     pub(super) said: Vec<Said>,
     pub(super) writers: Vec<&'static str>,
+    pub(super) rules: Rules,
+    /// Who made each push, and the pull request before and after it.
+    pub(super) pushes: Vec<(&'static str, [Pull; 2])>,
+    /// Who raised each, on the document, and how much had been `said` by then.
+    pub(super) defects: Vec<(&'static str, usize)>,
+    pub(super) is_overridden: bool,
 }
 
 impl Model {
+    fn counts(&self, person: &str, block: usize) -> bool {
+        self.writers.contains(&person)
+            || (person == "kim" && self.rules.limited_role && is_prose(block))
+    }
+
+    /// Those who have pushed the author's line of `block`, since it was last in neither tree.
+    fn editors(&self, block: usize) -> Vec<&'static str> {
+        let own = |tree: Tree| tree.texts[block].map(|text| text.own);
+        let lived = self
+            .pushes
+            .iter()
+            .rev()
+            .take_while(|(_, [_, after])| own(after.head).or(own(after.base)).is_some());
+        let edits = lived.filter(|(_, [before, after])| own(before.head) != own(after.head));
+        edits.map(|(by, _)| *by).collect()
+    }
+
+    /// Those who have pushed anything to `block` but a clean merge of the base's line.
+    fn possible_editors(&self, block: usize) -> Vec<&'static str> {
+        let touches = self.pushes.iter().filter(|(_, pulls)| {
+            let [before, after] = pulls.map(|pull| pull.change(block));
+            let is_update =
+                before.texts[0].zip(after.texts[0]).is_some_and(|(old, new)| old.own == new.own);
+            before != after && !(is_update && a_clean_merge_carries_a_verdict(before, after))
+        });
+        touches.map(|(by, _)| *by).collect()
+    }
+
+    fn suffice<'a>(
+        &self,
+        block: usize,
+        said: impl Iterator<Item = &'a Said>,
+        editors: &[&str],
+    ) -> bool {
+        let mut people = Vec::from_iter(said.map(|it| it.by).filter(|by| self.counts(by, block)));
+        people.sort_unstable();
+        people.dedup();
+        self.rules.are_met(block, &people, editors)
+    }
+
+    fn is_exempt(&self, block: usize) -> bool {
+        self.rules.exempt && !is_prose(block) && self.pushes.iter().all(|(by, _)| *by == ROBOT)
+    }
+
+    /// An approval that was dismissed has closed a defect only if a `sync` saw it first.
+    pub(super) fn open_defects(&self) -> RangeInclusive<u64> {
+        let open_despite = |words: &[Word]| {
+            let is_open = |&&(by, since): &&(&str, usize)| {
+                let closes = |said: &Said| said.by == by && words.contains(&said.word);
+                self.counts(by, 0)
+                    && !(self.rules.approve_resolves && self.said[since..].iter().any(closes))
+            };
+            self.defects.iter().filter(is_open).count() as u64
+        };
+        open_despite(&[Word::Approval, Word::Dismissed])..=open_despite(&[Word::Approval])
+    }
+
     /// What people who count have said and not taken back, oldest first.
     fn standing(&self) -> Vec<Said> {
         let stands = |&(index, said): &(usize, &Said)| {
@@ -90,7 +157,7 @@ impl Model {
                 (Word::Ok(_), _) | (_, Word::Ok(_)) | (Word::Approval, Word::Approval) => false,
                 _ => later.by == said.by,
             };
-            self.writers.contains(&said.by) && !self.said[index + 1..].iter().any(takes_it_back)
+            self.counts(said.by, 0) && !self.said[index + 1..].iter().any(takes_it_back)
         };
         self.said.iter().enumerate().filter(stands).map(|(_, said)| *said).collect()
     }
@@ -102,26 +169,34 @@ impl Model {
     /// Whether someone who counts has seen exactly today's change to `block`.
     pub(super) fn is_plainly_read(&self, block: usize) -> bool {
         let is_on_it = |said: &Said| said.of.change(block) == self.pull.change(block);
-        self.standing().iter().any(|said| said.covers(block) && is_on_it(said))
+        let standing = self.standing();
+        let said = standing.iter().filter(|said| said.covers(block) && is_on_it(said));
+        self.is_exempt(block) || self.suffice(block, said, &self.possible_editors(block))
     }
 
     /// Whether `block` is changed or reverted, and neither the rule nor an exception covers it.
     pub(super) fn is_unread(&self, block: usize) -> bool {
         let standing = self.standing();
-        if self.pull.changes(block) {
-            return !self.is_read_in(&standing, block);
+        if self.pull.changes(block) || self.is_exempt(block) {
+            return !self.is_exempt(block) && !self.is_read_in(&standing, block);
         }
         let was_covered = |said: &Said| {
             said.covers(block)
+                && said.by != "author"
+                && self.counts(said.by, block)
                 && said.of.changes(block)
                 && only_a_verdict_that_counts_makes_a_revert(said)
         };
         let Some(last) = standing.iter().rposition(was_covered) else { return false };
         let after = standing[last..].iter().filter(|said| !said.of.changes(block));
         let after: Vec<Said> = after.copied().collect();
-        !after.iter().any(|said| said.word == Word::Approval || said.word == Word::Ok(block))
+        let on_it =
+            after.iter().filter(|it| it.word == Word::Approval || it.word == Word::Ok(block));
+        let editors = self.editors(block);
+        let is_authors = !self.rules.two_people || editors.iter().all(|editor| *editor == "author");
+        !self.suffice(block, on_it, &editors)
             && !self.the_base_made_the_same_change(&standing[last], block)
-            && !self.all_the_rest_was_read_since(&after)
+            && !(is_authors && self.all_the_rest_was_read_since(&after))
     }
 
     fn is_read_in(&self, said: &[Said], block: usize) -> bool {
@@ -130,7 +205,8 @@ impl Model {
         };
         let today = essence(&self.pull);
         let is_todays = |read| read == today || a_clean_merge_carries_a_verdict(read, today);
-        said.iter().any(|said| said.covers(block) && is_todays(essence(&said.of)))
+        let said = said.iter().filter(|said| said.covers(block) && is_todays(essence(&said.of)));
+        self.suffice(block, said, &self.editors(block))
     }
 
     fn the_base_made_the_same_change(&self, said: &Said, block: usize) -> bool {

@@ -2,6 +2,7 @@
 
 use super::Event;
 use super::model::{BLOCKS, Model, Pull, Said, Text, Tree, Word, is_prose};
+use super::rules::{ROBOT, Rules};
 use crate::world::World;
 
 /// Each block has its own words, so that none is taken for another.
@@ -19,6 +20,7 @@ pub(super) struct Stage {
     pub(super) model: Model,
     base: String,
     root: String,
+    pusher: &'static str,
     /// A number that nothing has had yet.
     fresh: usize,
 }
@@ -40,18 +42,35 @@ fn written(block: usize, Text { own, bases, is_rewrapped }: Text) -> String {
 }
 
 impl Stage {
-    pub(super) async fn new() -> Self {
+    pub(super) async fn new(rules: Rules) -> Self {
         let texts = std::array::from_fn(|block| (block % 3 < 2).then(Text::default));
-        let (world, tree) = (World::new().await, Tree { texts, files: [0, 0] });
-        let (pull, writers) = (Pull { base: tree, head: tree }, vec!["ana", "ben"]);
-        let model = Model { pull, bases: vec![tree], said: Vec::new(), writers };
-        let mut stage = Self { world, model, base: "main".into(), root: String::new(), fresh: 10 };
+        let policy = rules.policy();
+        let files = [("revpin.toml", &*policy), ("CODEOWNERS", Rules::CODEOWNERS)];
+        let (world, tree) = (World::with_base(&files).await, Tree { texts, files: [0, 0] });
+        let (pull, writers) = (Pull { base: tree, head: tree }, vec!["ana", "ben", "author"]);
+        let pusher = if rules.exempt { ROBOT } else { "author" };
+        world.github.state().activity()[0]["actor"]["login"] = pusher.into();
+        world.github.state().teams.insert("acme/coders".into(), vec!["ben".into()]);
+        let (said, pushes, defects, is_overridden) = Default::default();
+        let model =
+            Model { pull, bases: vec![tree], said, writers, rules, pushes, defects, is_overridden };
+        let mut stage =
+            Self { world, model, base: "main".into(), root: String::new(), pusher, fresh: 10 };
         stage.move_base(true);
         stage.root = stage.world.git("rev-parse main");
         stage
     }
 
     pub(super) fn play(&mut self, event: Event) {
+        let head = |stage: &Self| stage.world.github.state().pulls[0].head.clone();
+        let (before, old_head, bases) = (self.model.pull, head(self), self.model.bases.len());
+        self.act(event);
+        let is_push = head(self) != old_head;
+        self.model.pushes.extend(is_push.then_some((self.pusher, [before, self.model.pull])));
+        self.model.is_overridden &= !is_push && self.model.bases.len() == bases;
+    }
+
+    fn act(&mut self, event: Event) {
         self.fresh += 1;
         let (fresh, Pull { base, head }) = (self.fresh, &mut self.model.pull);
         match event {
@@ -114,6 +133,19 @@ impl Stage {
             Event::LoseWrite { who } => {
                 world.github.state().writers.retain(|writer| writer != who);
                 return self.model.writers.retain(|writer| *writer != who);
+            }
+            Event::TakeOver { by } => return self.pusher = by,
+            Event::Fault { by } => {
+                world
+                    .github
+                    .comment(by, &format!("block: {}#part0\nkind: defect\n\nNo.", path(head, 0)));
+                return self.model.defects.push((by, self.model.said.len()));
+            }
+            Event::Override { by } => {
+                world
+                    .github
+                    .comment(by, &format!("override: now\nat: {}", world.git("rev-parse HEAD")));
+                return self.model.is_overridden |= by == "author" && self.model.rules.overriding;
             }
             Event::BaseRewinds => return self.rewind_base(),
             Event::Retarget { has_pull } => return self.retarget(has_pull),
@@ -189,6 +221,7 @@ impl Stage {
 
     fn push(&self) {
         self.world.commit(&format!("step {}", self.fresh));
+        self.world.github.state().pusher = Some(self.pusher.into());
         self.world.push();
     }
 }

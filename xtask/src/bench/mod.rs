@@ -3,6 +3,7 @@
 mod agents;
 mod folio;
 mod loading;
+mod owners;
 mod page;
 mod pull;
 mod repository;
@@ -46,6 +47,7 @@ const SUITES: &[Suite] = &[
         name: "repository",
         run: |directory| measure_all(&repository::prepare(directory)?, directory),
     },
+    Suite { name: "owners", run: |directory| measure_all(&owners::prepare(directory)?, directory) },
     Suite { name: "page", run: page::run },
     Suite { name: "agents", run: |_| agents::run() },
     Suite { name: "loading", run: |_| loading::run() },

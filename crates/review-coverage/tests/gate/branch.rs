@@ -198,12 +198,18 @@ impl History for Branch {
 }
 
 impl Past for Branch {
-    fn carries(&self, pin: &Pin, then: &Label, _: &Change) -> bool {
+    fn carries(&self, pin: &Pin, then: &Label, today: &Change) -> bool {
+        self.carries_to(pin, then, &self.head(), today)
+    }
+
+    fn carries_to(&self, pin: &Pin, then: &Label, commit: &Commit, _: &Change) -> bool {
         let own_edit = |push: &Push| {
             let (base, head) = (push.base.get(name(then))?, push.head.get(name(then))?);
             (base.mains == head.mains).then_some([base.own, head.own])
         };
-        self.at(pin.commit()).and_then(own_edit).is_some_and(|it| Some(it) == own_edit(self.last()))
+        self.at(pin.commit())
+            .and_then(own_edit)
+            .is_some_and(|it| Some(it) == self.at(commit).and_then(own_edit))
     }
 
     fn diff(&self, _: &Commit, _: &Label, _: &Change) -> Option<String> {

@@ -15,8 +15,13 @@
 //! | `ana approves`, `requests changes`, `comments`, `is dismissed` | A review on GitHub |
 //! | `ana oks a`, `objects a`, `waives a` | A verdict tag, perhaps `as` a role or `at` a commit |
 //! | `ana faults a`, `queries a`, `says resolved` | A defect, a question, a decision on the first comment |
-//! | `ana deletes it`, `rewrites it to …` | Something happens to the last comment |
+//! | `ana deletes it`, `touches it`, `rewrites it to …` | Something happens to the last comment |
 //! | `sync`, `lose c1`, `retarget`, `gap` | A record; a commit that cannot be fetched; an unknown former base; a missing answer |
+//! | `ana pushes edit a` | Any push, by someone other than pat. `anybody` is a pusher who is not known |
+//! | `pushes are attributed`, `pushes are unknown` | The forge tells only whose the commits are; nothing tells |
+//! | `owners` and lines with commas between | The base's `CODEOWNERS` |
+//! | `team acme/x is ana ben` | The forge's answer about a team |
+//! | `ana overrides`, perhaps `at` a commit | An override |
 //!
 //! After the blocks, an outcome lists what else holds, and whether anything is reported as
 //! `discounted` or `refused`.
@@ -29,13 +34,20 @@
 
 mod branch;
 mod story;
+mod teams;
 
+use review_coverage::Report;
 use story::{Story, outcome};
 
 #[track_caller]
 fn under(policy: &str, rows: &[(&str, &str)]) {
+    compare(policy, outcome, rows);
+}
+
+#[track_caller]
+fn compare(policy: &str, describe: fn(&Report) -> String, rows: &[(&str, &str)]) {
     let wrong = rows.iter().filter_map(|(history, expected)| {
-        let found = outcome(&Story::told(policy, history).judge());
+        let found = describe(&Story::told(policy, history).judge());
         (found != *expected)
             .then(|| format!("\n{history}\n  expected {expected}\n  found    {found}"))
     });

@@ -1,8 +1,10 @@
 //! Plays a line of history, and says in a line what the gate makes of it.
 
-use review_coverage::{BlockReport, BlockState, Case, Limits, People, Permission, Report};
+use review_coverage::{
+    BlockReport, BlockState, Case, CodeOwners, Limits, People, Permission, Report,
+};
 use review_model::{
-    Approval, Association, Comment, Conversation, Edit, History, Label, Login, PullRequest,
+    Approval, Association, Comment, Conversation, Edit, History, Label, Login, PullRequest, Pushed,
     Records, Rendered, Resolution, Review, ReviewState, Thread, ThreadAnchor,
 };
 
@@ -19,6 +21,7 @@ pub(crate) struct Story {
     stored: (Records, Vec<Approval>),
     limits: Limits,
     rendered: Option<Rendered>,
+    pushes: Option<Vec<Pushed>>,
 }
 
 fn login(name: &str) -> Login {
@@ -36,8 +39,18 @@ impl Story {
         }
         let (clock, comments, reviews, threads, stored, limits, rendered) = Default::default();
         let branch = Branch::new(policy.parse().unwrap());
-        let mut story =
-            Self { branch, people, clock, comments, reviews, threads, stored, limits, rendered };
+        let mut story = Self {
+            branch,
+            people,
+            clock,
+            comments,
+            reviews,
+            threads,
+            stored,
+            limits,
+            rendered,
+            pushes: Some(Vec::new()),
+        };
         for step in history.split("; ") {
             story.play(&Vec::from_iter(step.split(' ')));
         }
@@ -52,16 +65,39 @@ impl Story {
             }
             ["retarget"] => self.branch.retargeted_before = self.clock + 1,
             ["build"] => self.build(),
-            ["reset", "to", position] => self.branch.reset(number(position), self.clock + 1),
+            ["owners", ref words @ ..] => {
+                let owners = CodeOwners::new("CODEOWNERS", &words.join(" ").replace(", ", "\n"));
+                self.branch.policy = self.branch.policy.clone().with_owners(owners);
+            }
+            ["team", name, "is", ref members @ ..] => {
+                let members = members.iter().map(|member| login(member)).collect();
+                self.people.set_team(&name.parse().unwrap(), Ok(members));
+            }
+            ["pushes", "are", "unknown"] => self.pushes = None,
+            ["pushes", "are", "attributed"] => {
+                self.pushes.iter_mut().flatten().for_each(|push| push.attributed = true);
+            }
             ["gap"] => self.limits.gaps.push("something".to_owned()),
             ["lose", position] => self.branch.pushes[number(position)].is_lost = true,
-            ["edit" | "add" | "remove" | "undo" | "restore" | "move" | "main", ..] => {
-                self.push(words);
+            ["edit" | "add" | "remove" | "undo" | "restore" | "move" | "main" | "reset", ..] => {
+                self.push_as("pat", words);
             }
+            [who, "pushes", ref push @ ..] => self.push_as(who, push),
             [who, "loses", "write"] => self.people.set(&login(who), Permission::Read),
             [who, ref deed @ ..] => self.act(who, deed),
             [] => unreachable!(),
         }
+    }
+
+    fn push_as(&mut self, who: &str, words: &[&str]) {
+        let before = (self.branch.tip() > 0).then(|| self.branch.head());
+        match *words {
+            ["reset", "to", position] => self.branch.reset(number(position), self.clock + 1),
+            _ => self.push(words),
+        }
+        let pushed =
+            Pushed::new((who != "anybody").then(|| login(who)), before, self.branch.head());
+        self.pushes.iter_mut().for_each(|pushes| pushes.push(pushed.clone()));
     }
 
     fn push(&mut self, words: &[&str]) {
@@ -133,6 +169,14 @@ impl Story {
                 let last = last.unwrap();
                 (last.state, last.was_dismissed_by_push) =
                     (ReviewState::Dismissed, !how.is_empty());
+            }
+            ["overrides"] => {
+                let at = at.unwrap_or_else(|| self.branch.head());
+                let comment = self.say(who, &format!("override: the mill is down\nat: {at}"));
+                self.comments.push(comment);
+            }
+            ["touches", "it"] => {
+                self.rewrite(who, &format!("{} ", self.comments.last().unwrap().body()))
             }
             ["deletes", "it"] => _ = self.comments.pop(),
             ["rewrites", "it", "to", ref deed @ ..] => self.rewrite(who, &self.tag(deed)),
@@ -221,6 +265,7 @@ impl Story {
         (case.stored, case.approvals) = (self.stored.0.clone(), &self.stored.1);
         (case.threads, case.rendered) = (self.threads.clone(), self.rendered.as_ref());
         case.past = Some(&self.branch);
+        case.pushes = self.pushes.as_deref();
         case.limits = self.limits.clone();
         case.judge(&self.branch.policy).0
     }
@@ -252,11 +297,18 @@ pub(crate) fn outcome(report: &Report) -> String {
     ];
     let others = others.into_iter().filter(|(_, count)| *count > 0).map(|(it, _)| it.to_owned());
     let parts: Vec<_> = report.blocks().iter().map(state).chain(others).collect();
-    format!("{}: {}", if report.is_covered() { "open" } else { "shut" }, parts.join(", "))
+    let answer = match (report.is_covered(), report.may_merge()) {
+        (true, _) => "open",
+        (false, true) => "overridden",
+        (false, false) => "shut",
+    };
+    format!("{answer}: {}", parts.join(", "))
 }
 
 fn state(block: &BlockReport) -> String {
     let state = match block.state() {
+        _ if block.is_exempt() => "exempt",
+        _ if block.needs_second() => "alone",
         BlockState::Reviewed if block.is_waived() => "waived",
         BlockState::Reviewed => "read",
         BlockState::Unreviewed => "unread",
