@@ -69,11 +69,12 @@ async fn an_agent_never_gets_the_token_and_the_change_cannot_supply_the_agent() 
     court.judged(7, "Why?", answer("valid", 0.9, 1));
     let run = court.unaided("triage 7 --agent-command").arg("sh agent.sh");
     run.env("HEADER", "Bearer token-of-the-author")
+        .env("REVPIN_TEAMS_TOKEN", "token-of-the-teams")
         .env("OTHER", "kept")
         .ok()
         .prints(&["ACTIONABLE"]);
     let environment = &court.agent.calls()[0].environment;
-    assert!(environment.contains("OTHER=kept") && !environment.contains("token-of-the-author"));
+    assert!(environment.contains("OTHER=kept") && !environment.contains("token-of-the"));
 }
 
 #[tokio::test]

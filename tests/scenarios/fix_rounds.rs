@@ -140,7 +140,10 @@ async fn test_commands_come_from_the_flag_or_the_base_and_run_without_the_token(
     court.hook("pre-commit", "env > ../hook-env");
     let id = court.thread(7, "```suggestion\nTake 6 mg.\n```");
     let fix = |flags: &str| court.unaided(&format!("fix --threads {id} {flags}"));
-    fix("").exits(1).prints(&["1 failed, 2 passed"]);
+    fix("")
+        .env("REVPIN_TEAMS_TOKEN", "token-of-the-teams")
+        .exits(1)
+        .prints(&["1 failed, 2 passed"]);
     for file in ["../env", "../hook-env"] {
         assert!(court.read(file).contains("PATH=") && !court.read(file).contains("token-of"));
     }

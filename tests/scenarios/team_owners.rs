@@ -253,3 +253,10 @@ async fn init_turns_the_rules_on_and_owners_only_where_there_are_some() {
         assert_eq!(status["blocks"][1]["needsOwners"].is_array(), needs_owner);
     }
 }
+
+#[test]
+fn init_says_that_teams_need_a_token() {
+    let repository = Scratch::repository();
+    repository.write("CODEOWNERS", "* @acme/doctors\n");
+    repository.revpin("init").ok().says(&["REVPIN_TEAMS_TOKEN", "`[teams]`"]);
+}

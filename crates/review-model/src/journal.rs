@@ -109,9 +109,10 @@ impl Journal {
         self.owners.as_ref().map(|(path, text)| (path.as_str(), text.as_str()))
     }
 
-    /// Notes who is in `team`.
-    pub fn note_team(&mut self, team: &Team, members: Vec<Login>) {
-        self.teams.insert(team.clone(), members);
+    /// Notes who is in `team`, or that what was noted holds no longer.
+    pub fn note_team(&mut self, team: &Team, members: Option<Vec<Login>>) {
+        self.teams.remove(team);
+        self.teams.extend(members.map(|members| (team.clone(), members)));
     }
 
     /// Who was in each team that was ever looked up.

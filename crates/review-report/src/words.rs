@@ -184,7 +184,7 @@ fn last_seen(seen: &LastSeen, report: &Report) -> String {
 pub fn waiting_for(report: &Report) -> Option<String> {
     let turn = report.turn();
     let author = report.author().map_or("the author".to_owned(), ToString::to_string);
-    let readers = turn.readers.iter().map(reader);
+    let readers = turn.readers.iter().filter(|share| share.suggested.is_none()).map(reader);
     let is_reader = |login: &&Login| {
         turn.readers
             .iter()
@@ -206,7 +206,11 @@ fn all_of(mut names: Vec<String>) -> Option<String> {
 }
 
 fn reader(share: &Share) -> String {
-    share.login.as_ref().map_or("any reviewer".to_owned(), ToString::to_string)
+    match (&share.login, &share.suggested) {
+        (Some(login), _) => login.to_string(),
+        (None, Some(suggested)) => format!("{suggested} or any other reviewer"),
+        (None, None) => "any reviewer".to_owned(),
+    }
 }
 
 /// "2 blocks, 5 changed lines".

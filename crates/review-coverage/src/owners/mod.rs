@@ -103,6 +103,11 @@ impl CodeOwners {
         &self.faults
     }
 
+    /// Whether any owner is a team.
+    pub fn names_a_team(&self) -> bool {
+        self.rules.iter().flat_map(Rule::members).any(|member| member.team().is_some())
+    }
+
     /// Who owns the file at `path`.
     pub fn of(&self, path: &str) -> Ownership {
         let of_rule = |rule: &Rule| Ownership { owners: rule.names(), line: Some(rule.line) };

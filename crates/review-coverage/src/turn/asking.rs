@@ -89,6 +89,19 @@ impl<'a> Asking<'a> {
         }
     }
 
+    /// Someone who is picked anyway, and could cover all that is left to anyone as well.
+    pub(super) fn stand_in(&self) -> Option<&Login> {
+        let picked = BTreeSet::from_iter(self.tasks.iter().flat_map(|task| &task.picked));
+        let would_do = |task: &Task<'_>, person: &Login| {
+            task.unfilled(Opening::Reader, self.rights) <= 1
+                && task.fills(Opening::Reader, person, self.rights)
+                && !has(&task.picked, person)
+                && !task.block.editors.may_include(person)
+        };
+        let open = || self.tasks.iter().filter(|task| task.is_for_anyone);
+        picked.into_iter().find(|person| open().all(|task| would_do(task, person)))
+    }
+
     fn leave_the_rest_to_anyone(&mut self) {
         for task in &mut self.tasks {
             let is_open = |opening| task.unfilled(opening, self.rights) > 0;

@@ -49,6 +49,9 @@ pub struct Turn {
 pub struct Share {
     /// Who. Null for anyone who counts.
     pub login: Option<Login>,
+    /// For anyone's share: one of the other readers who could take it too, so that nobody more is needed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggested: Option<Login>,
     /// The blocks.
     pub blocks: Vec<Label>,
     /// How many lines were added and removed there since that person last looked, if that is known.
@@ -78,7 +81,12 @@ impl Share {
             own.map(|(_, lines)| *lines).or(left.lines)
         });
         let labels = blocks.iter().map(|left| left.label.clone());
-        Self { login: login.cloned(), blocks: labels.collect(), lines: lines.sum() }
+        Self {
+            login: login.cloned(),
+            suggested: None,
+            blocks: labels.collect(),
+            lines: lines.sum(),
+        }
     }
 }
 
@@ -131,15 +139,16 @@ impl Turn {
         let mut turn = Self::to_answer(rights, &with_news, holds, holding);
         turn.author |= blocks.iter().any(|block| block.state() == BlockState::ChangesRequested);
 
-        let Asking { tasks, nobody, .. } = Asking::of(blocks, &with_news, &turn.confirming, rights);
+        let asking = Asking::of(blocks, &with_news, &turn.confirming, rights);
+        let tasks = &asking.tasks;
         let files = tasks.iter().filter_map(|task| Some(&task.block.change().place()?.file));
         let past = past.filter(|_| BTreeSet::from_iter(files).len() <= MOST_FILES_MEASURED);
         turn.left = tasks.iter().map(|task| Left::new(task, past, rights)).collect();
-        turn.readers = shares(&tasks, &turn.left);
+        turn.readers = shares(&asking, &turn.left);
         turn.any_reviewer = tasks.iter().any(|task| task.is_for_anyone);
         let named = turn.readers.iter().filter_map(|share| share.login.as_ref());
         let named = BTreeMap::from_iter(named.chain(&turn.confirming).map(|it| (it.folded(), it)));
-        Self { reviewers: named.into_values().cloned().collect(), nobody, ..turn }
+        Self { reviewers: named.into_values().cloned().collect(), nobody: asking.nobody, ..turn }
     }
 
     /// What follows from the remarks and the requests for changes.
@@ -174,14 +183,16 @@ impl Turn {
     }
 }
 
-fn shares(tasks: &[Task<'_>], left: &[Left]) -> Vec<Share> {
+fn shares(asking: &Asking<'_>, left: &[Left]) -> Vec<Share> {
     let (mut named, mut anyones) = (BTreeMap::new(), Vec::new());
-    for (task, left) in tasks.iter().zip(left) {
+    for (task, left) in asking.tasks.iter().zip(left) {
         for reader in &task.picked {
             named.entry(reader.folded()).or_insert((reader, Vec::new())).1.push(left);
         }
         anyones.extend(task.is_for_anyone.then_some(left));
     }
     let named = named.values().map(|(reader, blocks)| Share::of(Some(reader), blocks));
-    named.chain((!anyones.is_empty()).then(|| Share::of(None, &anyones))).collect()
+    let anyones = (!anyones.is_empty())
+        .then(|| Share { suggested: asking.stand_in().cloned(), ..Share::of(None, &anyones) });
+    named.chain(anyones).collect()
 }

@@ -11,7 +11,9 @@ const LIMITED: &str = "[roles]\nwriters = { members = ['reader'], paths = ['*.md
 /// Who is to read what, and whether anything is stuck.
 fn turn(report: &Report) -> String {
     let shares = report.turn().readers.iter().map(|share| {
-        let reader = share.login.as_ref().map_or("anyone", |login| login.as_str());
+        let anyone =
+            share.suggested.as_ref().map_or("anyone".to_owned(), |it| format!("{it} or anyone"));
+        let reader = share.login.as_ref().map_or(anyone, ToString::to_string);
         format!("{reader}: {}", Vec::from_iter(share.blocks.iter().map(branch::name)).join(" "))
     });
     let stuck = report.turn().nobody.iter().map(|_| "nobody".to_owned());
@@ -252,7 +254,7 @@ fn the_turn_goes_to_the_fewest_people_who_could_open_the_gate() {
         ("owners doc.md @ana @ben, *.py @cho @ben, safety/ @cho; edit a f s",          "ana: a, cho: f s"),
         ("owners *.md @ana @ben; edit a; ben approves; edit a",                        "ben: a"),
         ("owners *.md @ana, *.py @ben; edit a f; ana approves; ben approves; edit f",  "ben: f"),
-        ("owners *.md @ana; edit a f",                                                 "ana: a, anyone: f"),
+        ("owners *.md @ana; edit a f",                                                 "ana: a, ana or anyone: f"),
         ("owners *.md @ana; edit f; ben approves; edit a f",                           "ana: a f"),
         ("owners * @pat @reader @cho; edit a",                                         "cho: a"),
         ("owners * @ana, safety/ @ben; move s to s.md",                                "ana: s, ben: s"),

@@ -52,7 +52,7 @@ impl OwnersJob {
         let mut found = None;
         for version in trunk.iter().chain([&here]) {
             if let Some(owners) = owners::find(&version.tree)? {
-                found = Some((version.tree.describe(owners.path()), owners));
+                found = Some((format!("{}:{}", version.name, owners.path()), owners));
                 break;
             }
         }

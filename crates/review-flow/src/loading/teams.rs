@@ -91,22 +91,16 @@ impl Loaded {
             return self.people.set_team(team, Ok(members));
         }
         let told = match forge.team_members(team).await {
-            Ok(Ok(Some(members))) => {
-                journal.note_team(team, members.clone());
-                Ok(members)
-            }
-            Ok(Ok(None)) => {
-                recorded.inspect(|_| journal.note_team(team, Vec::new()));
-                Err("the forge has no such team".to_owned())
-            }
+            Ok(Ok(members)) => members.ok_or("the forge has no such team".to_owned()),
             Ok(Err(why)) => recorded.filter(|_| !is_listed).ok_or(why.to_string()).inspect(|_| {
                 warnings.add(format!("`@{team}` is taken as `sync` last recorded it: {why}"));
             }),
             Err(error) => {
                 self.limits.gaps.push(format!("who is in `@{team}`: {error}"));
-                Err("the look-up failed".to_owned())
+                return;
             }
         };
+        journal.note_team(team, told.clone().ok());
         self.people.set_team(team, told);
     }
 }

@@ -98,6 +98,12 @@ impl InitJob {
         if self.solo && kept.iter().any(|path| path == policy::FILE) {
             warnings.add("`--solo` changes no revpin.toml that is there: it needs `verdicts = false` under `[gate]`");
         }
+        if !self.solo
+            && written.iter().any(|path| path == policy::FILE)
+            && owners.is_some_and(|it| it.names_a_team())
+        {
+            warnings.add("CODEOWNERS names teams, which the workflow's token cannot read: run `gh secret set REVPIN_TEAMS_TOKEN` with a token that may (`read:org`), or list them under `[teams]` in revpin.toml");
+        }
         if names_source && kept.iter().any(|path| path.ends_with("/revpin.yml")) {
             warnings.add("`--source` and `--rev` change no workflow that is there: delete it and run this again, or set the repository variables REVPIN_SOURCE and REVPIN_REV");
         }

@@ -18,8 +18,11 @@ pub(super) fn policy(folios: &[String], is_solo: bool, has_owners: bool) -> Stri
         "# verdicts = true         # every changed block needs one"
     };
     // Someone who works alone is the owner, and could never be covered.
-    let owners =
-        if has_owners && !is_solo { "codeowners = true   " } else { "# codeowners = false" };
+    let owners = if has_owners && !is_solo {
+        "codeowners = true         # a block needs a verdict from an owner of its file"
+    } else {
+        "# codeowners = false      # whether a block needs a verdict from an owner of its file"
+    };
     fill(
         include_str!("policy.toml"),
         &[("FOLIOS", &folios), ("VERDICTS", verdicts), ("OWNERS", owners)],
