@@ -5,10 +5,11 @@ use review_model::{
     Rendered, Reverted, Review, Revision, Snapshot, Thread, Timestamp, Warning,
 };
 
-use crate::{Evidence, Limits, Past, People, Policy, Report};
+use crate::{Evidence, Landing, Limits, Past, People, Policy, Report};
 
 /// All that is known about a pull request. Make one with [`new`](Self::new), fill in what you have,
 /// and [`judge`](Self::judge) it.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Case<'a> {
     /// The pull request.
@@ -38,6 +39,8 @@ pub struct Case<'a> {
     /// Who moved its branch, oldest first, from the push that made it. Attributed commits come first.
     /// Without these nothing is exempt, and the report says that `two_people` was not checked.
     pub pushes: Option<&'a [Pushed]>,
+    /// Its merge, if it has merged. `head` is then the commit that landed, compared with the one before.
+    pub landing: Option<&'a Landing>,
     /// Whether nothing tells when its pushes were, as at first. The report then says if a verdict's commit was assumed.
     pub is_offline: bool,
     /// Where all this falls short.
@@ -52,13 +55,18 @@ impl<'a> Case<'a> {
     ) -> Self {
         let (reviews, threads, stored, approvals, proposed, rendered, past, limits) = Default::default();
         Self {
-            pull, head, conversation, people, now, pushes: None, is_offline: true,
+            pull, head, conversation, people, now, pushes: None, landing: None, is_offline: true,
             reviews, threads, stored, approvals, proposed, rendered, past, limits,
         }
     }
 
     /// The gate's answer under `policy`, and what is doubtful about the tags.
     pub fn judge(&self, policy: &Policy) -> (Report, Vec<Warning>) {
+        self.landing.map_or_else(|| self.judge_all(policy), |it| self.judge_merged(it, policy))
+    }
+
+    /// By all that has been said, whenever that was.
+    pub(crate) fn judge_all(&self, policy: &Policy) -> (Report, Vec<Warning>) {
         // A verdict may name a reverted block, and only judging finds those.
         match self.judge_knowing(&[], policy) {
             (first, _) if !first.reverted().is_empty() => {
@@ -102,7 +110,7 @@ impl<'a> Case<'a> {
             .pushes(self.pushes)
             .rendered(self.rendered)
             .limits(limits);
-        evidence.past = self.past;
+        (evidence.past, evidence.merged_from) = (self.past, self.landing.map(Landing::head));
         (evidence.judge(policy), ingested.warnings)
     }
 }

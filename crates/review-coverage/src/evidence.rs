@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use review_model::{
-    Approval, Blocks, ChangeKind, Changeset, Conversation, Kind, Label, Ledger, Pushed, Rendered,
-    Review, Target, Thread, VerdictId,
+    Approval, Blocks, ChangeKind, Changeset, Commit, Conversation, Kind, Label, Ledger, Pushed,
+    Rendered, Review, Target, Thread, VerdictId,
 };
 use serde::Serialize;
 
@@ -52,6 +52,8 @@ pub struct Evidence<'a> {
     pub(crate) approvals: &'a [Approval],
     pub(crate) past: Option<&'a dyn Past>,
     pub(crate) pushes: Option<&'a [Pushed]>,
+    /// The pull request's own last commit, where the head that is judged is the one that its merge made.
+    pub(crate) merged_from: Option<&'a Commit>,
     pub(crate) threads: Vec<(Thread, Label)>,
     rendered: Option<&'a Rendered>,
     limits: Limits,
@@ -135,6 +137,7 @@ impl<'a> Evidence<'a> {
             approvals,
             past,
             pushes,
+            merged_from: None,
             threads,
             rendered,
             limits,
@@ -239,7 +242,7 @@ impl<'a> Evidence<'a> {
         let covered = folio.are_clear()
             && (policy.rules.only_defects_hold || more == MoreFacts::default())
             && self.limits.gaps.is_empty();
-        let overrides = Overrides::of(&self, policy, &blocks);
+        let overrides = Overrides::of(&self, policy, &blocks, pushes);
         let malformed = self.ledger.malformed().iter().cloned().chain(signoffs.unplaced.clone());
         let malformed = malformed.chain(overrides.malformed);
         let turn = Turn::of(rights, self.past, &blocks, &last_seen, &holds, &holding);
@@ -252,6 +255,7 @@ impl<'a> Evidence<'a> {
             format: Report::FORMAT,
             covered,
             overridden: overrides.standing.filter(|_| !covered),
+            merged: None,
             notes: self.notes(rights, &turn),
             repo: self.ledger.pull().repo().clone(),
             pr: self.ledger.pull().number(),
@@ -277,6 +281,11 @@ impl<'a> Evidence<'a> {
             records: records.clone(),
             approvals: signoffs.approvals.clone(),
         }
+    }
+
+    /// The last commit that was pushed to the pull request.
+    pub(crate) fn own_head(&self) -> &Commit {
+        self.merged_from.unwrap_or(self.ledger.commit())
     }
 
     /// The files that the changed blocks are or were in.

@@ -54,11 +54,13 @@
 //! # }
 //! ```
 
+pub mod audit;
 mod blocks;
 mod case;
 mod evidence;
 mod facts;
 mod holds;
+mod merged;
 mod overriding;
 mod owners;
 mod pages;
@@ -82,8 +84,10 @@ pub use case::Case;
 pub use evidence::{Evidence, Limits};
 pub use facts::{Facts, Measured, MoreFacts, Prediction};
 pub use holds::{ChangeRequest, Discounted, ThreadReport, ThreadState};
+pub use merged::{Landing, Merged};
 pub use owners::{CodeOwners, Ownership};
 pub use past::Past;
+use past::lines_in;
 pub use people::{People, Permission};
 pub use policy::{Policy, PolicyError};
 pub use progress::ReviewerProgress;

@@ -4,6 +4,7 @@ use review_model::tag::OverrideTag;
 use review_model::{Comment, Login, Malformed, Override};
 
 use crate::people::Rights;
+use crate::pushes::Pushes;
 use crate::{BlockReport, Discounted, Evidence, People, Permission, Policy, tally};
 
 /// The override that stands, and what became of the others.
@@ -16,13 +17,25 @@ pub(crate) struct Overrides {
 
 impl Overrides {
     /// They are read live, so one that is deleted or edited stops counting.
-    pub(crate) fn of(evidence: &Evidence<'_>, policy: &Policy, blocks: &[BlockReport]) -> Self {
+    pub(crate) fn of(
+        evidence: &Evidence<'_>,
+        policy: &Policy,
+        blocks: &[BlockReport],
+        pushes: &Pushes<'_>,
+    ) -> Self {
         let mut found = Self::default();
+        let slipped_in =
+            blocks.iter().find(|it| it.is_uncovered() && pushes.was_slipped_in(it.change()));
+        let slipped_in =
+            slipped_in.map(|block| format!("the merge itself edited `{}`", block.label()));
         for comment in evidence.conversation.iter().flat_map(|it| it.comments()) {
             let (by, url) = (comment.author(), comment.url());
             match OverrideTag::read(comment.body()) {
                 Some(Ok(tag)) => {
-                    let objection = evidence.people.objection_to_override(policy, by, blocks);
+                    let objection = evidence
+                        .people
+                        .objection_to_override(policy, by, blocks)
+                        .or(slipped_in.clone());
                     match objection.map_or_else(|| on_head(comment, &tag, evidence), Err) {
                         Ok(standing) => _ = found.standing.get_or_insert(standing),
                         Err(why) => {
@@ -45,7 +58,7 @@ fn on_head(
     tag: &OverrideTag,
     evidence: &Evidence<'_>,
 ) -> Result<Override, String> {
-    let (head, at) = (evidence.ledger.commit(), tag.at());
+    let (head, at) = (evidence.own_head(), tag.at());
     let again = |why: &str| format!("{why}: post a new one with `at: {head}`");
     if comment.edit().is_some() {
         return Err(again("it was edited"));

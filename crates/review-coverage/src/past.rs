@@ -57,3 +57,8 @@ pub trait Past: History {
         false
     }
 }
+
+/// How many lines the hunks of a unified diff add and remove.
+pub(crate) fn lines_in(hunks: &str) -> usize {
+    hunks.lines().filter(|line| line.starts_with(['+', '-'])).count()
+}

@@ -1,6 +1,6 @@
 //! What follows from who pushed: who has edited each block, and which blocks are exempt.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use review_model::{Change, Commit, Judgement, Label, Login, Pin, Pushed};
 use serde::Serialize;
@@ -45,6 +45,8 @@ pub(crate) struct Pushes<'a> {
     editors: HashMap<Label, Editors>,
     /// Those whose pushes are no longer to be had, and may have edited anything.
     of_any_block: Editors,
+    /// The blocks that the merge itself edited, which no push brought. Nothing if that may be any.
+    slipped_in: Option<HashSet<Label>>,
 }
 
 /// A change that the pull request had at some commit.
@@ -61,9 +63,13 @@ type Versions = HashMap<(Label, bool), Version>;
 impl<'a> Pushes<'a> {
     pub(crate) fn of(evidence: &Evidence<'_>, rights: Rights<'a>, placer: &Placer<'_>) -> Self {
         let (policy, mut found) = (rights.policy, Self::default());
-        let Some(told) = evidence.pushes.filter(|_| policy.needs_pushers()) else { return found };
         let reader = Reader { evidence, placer };
-        let mut pushes = with_gaps_filled(told, evidence.ledger.commit());
+        found.slipped_in = Some(HashSet::new());
+        if policy.needs_pushers() || policy.overriding().is_some() {
+            found.note_merge(&reader, policy);
+        }
+        let Some(told) = evidence.pushes.filter(|_| policy.needs_pushers()) else { return found };
+        let mut pushes = with_gaps_filled(told, evidence.own_head());
         // A branch may be made before it changes anything.
         pushes.retain(|push| {
             let is_empty = || reader.at(&push.after).is_some_and(|changes| changes.is_empty());
@@ -74,15 +80,28 @@ impl<'a> Pushes<'a> {
         let matters =
             |push: &&Pushed| !push.by.as_ref().is_some_and(|by| rights.is_barred_author(by));
         for push in pushes.iter().filter(|_| policy.gate.two_people).filter(matters) {
-            let Some(edited) = reader.edited_by(push) else {
-                found.of_any_block.add(push.by.as_ref());
-                continue;
-            };
-            for label in edited {
-                found.editors.entry(label).or_default().add(push.by.as_ref());
-            }
+            found.note_edits(reader.edited_by(push), push.by.as_ref());
         }
         found
+    }
+
+    fn note_merge(&mut self, reader: &Reader<'_>, policy: &Policy) {
+        let (own, landed) = (reader.evidence.own_head(), reader.evidence.ledger.commit());
+        if own != landed {
+            let edited = reader.edited_by(&Pushed::new(None, Some(own.clone()), landed.clone()));
+            self.slipped_in = edited.clone().map(HashSet::from_iter);
+            policy.gate.two_people.then(|| self.note_edits(edited, None));
+        }
+    }
+
+    fn note_edits(&mut self, edited: Option<Vec<Label>>, by: Option<&Login>) {
+        let Some(edited) = edited else { return self.of_any_block.add(by) };
+        edited.into_iter().for_each(|label| self.editors.entry(label).or_default().add(by));
+    }
+
+    /// Whether the block is not what was pushed, since the merge edited it.
+    pub(crate) fn was_slipped_in(&self, change: &Change) -> bool {
+        self.slipped_in.as_ref().is_none_or(|labels| labels.contains(change.label()))
     }
 
     pub(crate) fn editors_of(&self, change: &Change) -> Editors {
@@ -97,7 +116,7 @@ impl<'a> Pushes<'a> {
         let is_exempt = |file: &str| {
             self.exemptions.iter().any(|it| it.paths.is_match(file)) && !policy.guards(file)
         };
-        tally::files_of(change).into_iter().all(is_exempt)
+        !self.was_slipped_in(change) && tally::files_of(change).into_iter().all(is_exempt)
     }
 }
 

@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use crate::pages::Pages;
 use crate::{
-    BlockReport, ChangeRequest, Discounted, Facts, LastSeen, Limits, MoreFacts, ReviewerProgress,
-    ThreadReport, Turn,
+    BlockReport, ChangeRequest, Discounted, Facts, LastSeen, Limits, Merged, MoreFacts,
+    ReviewerProgress, ThreadReport, Turn,
 };
 
 /// The status of a pull request's review: what is read, what is not, and what holds the gate.
@@ -26,6 +26,9 @@ pub struct Report {
     /// What lets the head merge though it is not covered.
     #[serde(rename = "override", skip_serializing_if = "Option::is_none")]
     pub(crate) overridden: Option<Override>,
+    /// How it stood when it merged, if it has. `covered` is then the answer of that moment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) merged: Option<Merged>,
     pub(crate) repo: Repo,
     pub(crate) pr: PullNumber,
     /// The pull request's author, if known.
@@ -107,6 +110,11 @@ impl Report {
     /// What lets the head merge though it is not covered.
     pub fn overridden(&self) -> Option<&Override> {
         self.overridden.as_ref()
+    }
+
+    /// How it stood when it merged, if it has.
+    pub fn merged(&self) -> Option<&Merged> {
+        self.merged.as_ref()
     }
 
     /// Whether the head is covered, or overridden.

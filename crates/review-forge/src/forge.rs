@@ -42,6 +42,20 @@ pub struct Partly<T> {
     pub errors: Vec<String>,
 }
 
+/// All that was said on a pull request, and what happened to it.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Transcript {
+    /// As [`Forge::conversation_with_edits`] gives it.
+    pub conversation: Conversation,
+    /// As [`Forge::reviews`] gives them.
+    pub reviews: Vec<Review>,
+    /// As [`Forge::threads`] gives them.
+    pub threads: Vec<Thread>,
+    /// As [`Forge::course`] gives it.
+    pub course: Course,
+}
+
 /// A service that holds pull requests.
 ///
 /// A listing is whole, oldest first, or an error. Whatever is posted has a hidden marker in its body,
@@ -87,6 +101,20 @@ pub trait Forge: Send + Sync {
 
     /// What bears on earlier verdicts. With `is_degraded`, the forge has just told less than it usually does.
     async fn course(&self, pull: &PullRequest, is_degraded: bool) -> Asked<Course>;
+
+    /// All four in one request, where the forge can do that. Otherwise each is asked for by itself.
+    async fn transcript(&self, _pull: &Pull) -> Option<Transcript> {
+        None
+    }
+
+    /// For each of `commits`, the merged pull requests that have it. Nothing for one that the forge lacks.
+    async fn merged_with(
+        &self,
+        _repo: &Repo,
+        _commits: &[Commit],
+    ) -> Asked<Able<Vec<Option<Vec<Pull>>>>> {
+        Ok(Err(Unable::to("tell a commit's pull request")))
+    }
 
     /// Every push to `branch`.
     async fn pushes(&self, _repo: &Repo, _branch: &str) -> Asked<Able<Vec<Push>>> {

@@ -16,7 +16,7 @@ pub use commit_status::{CommitState, CommitStatus};
 pub use details::{ChangedFile, Check, InlineDraft, Issue, Reaction};
 pub use error::ForgeError;
 pub use event::{Event, Subject};
-pub use forge::{Able, Forge, Partly, Unable};
+pub use forge::{Able, Forge, Partly, Transcript, Unable};
 pub use pull::{Listing, Pull};
 
 /// A forge may refuse a comment of more characters.

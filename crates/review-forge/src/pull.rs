@@ -65,6 +65,10 @@ pub struct Pull {
     pub comments: usize,
     /// How many inline comments, likewise.
     pub inline_comments: usize,
+    /// If it has merged: when, and the last commit that this brought to the base branch.
+    pub merged: Option<(Timestamp, Commit)>,
+    /// How many commits it has. A listing of pull requests does not say.
+    pub commits: Option<usize>,
     /// When anything was last said or pushed.
     pub updated_at: Option<Timestamp>,
     /// Whether it is not ready for review yet.
@@ -92,6 +96,8 @@ struct WirePull {
     comments: usize,
     #[serde(default)]
     review_comments: usize,
+    merge_commit_sha: Option<String>,
+    commits: Option<usize>,
     updated_at: Option<String>,
     draft: Option<bool>,
     requested_reviewers: Option<Vec<Option<Account>>>,
@@ -124,7 +130,10 @@ impl From<WirePull> for Pull {
     fn from(pull: WirePull) -> Self {
         let ending = if pull.merged_at.is_some() { "merged" } else { "closed" };
         let owner = pull.base.repo.owner.and_then(|owner| owner.kind);
+        let merged = pull.merged_at.as_ref().zip(pull.merge_commit_sha);
         Self {
+            merged: merged.and_then(|(at, commit)| at.parse().ok().zip(commit.parse().ok())),
+            commits: pull.commits,
             ended_at: pull.closed_at.or(pull.merged_at).and_then(|time| time.parse().ok()),
             is_in_personal_repo: owner.as_deref() == Some("User"),
             id: PullRequest::new(pull.base.repo.full_name, pull.number),

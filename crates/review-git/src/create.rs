@@ -58,4 +58,9 @@ impl Repository {
         repository.checkout_head(Some(CheckoutBuilder::new().force()))?;
         Ok(commits.iter().map(|commit| ObjectId(commit.id())).collect())
     }
+
+    /// Makes the ref with this full `name`, which must be new.
+    pub fn name_commit(&self, name: &str, commit: ObjectId) -> Result<(), GitError> {
+        Ok(self.lock().reference(name, commit.0, false, "").map(drop)?)
+    }
 }

@@ -26,7 +26,41 @@ pub struct FileDiff {
     pub hunks: String,
 }
 
+/// A commit on a line of first parents.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Mainline {
+    /// Its id.
+    pub id: ObjectId,
+    /// Its first parent.
+    pub parent: Option<ObjectId>,
+    /// Whether it has others.
+    pub is_merge: bool,
+    /// Its committer's date, in seconds since 1970.
+    pub time: i64,
+    /// The first line of its message.
+    pub summary: String,
+}
+
 impl Repository {
+    /// `tip`, its first parent, that one's, and so on.
+    pub fn first_parents(&self, tip: ObjectId) -> impl Iterator<Item = Result<Mainline, GitError>> {
+        let read = |id: ObjectId| {
+            let repository = self.lock();
+            let commit = repository.find_commit(id.0)?;
+            Ok(Mainline {
+                id,
+                parent: commit.parent_ids().next().map(ObjectId),
+                is_merge: commit.parent_count() > 1,
+                time: commit.time().seconds(),
+                summary: String::from_utf8_lossy(commit.summary_bytes().unwrap_or_default()).into(),
+            })
+        };
+        std::iter::successors(Some(read(tip)), move |last: &Result<Mainline, _>| {
+            last.as_ref().ok()?.parent.map(read)
+        })
+    }
+
     /// Every best common ancestor. There are several where two branches have merged each other.
     pub fn merge_bases(&self, base: ObjectId, head: ObjectId) -> Result<Vec<ObjectId>, GitError> {
         Ok(self.lock().merge_bases(base.0, head.0)?.iter().copied().map(ObjectId).collect())

@@ -31,7 +31,7 @@ pub use create::Step;
 pub use difference::Difference;
 pub use edits::{Edit, Fingerprint};
 pub use error::GitError;
-pub use history::{FileDiff, Logged};
+pub use history::{FileDiff, Logged, Mainline};
 pub use landing::Landing;
 pub use location::Location;
 pub use mentions::Mention;

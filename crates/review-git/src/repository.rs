@@ -160,6 +160,11 @@ impl Repository {
         git2::Repository::open(&self.git_dir)
     }
 
+    /// The same repository, for work on another thread that is not to wait for this one's.
+    pub fn apart(&self) -> Result<Self, GitError> {
+        Ok(Self::new(self.reopen()?, self.is_ours))
+    }
+
     /// The root of the working tree. A bare repository has none.
     pub fn workdir(&self) -> Option<&Path> {
         self.workdir.as_deref()
@@ -211,6 +216,13 @@ impl Repository {
     pub fn tree(&self, commit: ObjectId) -> Result<Tree, GitError> {
         let root = self.lock().find_commit(commit.0)?.tree_id();
         Ok(Tree::of_commit(self.clone(), commit, root))
+    }
+
+    /// What there was before `commit`, which has no parent: no files.
+    pub fn tree_before(&self, commit: ObjectId) -> Result<Tree, GitError> {
+        // Every repository has it, without storing it.
+        let empty = git2::Oid::hash_object(git2::ObjectType::Tree, b"")?;
+        Ok(Tree::of_commit(self.clone(), commit, empty))
     }
 
     /// The files on disk. A bare repository has none.

@@ -41,8 +41,8 @@ pub(crate) struct Request {
     body: Option<String>,
     /// Whether sending it twice does no harm.
     is_repeatable: bool,
-    /// Whether it is a write through GraphQL, which is refused with status 200.
-    is_mutation: bool,
+    /// Whether it is for GraphQL, which refuses with status 200.
+    is_graphql: bool,
 }
 
 impl Request {
@@ -52,12 +52,12 @@ impl Request {
 
     pub(crate) fn repeatable(method: Method, url: Url, body: Option<serde_json::Value>) -> Self {
         let body = body.map(|body| body.to_string());
-        Self { method, url, body, is_repeatable: true, is_mutation: false }
+        Self { method, url, body, is_repeatable: true, is_graphql: false }
     }
 
-    /// A GraphQL mutation that may be made twice.
-    pub(crate) fn mutation(url: Url, body: serde_json::Value) -> Self {
-        Self { is_mutation: true, ..Self::repeatable(Method::POST, url, Some(body)) }
+    /// A GraphQL query, or a mutation that may be made twice.
+    pub(crate) fn graphql(url: Url, body: serde_json::Value) -> Self {
+        Self { is_graphql: true, ..Self::repeatable(Method::POST, url, Some(body)) }
     }
 
     /// A POST that makes something new each time.
@@ -246,7 +246,7 @@ impl Client {
         if !answer.status.is_success() {
             return Err(self.explain(&answer, what, tried));
         }
-        if request.is_mutation
+        if request.is_graphql
             && let Ok(failure) = serde_json::from_slice(&answer.body)
             && let Some(setback) = self.limited(&answer, &failure, tried)
         {

@@ -16,7 +16,14 @@ impl Client {
 
     /// The same, and each edited tag says who edited it, as far as GitHub tells.
     pub async fn conversation_with_edits(&self, pull: &Pull) -> Result<Conversation, GitHubError> {
-        let comments = self.all_comments(&pull.id, pull.comments).await?;
+        Ok(self.with_editors(&pull.id, self.all_comments(&pull.id, pull.comments).await?).await)
+    }
+
+    pub(crate) async fn with_editors(
+        &self,
+        pull: &PullRequest,
+        comments: Vec<wire::Comment>,
+    ) -> Conversation {
         let is_edited_tag = |listed: &&wire::Comment| {
             listed.was_edited && matches!(tag::read(listed.comment.body()), Reading::Tagged { .. })
         };
@@ -25,12 +32,12 @@ impl Client {
             .filter(is_edited_tag)
             .map(|listed| (listed.comment.id(), Some(Edit::ByUnknown)))
             .collect();
-        self.find_editors(&pull.id, &mut edits).await;
+        self.find_editors(pull, &mut edits).await;
         let with_edit = |wire::Comment { comment, .. }| {
             let edit = edits.remove(&comment.id()).flatten();
             comment.with_edit(edit)
         };
-        Ok(comments.into_iter().map(with_edit).collect())
+        comments.into_iter().map(with_edit).collect()
     }
 
     /// Pages are numbered, so a deletion during the walk can hide another comment. One more walk settles it.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use review_forge::{Able, Forge, Listing, Unable};
+use review_forge::{Able, Forge, Listing, Transcript, Unable};
 use review_model::{
     Comment, CommentId, Commit, Conversation, Course, Login, PullRequest, Pushed, Repo, Review,
     Team, Thread,
@@ -99,6 +99,18 @@ impl Forge for Client {
 
     async fn pushes(&self, repo: &Repo, branch: &str) -> Asked<Able<Vec<Push>>> {
         unless_withheld(Self::pushes(self, repo, branch).await)
+    }
+
+    async fn transcript(&self, pull: &Pull) -> Option<Transcript> {
+        self.transcript_of(pull).await
+    }
+
+    async fn merged_with(
+        &self,
+        repo: &Repo,
+        commits: &[Commit],
+    ) -> Asked<Able<Vec<Option<Vec<Pull>>>>> {
+        self.pulls_merged_with(repo, commits).await.map(Ok)
     }
 
     async fn pushes_by(

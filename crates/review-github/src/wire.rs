@@ -22,9 +22,9 @@ pub(crate) struct Failure {
 }
 
 impl Failure {
-    /// Whether it says that things are being created too fast. GitHub words that as a fault of the request.
+    /// Whether it says that things are being asked or created too fast. GitHub words that as a fault of the request.
     pub(crate) fn is_throttle(&self) -> bool {
-        self.errors.iter().any(|error| error["code"] == "abuse")
+        self.errors.iter().any(|error| error["code"] == "abuse" || error["type"] == "RATE_LIMITED")
             || self.in_full().contains("was submitted too quickly")
     }
 
@@ -55,11 +55,13 @@ pub(crate) struct Comment {
     pub(crate) was_edited: bool,
 }
 
-/// A review, from the REST API or from `gh pr view`.
+/// A review, from either API or from `gh pr view`.
 #[derive(Deserialize)]
 #[serde(expecting = "a review", remote = "Self")]
 pub(crate) struct Review {
     id: Option<Id>,
+    #[serde(rename = "fullDatabaseId")]
+    number: Option<Id>,
     node_id: Option<String>,
     #[serde(alias = "author")]
     user: Option<Author>,
@@ -69,6 +71,7 @@ pub(crate) struct Review {
     #[serde(alias = "submittedAt")]
     submitted_at: Option<Time>,
     html_url: Option<String>,
+    url: Option<String>,
     body: Option<String>,
     commit_id: Option<String>,
     commit: Option<Oid>,
@@ -129,8 +132,8 @@ impl Review {
                 _ => ReviewState::Commented,
             };
             let (id, url) = (
-                review.id.and_then(|id| id.0).unwrap_or_else(Id::placeholder),
-                review.html_url.unwrap_or(fallback_url.to_owned()),
+                review.number.or(review.id).and_then(|id| id.0).unwrap_or_else(Id::placeholder),
+                review.html_url.or(review.url).unwrap_or(fallback_url.to_owned()),
             );
             let said = review_model::Comment::new(
                 id,

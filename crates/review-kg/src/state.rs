@@ -3,14 +3,19 @@
 use std::collections::{HashMap, HashSet};
 
 use review_files::FileError;
-use review_git::{File, ObjectId, Tree, path};
-use review_model::{Approval, Journal, PullNumber, Records, ReviewComment, Verdict};
+use review_git::{File, GitError, ObjectId, Tree, path};
+use review_model::{
+    Approval, Commit, Journal, MergeOutcome, Outcomes, PullNumber, Records, ReviewComment, Verdict,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::file_name::FileNames;
 use crate::graph::{DECLARATION, new_declaration};
 use crate::{Declaration, Graph, KgError, Shelf};
+
+/// How the names of a merge's two outcomes start: as of the merge, and with what was read later.
+const OUTCOMES: [&str; 2] = ["outcome", "late"];
 
 /// A branch that holds the todos graph, at the path that it would have in a checkout.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +43,8 @@ pub struct State {
     pub kept: Stored,
     /// Why each of those that cannot be read cannot be. They are never written over.
     pub damaged: Vec<KgError>,
+    outcomes: Vec<MergeOutcome>,
+    late: Vec<MergeOutcome>,
     pull: PullNumber,
     layout: Layout,
     files: HashMap<String, Option<ObjectId>>,
@@ -51,6 +58,13 @@ struct Layout {
     feedback: String,
     verdicts: String,
     is_declared: bool,
+}
+
+impl Layout {
+    /// The commit that landed follows, so that a range's outcomes are found without opening the others.
+    fn outcome_prefix(&self, kind: &str, pull: PullNumber) -> String {
+        path::join(&self.root, &format!("outcomes/{kind}-pr{pull}-"))
+    }
 }
 
 impl Default for StateBranch {
@@ -80,6 +94,8 @@ impl StateBranch {
             pull,
             kept: Stored::default(),
             damaged: Vec::new(),
+            outcomes: Vec::new(),
+            late: Vec::new(),
             files: HashMap::new(),
             unreadable: HashSet::new(),
         };
@@ -94,7 +110,48 @@ impl StateBranch {
             approvals: state.read(tree, &approvals)?,
             journal: state.read(tree, &journal)?.pop().unwrap_or_default(),
         };
+        let [then, late] = OUTCOMES.map(|kind| state.layout.outcome_prefix(kind, pull));
+        (state.outcomes, state.late) = (state.read(tree, &then)?, state.read(tree, &late)?);
         Ok(state)
+    }
+
+    /// Hands what `tree` holds of the merges that made any of `commits` to `digest`, on all cores.
+    ///
+    /// An error is about one file, which cannot be read or is not of the commit that its name says.
+    pub fn outcomes<T: Send>(
+        &self,
+        tree: &Tree,
+        commits: &HashSet<&str>,
+        digest: impl Fn(Outcomes) -> T + Sync,
+    ) -> Result<Vec<Result<T, String>>, KgError> {
+        let directory = path::join(&self.layout(Some(tree))?.root, "outcomes");
+        let commit_of =
+            |name: &str| Some(name.strip_suffix(".json")?.rsplit('-').next()?.to_owned());
+        let files = tree.files_in(&directory, |name| {
+            commit_of(name).is_some_and(|it| commits.contains(&*it))
+        })?;
+        let [then, late] = OUTCOMES
+            .map(|kind| Vec::from_iter(files.iter().filter(|it| it.path.starts_with(kind))));
+        let parse = |file: &File, bytes: Result<&[u8], GitError>| {
+            let name = path::join(&directory, &file.path);
+            let bytes = bytes.map_err(|error| error.to_string())?;
+            let outcome: MergeOutcome =
+                review_files::parse_json(&name, bytes).map_err(|error| error.to_string())?;
+            let is_its_own =
+                commit_of(&file.path).as_deref() == Some(outcome.merge.commit.as_str());
+            is_its_own.then_some(outcome).ok_or(format!("{name} is the outcome of another commit"))
+        };
+        let (late, faults): (Vec<_>, Vec<_>) =
+            tree.read_each(&late, parse)?.into_iter().partition(Result::is_ok);
+        let late: HashMap<Commit, _> =
+            late.into_iter().flatten().map(|it| (it.merge.commit.clone(), it)).collect();
+        let mut all = tree.read_each(&then, |file, bytes| {
+            let then = parse(file, bytes)?;
+            let late = late.get(&then.merge.commit).cloned();
+            Ok(digest(Outcomes::new(then, late)))
+        })?;
+        all.extend(faults.into_iter().filter_map(Result::err).map(Err));
+        Ok(all)
     }
 
     /// A branch that someone set up by hand may have the graph at its top.
@@ -123,10 +180,27 @@ impl State {
         self.files == other.files
     }
 
+    /// What is on record of the merge that made `commit`.
+    pub fn outcomes_of(&self, commit: &Commit) -> Option<Outcomes> {
+        let of_it =
+            |all: &[MergeOutcome]| all.iter().find(|it| it.merge.commit == *commit).cloned();
+        Some(Outcomes::new(of_it(&self.outcomes)?, of_it(&self.late)))
+    }
+
     /// The files to write, each as its path and content, so that the branch also holds `wanted`.
     ///
     /// Nothing is ever removed. `name` is the graph's, in case the branch has none yet.
     pub fn files_for(&self, wanted: &Stored, name: &str) -> Vec<(String, Vec<u8>)> {
+        self.files_with(wanted, None, name)
+    }
+
+    /// The same, and for `outcomes`. The one as of the merge is never written over.
+    pub fn files_with(
+        &self,
+        wanted: &Stored,
+        outcomes: Option<&Outcomes>,
+        name: &str,
+    ) -> Vec<(String, Vec<u8>)> {
         let [_, _, approvals, journal] = self.prefixes();
         let mut files = self.comment_files(wanted.records.comments());
         files.extend(self.verdict_files(wanted.records.verdicts()));
@@ -137,6 +211,7 @@ impl State {
         if wanted.journal != self.kept.journal {
             files.push(json_file(format!("{journal}json"), &wanted.journal));
         }
+        files.extend(outcomes.into_iter().flat_map(|outcomes| self.outcome_files(outcomes)));
         files.retain(|(path, _)| !self.unreadable.contains(path));
         if !files.is_empty() && !self.layout.is_declared {
             files.push(json_file(
@@ -145,6 +220,16 @@ impl State {
             ));
         }
         files
+    }
+
+    fn outcome_files(&self, Outcomes { then, late, .. }: &Outcomes) -> Vec<(String, Vec<u8>)> {
+        let [first, second] = OUTCOMES.map(|kind| {
+            format!("{}{}.json", self.layout.outcome_prefix(kind, self.pull), then.merge.commit)
+        });
+        let first = (!self.files.contains_key(&first)).then(|| json_file(first, then));
+        let second =
+            late.as_ref().filter(|late| !self.late.contains(late)).map(|it| json_file(second, it));
+        first.into_iter().chain(second).collect()
     }
 
     /// They are dated by their last move and not by this machine's clock, so that two runs write the same bytes.

@@ -302,6 +302,15 @@ impl ReviewComment {
             || self.0.review.refused.iter().filter(could_return).any(is_unstored)
     }
 
+    /// Takes back the moves that were made after `time`.
+    pub(crate) fn rewind_to(&mut self, time: &Timestamp) {
+        let Todo { status, review, .. } = &mut *self.0;
+        while let Some(entry) = review.history.pop_if(|entry| entry.at().moment() > time.moment()) {
+            *status = entry.from();
+            review.decisions.retain(|id| Some(*id) != entry.comment_id);
+        }
+    }
+
     /// Whether this copy is `earlier` with more decisions applied.
     pub(crate) fn continues(&self, earlier: &Self) -> bool {
         !earlier.status().is_final()

@@ -60,6 +60,7 @@ mod journal;
 pub mod json;
 mod label;
 mod ledger;
+mod merge;
 mod nearest;
 mod overriding;
 mod pin;
@@ -89,6 +90,9 @@ pub use id::{Commit, CommitPrefix, Hash, InvalidValue, Label, Login, Role, Team,
 pub use ingest::{Ingest, Ingested, Warning};
 pub use journal::{Journal, Sighting};
 pub use ledger::{Ledger, Malformed};
+pub use merge::{
+    Merge, MergeOutcome, MergeResult, MergedBlock, MergedVerdict, Outcomes, Readership,
+};
 pub use overriding::Override;
 pub use pin::Pin;
 pub use pull::{CommentId, PullNumber, PullRequest, Repo, ReviewCommentId};

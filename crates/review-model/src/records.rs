@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CommentId, PullRequest, ReviewComment, ReviewCommentId, Verdict};
+use crate::{CommentId, PullRequest, ReviewComment, ReviewCommentId, Timestamp, Verdict};
 
 /// Review comments and verdicts, each in the order in which they were first recorded.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,6 +34,16 @@ impl Records {
     /// The review comment with this id.
     pub fn comment(&self, id: ReviewCommentId) -> Option<&ReviewComment> {
         self.comments.iter().find(|comment| comment.id() == id)
+    }
+
+    /// The records as they were at `time`.
+    #[must_use]
+    pub fn as_of(&self, time: &Timestamp) -> Self {
+        let mut then = self.clone();
+        then.verdicts.retain(|verdict| verdict.created_at().moment() <= time.moment());
+        then.comments.retain(|comment| comment.created_at().moment() <= time.moment());
+        then.comments.iter_mut().for_each(|comment| comment.rewind_to(time));
+        then
     }
 
     /// Drops the records of every other pull request, and says how many those were.

@@ -26,6 +26,11 @@ impl Timestamp {
         self.moment.map(jiff::Timestamp::as_nanosecond)
     }
 
+    /// So many seconds after 1970 began, as git dates a commit.
+    pub fn from_second(second: i64) -> Self {
+        Self::as_written(&jiff::Timestamp::from_second(second).unwrap_or_default().to_string())
+    }
+
     fn as_written(text: &str) -> Self {
         Self { moment: text.parse().ok(), text: text.into() }
     }

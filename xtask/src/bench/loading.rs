@@ -35,7 +35,7 @@ pub(super) fn run() -> anyhow::Result<()> {
     // `gh` follows the first cursor that it meets, so it is not told those of the replies.
     let query = format!(
         "query={}{}",
-        query("threads")?.replace("$after", "$endCursor"),
+        (query("threads")? + &query("inline")?).replace("$after", "$endCursor"),
         query("comments")?.replace("pageInfo { hasNextPage endCursor }", "")
     );
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::holds::Holds;
 use crate::people::Rights;
-use crate::{BlockReport, BlockState, LastSeen, Past};
+use crate::{BlockReport, BlockState, LastSeen, Past, lines_in};
 
 /// With more files left to read than this, their lines are not counted: each would be read again.
 const MOST_FILES_MEASURED: usize = 100;
@@ -95,7 +95,6 @@ impl Left {
         let block = task.block;
         let judged = block.verdicts().iter().map(|verdict| (&verdict.reviewer, &verdict.since));
         let seen = block.seen().iter().map(|seen| (&seen.reviewer, &seen.since));
-        let lines_in = |hunks: &str| hunks.lines().filter(|it| it.starts_with(['+', '-'])).count();
         let lines_since: Vec<_> = (seen.chain(judged))
             .filter_map(|(who, since)| Some((who.clone(), lines_in(since.as_ref()?))))
             .collect();

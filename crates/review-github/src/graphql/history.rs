@@ -12,15 +12,17 @@ use crate::wire::{Author, Id, Oid};
 use crate::{Client, Events, GitHubError, Push};
 
 const EDITORS: (&str, &str) = (include_str!("editors.graphql"), "/repository/pullRequest/comments");
-const EVENTS: (&str, &str) =
-    (include_str!("events.graphql"), "/repository/pullRequest/timelineItems");
+const EVENTS: (&str, &str) = (
+    concat!(include_str!("events.graphql"), include_str!("course.graphql")),
+    "/repository/pullRequest/timelineItems",
+);
 
 /// How many versions of a comment are asked for.
 const MOST_VERSIONS: usize = 100;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Event {
+pub(super) struct Event {
     #[serde(rename = "__typename")]
     kind: String,
     created_at: Option<Timestamp>,
@@ -41,7 +43,7 @@ struct Numbered {
 }
 
 impl Event {
-    fn add_to(self, course: &mut Course) {
+    pub(super) fn add_to(self, course: &mut Course) {
         let commit = |commit: Option<Oid>| -> Option<Commit> { commit?.oid.parse().ok() };
         let (before, after) = (commit(self.before_commit), commit(self.after_commit));
         match (&*self.kind, self.created_at) {

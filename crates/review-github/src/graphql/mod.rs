@@ -1,8 +1,10 @@
 //! What only the GraphQL API tells: whether threads are resolved, who edited, and retargeting.
 
 mod history;
+mod merged;
 mod resolve;
 mod threads;
+mod transcript;
 
 use review_model::PullRequest;
 use serde::Deserialize;
@@ -62,11 +64,8 @@ impl Client {
         variables: &Value,
         pointer: &str,
     ) -> Result<Partly<T>, GitHubError> {
-        let request = Request::repeatable(
-            reqwest::Method::POST,
-            self.access.graphql.clone(),
-            Some(json!({ "query": document, "variables": variables })),
-        );
+        let body = json!({ "query": document, "variables": variables });
+        let request = Request::graphql(self.access.graphql.clone(), body);
         let (mut answer, _): (Answer, _) = self.fetch(&request, "GraphQL API").await?;
         let errors: Vec<String> =
             answer.errors.iter().flatten().map(|error| self.access.scrub(&error.message)).collect();

@@ -14,7 +14,7 @@ impl Client {
     pub async fn resolve_threads(&self, ids: &[&str]) -> Vec<Result<(), String>> {
         let mut results = Vec::new();
         for batch in ids.chunks(BATCH) {
-            let request = Request::mutation(self.access.graphql.clone(), mutation(batch));
+            let request = Request::graphql(self.access.graphql.clone(), mutation(batch));
             let answer = self.fetch_paced::<Answer>(&request, "GraphQL API").await;
             results.extend((0..batch.len()).map(|index| match &answer {
                 Ok(answer) => self.result_in(answer, &format!("r{index}")),

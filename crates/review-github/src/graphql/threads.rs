@@ -9,7 +9,11 @@ use crate::wire::{Author, Id, Oid, Word, lines_before};
 use crate::{Client, GitHubError};
 
 const THREADS: (&str, &str) = (
-    concat!(include_str!("threads.graphql"), include_str!("comments.graphql")),
+    concat!(
+        include_str!("threads.graphql"),
+        include_str!("inline.graphql"),
+        include_str!("comments.graphql")
+    ),
     "/repository/pullRequest/reviewThreads",
 );
 const REPLIES: (&str, &str) =
@@ -17,7 +21,7 @@ const REPLIES: (&str, &str) =
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct WireThread {
+pub(super) struct WireThread {
     id: String,
     path: String,
     subject_type: Option<String>,
@@ -34,7 +38,7 @@ struct WireThread {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct WireComment {
+pub(super) struct WireComment {
     id: Option<String>,
     full_database_id: Option<Id>,
     url: String,
@@ -45,13 +49,20 @@ struct WireComment {
     author_association: Option<Word>,
     diff_hunk: Option<String>,
     original_commit: Option<Oid>,
+    /// Asked only of the conversation.
+    pub(super) last_edited_at: Option<String>,
 }
 
 impl Client {
     /// Every thread. Both the threads and each one's comments come in pages.
     pub async fn threads(&self, pull: &PullRequest) -> Result<Partly<Vec<Thread>>, GitHubError> {
-        let Partly { found, errors } =
-            self.pages::<WireThread>(THREADS, about(pull), None, |_| false).await?;
+        self.with_all_replies(self.pages(THREADS, about(pull), None, |_| false).await?).await
+    }
+
+    pub(super) async fn with_all_replies(
+        &self,
+        Partly { found, errors }: Partly<Vec<WireThread>>,
+    ) -> Result<Partly<Vec<Thread>>, GitHubError> {
         let mut threads = Partly { found: Vec::new(), errors };
         for mut thread in found {
             let mut comments = Partly { found: Vec::new(), errors: Vec::new() };

@@ -126,7 +126,7 @@ impl Inquiry<'_> {
             _ if timeline.heads_until(time).any(has_it) => true,
             _ if timeline.lists_pushes_since(time) => false,
             Some(highest) => has_it(highest),
-            None => !timeline.heads_since(time).chain([self.head]).any(has_it),
+            None => !timeline.heads_since(time).chain([self.head, &timeline.head]).any(has_it),
         })
     }
 
@@ -151,7 +151,7 @@ impl Inquiry<'_> {
         let timeline = self.timeline;
         // A pull request of one commit that was never force-pushed has had no other head.
         let is_only_head = timeline.has_one_commit && timeline.course.force_pushes.is_empty();
-        let head = timeline.head_at(time).or(is_only_head.then_some(self.head))?;
+        let head = timeline.head_at(time).or(is_only_head.then_some(&timeline.head))?;
         Some(self.commits.find(head.as_str()))
     }
 

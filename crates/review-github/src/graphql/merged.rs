@@ -1,0 +1,106 @@
+//! The pull requests that brought some commits to a branch.
+
+use std::collections::HashMap;
+
+use review_model::{Commit, Repo};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::wire::Author;
+use crate::{Client, GitHubError, Pull};
+
+/// Commits in one request. GitHub may take too long over that many, and then gets fewer.
+const BATCHES: [usize; 2] = [100, 20];
+
+/// For each commit, its merged pull requests. Nothing for one that GitHub lacks.
+type Found = Vec<Option<Vec<Pull>>>;
+
+impl Client {
+    pub(crate) async fn pulls_merged_with(
+        &self,
+        repo: &Repo,
+        commits: &[Commit],
+    ) -> Result<Found, GitHubError> {
+        let mut found = Found::new();
+        for size in BATCHES {
+            for batch in commits[found.len()..].chunks(size) {
+                match self.by_graphql(repo, batch).await {
+                    Ok(more) => found.extend(more),
+                    Err(error @ GitHubError::RateLimited { .. }) => return Err(error),
+                    Err(_) => break,
+                }
+            }
+        }
+        for commit in &commits[found.len()..] {
+            found.push(self.by_rest(repo, commit).await?);
+        }
+        Ok(found)
+    }
+
+    async fn by_graphql(&self, repo: &Repo, commits: &[Commit]) -> Result<Found, GitHubError> {
+        let mut variables = json!({ "owner": repo.owner(), "name": repo.name() });
+        let (mut declared, mut fields) = (String::new(), String::new());
+        for (index, commit) in commits.iter().enumerate() {
+            variables[format!("c{index}")] = json!(commit);
+            declared += &format!(", $c{index}: GitObjectID!");
+            fields += &format!(" c{index}: object(oid: $c{index}) {{ ...Merged }}");
+        }
+        let document = format!(
+            "query Landed($owner: String!, $name: String!{declared}) {{ repository(owner: $owner, name: $name) {{{fields} }} }}\n{}",
+            include_str!("merged.graphql")
+        );
+        let answer =
+            self.query::<HashMap<String, Value>>(&document, &variables, "/repository").await?;
+        if let Some(error) = answer.errors.into_iter().next() {
+            return Err(GitHubError::Query(error));
+        }
+        let of_commit = |index| {
+            let commit =
+                answer.found.get(&format!("c{index}")).filter(|commit| !commit.is_null())?;
+            let pulls = commit["associatedPullRequests"]["nodes"].as_array().into_iter().flatten();
+            Some(pulls.filter(|pull| !pull["mergedAt"].is_null()).map(as_pull).collect())
+        };
+        let found: Result<_, serde_json::Error> =
+            (0..commits.len()).map(|it| of_commit(it).transpose()).collect();
+        found.map_err(|error| GitHubError::Query(self.access.scrub(&error.to_string())))
+    }
+
+    /// A 404 is about the repository, and a 422 about the commit.
+    async fn by_rest(
+        &self,
+        repo: &Repo,
+        commit: &Commit,
+    ) -> Result<Option<Vec<Pull>>, GitHubError> {
+        let path = format!("/repos/{repo}/commits/{commit}/pulls?per_page=100");
+        match self.list::<Pull>(&path, &format!("repository {repo}")).await {
+            Ok(pulls) => Ok(Some(pulls.into_iter().filter(|pull| pull.merged.is_some()).collect())),
+            Err(GitHubError::Invalid { .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// By way of the REST API's shape, which is the one that a [`Pull`] is read from.
+fn as_pull(pull: &Value) -> Result<Pull, serde_json::Error> {
+    let (base, head) = (&pull["baseRepository"], &pull["headRepository"]);
+    Pull::deserialize(json!({
+        "number": pull["number"],
+        "html_url": pull["url"],
+        "title": pull["title"],
+        "user": { "login": Author::login(Option::deserialize(&pull["author"])?) },
+        "state": "closed",
+        "merged_at": pull["mergedAt"],
+        "updated_at": pull["updatedAt"],
+        "merge_commit_sha": pull["mergeCommit"]["oid"],
+        "base": {
+            "ref": pull["baseRefName"],
+            "sha": pull["baseRefOid"],
+            "repo": { "full_name": base["nameWithOwner"], "default_branch": base["defaultBranchRef"]["name"] },
+        },
+        "head": {
+            "ref": pull["headRefName"],
+            "sha": pull["headRefOid"],
+            "repo": head.as_object().map(|_| json!({ "full_name": head["nameWithOwner"] })),
+        },
+    }))
+}
