@@ -105,3 +105,12 @@ async fn a_terminal_is_shown_how_far_it_has_come() {
     world.github.state().latency = Some(std::time::Duration::from_millis(30));
     world.elsewhere(INBOX).on_terminal("").ok().prints(&["Judging #8, 2 of 2"]);
 }
+
+#[tokio::test]
+async fn a_team_that_cannot_be_read_is_said_and_its_answer_is_not_kept() {
+    let files = [("revpin.toml", "[gate]\ncodeowners = true\n"), ("CODEOWNERS", "* @acme/doctors")];
+    let world = World::with_base(&files).await;
+    world.elsewhere(&format!("{INBOX} --for ana")).exits(1).says(&["#7", "`@acme/doctors`"]);
+    world.github.state().teams.insert("acme/doctors".into(), vec!["ana".into()]);
+    assert_eq!(each(&of(&world, "ana")["pulls"], "/pr"), json!([7]));
+}

@@ -113,3 +113,18 @@ async fn the_command_posts_once_and_only_what_would_count() {
     world.elsewhere(&format!("override --pr {URL} --reason outage")).ok().says(&["posted already"]);
     assert_eq!(world.expect(false, &BOTH_UNREAD)["override"]["by"], "ben");
 }
+
+#[tokio::test]
+async fn a_saved_conversation_that_shows_an_edit_voids_it_too() {
+    let world = world().await;
+    for (edit, code) in [
+        (json!({}), 0),
+        (json!({ "includesCreatedEdit": true }), 1),
+        (json!({ "updated_at": "2026-03-02T00:00:00Z" }), 1),
+    ] {
+        let mut comment = json!({ "id": 1, "url": URL, "createdAt": "2026-03-01T00:00:00Z", "user": "author", "body": tag(&world) });
+        comment.as_object_mut().unwrap().extend(edit.as_object().unwrap().clone());
+        world.write("../comments.json", json!([comment]).to_string());
+        world.here("status --check --base main --comments ../comments.json").exits(code);
+    }
+}

@@ -140,7 +140,7 @@ async fn a_team_is_looked_up_once_with_its_own_token_and_recorded() {
     assert_eq!(world.commit_state("revpin"), "success");
     assert!(!world.on_remote(&format!("log -p {STATE}")).contains("token-for-teams"));
 
-    world.elsewhere(&format!("status {URL} --check")).ok().says(&["as `sync` last recorded it"]);
+    world.elsewhere(&format!("status {URL} --check")).ok().prints(&["as `sync` last recorded it"]);
     set_team(&world, "acme/doctors", &["ben"]);
     let live = world.elsewhere(&format!("status {URL} --check"));
     live.env("REVPIN_TEAMS_TOKEN", "token-for-teams").exits(1).prints(&["Waiting for ben"]);
@@ -259,4 +259,37 @@ fn init_says_that_teams_need_a_token() {
     let repository = Scratch::repository();
     repository.write("CODEOWNERS", "* @acme/doctors\n");
     repository.revpin("init").ok().says(&["REVPIN_TEAMS_TOKEN", "`[teams]`"]);
+}
+
+#[tokio::test]
+async fn where_nobody_could_review_the_owners_file_either_an_administrator_is_named() {
+    for (owner, remedy) in
+        [("@stranger", "an administrator"), ("@author", "Someone else with write")]
+    {
+        let world = World::with_base(&[ON, ("CODEOWNERS", &format!("* {owner}"))]).await;
+        assert_lists(&world.status()["turn"], "nobody", remedy);
+    }
+}
+
+#[tokio::test]
+async fn only_a_member_who_counts_and_has_something_new_to_read_is_asked() {
+    let world = World::with_base(&[ON, TEAM]).await;
+    set_team(&world, "acme/doctors", &["guest1", "guest2", "guest3", "ben"]);
+    world.github.state().review("ben", "CHANGES_REQUESTED", "No.");
+    assert_eq!(ask(&world), Value::Null);
+    world.elsewhere("inbox --repo acme/guide --for ben").ok().prints(&["Nothing waits"]);
+    world.edit("guide.md", "10 mg", "6 mg");
+    world.push();
+    assert_eq!(ask(&world), json!(["ben"]));
+}
+
+#[tokio::test]
+async fn an_approval_that_counts_only_in_part_is_not_said_to_be_outdated() {
+    let policy = "[roles]\nwriters = { members = ['kim'], paths = ['*.md'] }";
+    let world = World::with_base(&[("revpin.toml", policy)]).await;
+    world.write("run.sh", "start\n");
+    world.push();
+    world.approve("kim");
+    let status = world.elsewhere(&format!("status {URL}")).ok();
+    status.prints(&["no block has changed since; that does not count for 1 block."]);
 }

@@ -165,3 +165,62 @@ async fn a_robots_name_on_the_commits_exempts_nothing() {
     world.github.state().activity()[0]["actor"] = Value::Null;
     assert_lists(&world.expect(false, &BOTH_UNREAD), "notes", "nothing is exempt");
 }
+
+#[tokio::test]
+async fn an_editors_lines_stay_theirs_under_another_heading() {
+    for is_by_base in [true, false] {
+        let world = World::with_base(&[TWO_PEOPLE]).await;
+        world.edit("guide.md", "if in doubt", "at once");
+        world.push_as("ana");
+        let split = || {
+            world.edit("guide.md", "stomach.\n\n", "stomach.\n\nRest.\n\n## More\n\nIn short:\n\n")
+        };
+        if is_by_base {
+            world.on_branch("main", split);
+            world.git("merge --quiet --no-edit --strategy ours main");
+        }
+        split();
+        world.push();
+        world.approve("ana");
+        let status = world.status();
+        let more =
+            status["blocks"].as_array().unwrap().iter().find(|it| it["label"] == "guide.md#more");
+        assert_eq!(more.unwrap()["needsSecond"], true, "{status:#}");
+    }
+}
+
+#[tokio::test]
+async fn a_squash_does_not_hide_a_commit_that_was_attributed_on_the_record() {
+    let world = fixed_up().await;
+    world.github.state().forbidden.push("/activity");
+    attribute(&world, &[Some("author"), Some("ana")]);
+    world.sync().ok();
+    world.git("reset --quiet --soft main");
+    world.push();
+    attribute(&world, &[Some("author")]);
+    world.sync().ok();
+    assert_eq!(world.writes_of(|| world.sync().ok()), [""; 0]);
+    world.expect(false, &DOSE);
+}
+
+#[tokio::test]
+async fn no_advice_is_given_that_could_not_work() {
+    let world = fixed_up().await;
+    let status = || world.elsewhere(&format!("status {URL}")).ok().stdout;
+    assert!(status().contains("who may be the author"));
+    world.github.state().writers.retain(|writer| writer != "author");
+    world.github.comment("author", "block: guide.md#dose\nverdict: ok");
+    assert!(
+        !status().contains("may be the author") && !status().contains("self_review"),
+        "{}",
+        status()
+    );
+
+    let world = World::with_base(&[TWO_PEOPLE]).await;
+    world.github.state().writers.truncate(1);
+    assert_lists(
+        &world.status()["turn"],
+        "nobody",
+        "`self_review = true` with `two_people = false`",
+    );
+}

@@ -254,6 +254,11 @@ impl BlockReport {
         self.wants.second
     }
 
+    /// Whether the pull request's author could be that second person.
+    pub fn author_will_do(&self) -> bool {
+        self.wants.author_will_do
+    }
+
     /// Those who are known to have pushed an edit to it, where two people must agree on each change.
     pub fn editors(&self) -> impl Iterator<Item = &Login> {
         self.editors.known.iter()

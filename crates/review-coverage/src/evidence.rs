@@ -313,7 +313,22 @@ impl<'a> Evidence<'a> {
         let lacking = (policy.needs_owners() && policy.owners().path().is_empty()).then(|| {
             "`codeowners` is on, but the branch that the policy is from has no CODEOWNERS, so no file has an owner".to_owned()
         });
-        attributed.into_iter().chain(lacking).chain(doubts).chain(faults.cloned()).collect()
+        let recalled = self.people.recalled.iter().map(|team| {
+            format!("who is in `@{team}` could not be looked up, so it is taken as `sync` last recorded it")
+        });
+        let mut exempt = policy.exemptions.iter().flat_map(|exemption| &exemption.authors);
+        let misspelt =
+            exempt.find(|it| !it.is_bot() && self.people.is_author(&(*it).clone().into_bot()));
+        let misspelt = misspelt
+            .map(|it| format!("`[[exempt]]` names `{it}`, but that account is `{it}[bot]`"));
+        attributed
+            .into_iter()
+            .chain(lacking)
+            .chain(recalled)
+            .chain(misspelt)
+            .chain(doubts)
+            .chain(faults.cloned())
+            .collect()
     }
 
     fn place(&self, signoff: &Signoff<'_>, placer: &Placer<'_>) -> Placement {

@@ -187,8 +187,9 @@ fn merged_block(block: &BlockReport, past: Option<&dyn Past>) -> MergedBlock {
     };
     let since =
         block.verdicts().iter().rev().filter(|it| it.counts).find_map(|it| it.since.as_deref());
-    let whole =
-        past.filter(|_| !block.is_reverted()).and_then(|past| past.whole_diff(block.change()));
+    let whole = past
+        .filter(|_| !block.is_reverted())
+        .and_then(|past| past.whole_diff(block.change(), None));
     let mut merged =
         MergedBlock::new(block.change(), whole.as_deref().or(since).map_or(0, lines_in), state);
     merged.since =

@@ -17,8 +17,8 @@ pub trait Past: History {
         false
     }
 
-    /// The hunks of a unified diff between the two sides of `today`.
-    fn whole_diff(&self, _today: &Change) -> Option<String> {
+    /// The hunks of a unified diff between the two sides of `change`, as it was at `commit` or else is today.
+    fn whole_diff(&self, _change: &Change, _commit: Option<&Commit>) -> Option<String> {
         None
     }
 

@@ -28,6 +28,8 @@ pub struct People {
     permissions: HashMap<Login, Permission>,
     /// The members of each team that was looked up, or why they are not known.
     teams: BTreeMap<Team, Result<Vec<Login>, String>>,
+    /// Those whose members are only what they were when last looked up.
+    pub(crate) recalled: BTreeSet<Team>,
     pub(crate) is_author_alone: bool,
     /// Globs for the files that the pull request changes, to suggest for a role.
     paths: BTreeSet<String>,
@@ -47,6 +49,12 @@ impl People {
     /// Says who is in `team`, or why that is not known. The policy's `[teams]` then stands in.
     pub fn set_team(&mut self, team: &Team, members: Result<Vec<Login>, String>) {
         self.teams.insert(team.clone(), members);
+    }
+
+    /// Says who was in `team` when it was last looked up, which cannot be done now.
+    pub fn recall_team(&mut self, team: &Team, members: Vec<Login>) {
+        self.set_team(team, Ok(members));
+        self.recalled.insert(team.clone());
     }
 
     /// Says that nobody but the author has write permission.
@@ -77,18 +85,18 @@ impl People {
         Rights { policy, people: self }.roles_of(login).any(|roster| !roster.is_limited())
     }
 
-    /// The first `most` people of each owner that must read `files`.
-    pub fn owners_of<'a>(
-        &'a self,
-        policy: &'a Policy,
-        files: &BTreeSet<String>,
-        most: usize,
-    ) -> Vec<&'a Login> {
+    /// The people of each owner that must read `files`, apart from the author.
+    pub fn owners_of(&self, policy: &Policy, files: &BTreeSet<String>) -> Vec<Vec<Login>> {
         let rights = Rights { policy, people: self };
         let rules = files.iter().filter_map(|file| policy.binding_rule(file));
         let owners = BTreeSet::from_iter(rules.flat_map(|rule| rule.members()));
         let others = |owner| rights.people_in(owner).iter().filter(|it| !self.is_author(it));
-        owners.into_iter().flat_map(|owner| others(owner).take(most)).collect()
+        owners.into_iter().map(|owner| others(owner).cloned().collect()).collect()
+    }
+
+    /// The teams that were looked up in vain, and that `policy` does not list.
+    pub fn unknown_teams<'a>(&'a self, policy: &'a Policy) -> impl Iterator<Item = &'a Team> {
+        self.teams.keys().filter(move |team| Rights { policy, people: self }.team(team).is_none())
     }
 
     /// Why a verdict by `reviewer` as `role` would not count under `policy`, and what would admit it.
@@ -103,7 +111,7 @@ impl People {
         let rights = Rights { policy, people: self };
         if policy.rules.anyone_counts {
             None
-        } else if rights.is_barred_author(reviewer) {
+        } else if rights.is_barred_author(reviewer) && rights.may_count(reviewer) {
             Some(format!(
                 "{reviewer} wrote this pull request; `self_review = true` under `[gate]` would count it"
             ))
@@ -176,7 +184,7 @@ impl<'a> Rights<'a> {
         let cause = self.people.teams.get(team).and_then(|told| told.as_ref().err());
         let cause = cause.map(|cause| format!(" ({cause})")).unwrap_or_default();
         self.team(team).is_none().then(|| format!(
-            "who is in `@{team}` is not known{cause}: set `REVPIN_TEAMS_TOKEN` to a token that may read that team, or add `\"{team}\" = [\"LOGIN\"]` under `[teams]` in revpin.toml"
+            "who is in `@{team}` is not known{cause}: check its name, and set `REVPIN_TEAMS_TOKEN` to a token that may read that team, or add `\"{team}\" = [\"LOGIN\"]` under `[teams]` in revpin.toml"
         ))
     }
 
@@ -209,6 +217,18 @@ impl<'a> Rights<'a> {
     pub(crate) fn may_review(self, login: &Login, file: &str) -> bool {
         let is_unknown = || self.people.permission(login) == Permission::Unknown && !login.is_bot();
         !self.is_barred_author(login) && (self.counts_in(login, file) || is_unknown())
+    }
+
+    /// Whether `login` counts anywhere, or may yet turn out to.
+    fn may_count(self, login: &Login) -> bool {
+        self.people.permission(login) != Permission::Read || self.roles_of(login).next().is_some()
+    }
+
+    /// The author, if their `ok` could be the second of two people's.
+    pub(crate) fn seconder(self) -> Option<&'a Login> {
+        self.people
+            .author()
+            .filter(|it| self.is_barred_author(it) && !it.is_bot() && self.may_count(it))
     }
 
     /// Why a verdict by `login` as `role` would count nowhere, even if they were not the author.

@@ -34,6 +34,9 @@ pub struct ReviewerProgress {
     /// has been reviewed.
     #[cfg_attr(feature = "schemars", schemars(default))]
     pub dropped: usize,
+    /// How many they have read in paths where they do not count.
+    #[cfg_attr(feature = "schemars", schemars(default))]
+    pub outside: usize,
 }
 
 pub(crate) fn of_reviewers(
@@ -55,7 +58,7 @@ pub(crate) fn of_reviewers(
         words.into_iter().map(|word| (word.1.folded(), word)).collect();
     let progress = |(_, reviewer, approved, commit): (_, &Login, bool, Option<&Commit>)| {
         let (reviewer, commit) = (reviewer.clone(), commit.cloned());
-        let [current, stale, waived, reverted, dropped] = [0; 5];
+        let [current, stale, waived, reverted, dropped, outside] = [0; 6];
         let mut progress = ReviewerProgress {
             reviewer,
             approved,
@@ -65,6 +68,7 @@ pub(crate) fn of_reviewers(
             waived,
             reverted,
             dropped,
+            outside,
         };
         let mut of_settled = progress.clone();
         settled.iter().for_each(|block| of_settled.count(block));
@@ -85,7 +89,11 @@ impl ReviewerProgress {
             .filter(is_theirs)
             .max_by_key(|verdict| verdict.standing.stands())
         {
-            None => {}
+            None => {
+                let mut said = block.verdicts().iter().filter(|it| it.standing.stands());
+                self.outside +=
+                    usize::from(said.any(|it| it.reviewer.is_same_person(&self.reviewer)));
+            }
             Some(last) if !last.standing.stands() => {
                 self.stale += 1;
                 self.reverted += usize::from(block.is_reverted());

@@ -89,12 +89,12 @@ impl<'a> Pushes<'a> {
         let (own, landed) = (reader.evidence.own_head(), reader.evidence.ledger.commit());
         if own != landed {
             let edited = reader.edited_by(&Pushed::new(None, Some(own.clone()), landed.clone()));
-            self.slipped_in = edited.clone().map(HashSet::from_iter);
+            self.slipped_in = edited.clone();
             policy.gate.two_people.then(|| self.note_edits(edited, None));
         }
     }
 
-    fn note_edits(&mut self, edited: Option<Vec<Label>>, by: Option<&Login>) {
+    fn note_edits(&mut self, edited: Option<HashSet<Label>>, by: Option<&Login>) {
         let Some(edited) = edited else { return self.of_any_block.add(by) };
         edited.into_iter().for_each(|label| self.editors.entry(label).or_default().add(by));
     }
@@ -164,7 +164,7 @@ impl Reader<'_> {
     }
 
     /// The blocks whose change `push` made, altered or took out.
-    fn edited_by(&self, push: &Pushed) -> Option<Vec<Label>> {
+    fn edited_by(&self, push: &Pushed) -> Option<HashSet<Label>> {
         let before =
             push.before.as_ref().map_or(Some(Versions::new()), |before| self.at(before))?;
         let after = self.at(&push.after)?;
@@ -172,8 +172,35 @@ impl Reader<'_> {
             (Some(before), Some(after)) => !self.is_same_change(before, after),
             _ => true,
         };
-        let edited = before.keys().chain(after.keys()).filter(is_edited);
-        Some(edited.map(|(label, _)| label.clone()).collect())
+        let keys = HashSet::<_>::from_iter(before.keys().chain(after.keys()).filter(is_edited));
+        let mut edited = HashSet::from_iter(keys.iter().map(|(label, _)| label.clone()));
+
+        // Its lines may since have come under another heading, or into another function.
+        let lines_at = |version: &Version| self.lines(&version.change, Some(version.pin.commit()));
+        let lines_of = |all: &Versions| {
+            HashSet::from_iter(keys.iter().filter_map(|key| all.get(key)).flat_map(lines_at))
+        };
+        let mut strays: HashSet<String> = &lines_of(&after) - &lines_of(&before);
+        let today = self.evidence.changeset.changes().iter();
+        let (own, others): (Vec<_>, Vec<_>) =
+            today.partition(|change| edited.contains(change.label()));
+        own.iter()
+            .flat_map(|change| self.lines(change, None))
+            .for_each(|line| _ = strays.remove(&line));
+        let has_stray = |change: &&Change| {
+            !strays.is_empty() && self.lines(change, None).iter().any(|line| strays.contains(line))
+        };
+        edited.extend(others.into_iter().filter(has_stray).map(|change| change.label().clone()));
+        Some(edited)
+    }
+
+    /// The lines with a word in them that `change` adds or removes, each after its sign.
+    fn lines(&self, change: &Change, commit: Option<&Commit>) -> Vec<String> {
+        let hunks = self.evidence.past.and_then(|past| past.whole_diff(change, commit));
+        let changed = hunks.iter().flat_map(|hunks| hunks.lines());
+        let changed =
+            changed.filter(|it| it.starts_with(['+', '-']) && it.contains(char::is_alphanumeric));
+        changed.map(|line| [&line[..1], line[1..].trim()].concat()).collect()
     }
 
     /// It is still the same after an update from the base that merged cleanly.

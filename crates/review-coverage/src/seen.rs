@@ -34,6 +34,11 @@ impl LastSeen {
     pub fn has_news(&self) -> bool {
         self.edited + self.dropped > 0
     }
+
+    /// Whether they have requested changes to this very text, so that they have nothing to read yet.
+    pub fn awaits_answer(&self) -> bool {
+        self.requests_changes && !self.has_news()
+    }
 }
 
 /// A block, as it compares with what someone last saw.

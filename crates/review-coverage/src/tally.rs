@@ -71,6 +71,9 @@ pub(crate) struct Wants {
     /// Whether its one reader may have pushed an edit to it, so that it waits for a second person.
     #[serde(rename = "needsSecond", skip_serializing_if = "std::ops::Not::not")]
     pub(crate) second: bool,
+    /// Whether the author could be that person.
+    #[serde(skip)]
+    pub(crate) author_will_do: bool,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -137,7 +140,8 @@ impl Wants {
                 roles.extend(shortfall.map(|shortfall| (index, shortfall)));
             }
         }
-        Self { roles: roles.into_values().collect(), ..wants }
+        let author_will_do = wants.second && rights.seconder().is_some();
+        Self { roles: roles.into_values().collect(), author_will_do, ..wants }
     }
 
     fn add_owners(&mut self, file: &str, readers: &[&Login], rights: Rights<'_>) {

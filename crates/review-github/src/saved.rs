@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use review_model::{Comment, Conversation, Login, PullNumber, Repo, Review};
+use review_model::tag::OverrideTag;
+use review_model::{Comment, Conversation, Edit, Login, PullNumber, Repo, Review};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -72,6 +73,12 @@ impl Saved {
     }
 }
 
+/// A file does not say who edited a comment. Only an override is void whoever did.
+fn saved(wire::Comment { comment, was_edited }: wire::Comment) -> Comment {
+    let is_void = was_edited && OverrideTag::read(comment.body()).is_some();
+    comment.with_edit(is_void.then_some(Edit::ByUnknown))
+}
+
 /// The comments in one JSON value, at any depth of lists.
 #[derive(Default)]
 struct Found {
@@ -117,11 +124,11 @@ impl<'de> Visitor<'de> for Found {
         let mut object = wire::Object::deserialize(MapAccessDeserializer::new(map))?;
         Ok(match object.comments.take().filter(|_| object.format.is_none()) {
             Some(comments) => Self {
-                comments: comments.into_iter().map(|listed| listed.comment).collect(),
+                comments: comments.into_iter().map(saved).collect(),
                 pull: Some(Box::new(object)),
             },
             None => Self {
-                comments: vec![wire::Comment::try_from(object).map_err(Error::custom)?.comment],
+                comments: vec![saved(wire::Comment::try_from(object).map_err(Error::custom)?)],
                 pull: None,
             },
         })

@@ -175,6 +175,9 @@ pub(crate) struct Object {
     #[serde(alias = "createdAt")]
     created_at: Option<Time>,
     updated_at: Option<Timestamp>,
+    /// How `gh` says that it was edited.
+    #[serde(default, rename = "includesCreatedEdit")]
+    includes_edit: Option<bool>,
     html_url: Option<String>,
     /// The API's address where there is an `html_url`, and otherwise the web address.
     pub(crate) url: Option<String>,
@@ -213,7 +216,8 @@ impl TryFrom<Object> for Comment {
             .ok_or_else(|| missing("url"))?;
         let id = Id::or_in_address(object.id, &url).ok_or_else(|| missing("id"))?;
         let created_at = object.created_at.ok_or_else(|| missing("createdAt"))?.0;
-        let was_edited = object.updated_at.is_some_and(|updated_at| updated_at != created_at);
+        let was_edited = object.includes_edit == Some(true)
+            || object.updated_at.is_some_and(|updated_at| updated_at != created_at);
         let comment =
             review_model::Comment::new(id, url, created_at, object.body.unwrap_or_default())
                 .with_node_id(object.node_id);

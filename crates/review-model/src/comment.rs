@@ -302,10 +302,10 @@ impl ReviewComment {
             || self.0.review.refused.iter().filter(could_return).any(is_unstored)
     }
 
-    /// Takes back the moves that were made after `time`.
-    pub(crate) fn rewind_to(&mut self, time: &Timestamp) {
+    /// Takes back its last moves, for as long as they `are_undone`.
+    pub(crate) fn rewind(&mut self, are_undone: impl Fn(&HistoryEntry) -> bool) {
         let Todo { status, review, .. } = &mut *self.0;
-        while let Some(entry) = review.history.pop_if(|entry| entry.at().moment() > time.moment()) {
+        while let Some(entry) = review.history.pop_if(|entry| are_undone(entry)) {
             *status = entry.from();
             review.decisions.retain(|id| Some(*id) != entry.comment_id);
         }

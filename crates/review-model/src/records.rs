@@ -42,7 +42,9 @@ impl Records {
         let mut then = self.clone();
         then.verdicts.retain(|verdict| verdict.created_at().moment() <= time.moment());
         then.comments.retain(|comment| comment.created_at().moment() <= time.moment());
-        then.comments.iter_mut().for_each(|comment| comment.rewind_to(time));
+        then.comments
+            .iter_mut()
+            .for_each(|comment| comment.rewind(|it| it.at().moment() > time.moment()));
         then
     }
 

@@ -215,7 +215,8 @@ fn needs_second(block: &BlockReport) -> String {
         Some(editor) => format!("{editor} pushed an edit to it"),
         None => "it is not known who pushed an edit to it".to_owned(),
     };
-    format!("needs a second person, who may be the author, since {cause}")
+    let who = if block.author_will_do() { ", who may be the author," } else { "," };
+    format!("needs a second person{who} since {cause}")
 }
 
 fn about_seen(seen: &Seen) -> String {

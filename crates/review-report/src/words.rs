@@ -133,7 +133,7 @@ pub fn progress_of(progress: &ReviewerProgress, report: &Report) -> String {
     let undone = undone.map(|it| format!("{} {} reverted since", count(it, "block"), were(it)));
     let (did, edited) = if progress.approved {
         let at = progress.commit.as_ref().map(|commit| format!(" at {}", commit.short()));
-        let unseen = report.blocks().len() - current - waived - reverted;
+        let unseen = report.blocks().len() - current - waived - reverted - progress.outside;
         let edited = match unseen {
             0 if undone.is_some() => None,
             0 => Some("no block has changed since".to_owned()),
@@ -153,6 +153,10 @@ pub fn progress_of(progress: &ReviewerProgress, report: &Report) -> String {
         .into_iter()
         .chain(edited)
         .chain(undone)
+        .chain(
+            (progress.outside > 0)
+                .then(|| format!("that does not count for {}", count(progress.outside, "block"))),
+        )
         .collect::<Vec<_>>()
         .join("; ")
 }

@@ -187,7 +187,7 @@ fn disagreement(model: &Model, status: &Value, was_retargeted: bool) -> Option<S
         _ if model.is_held() != (status["facts"]["changesRequested"] != 0) => {
             Some("a request for changes is misjudged".to_owned())
         }
-        _ if !model.open_defects().contains(&status["facts"]["openDefects"].as_u64().unwrap()) => {
+        _ if status["facts"]["openDefects"] != model.open_defects() => {
             Some("a defect is misjudged".to_owned())
         }
         _ if status["override"].is_object()

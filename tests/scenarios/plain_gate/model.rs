@@ -1,7 +1,5 @@
 //! The gate's rule, written the slow and obvious way, and the exceptions that the manual lists.
 
-use std::ops::RangeInclusive;
-
 use super::rules::{ROBOT, Rules};
 
 /// Blocks 0 to 2 are the sections of one document, and 3 to 5 the functions of one program.
@@ -137,17 +135,13 @@ impl Model {
         self.rules.exempt && !is_prose(block) && self.pushes.iter().all(|(by, _)| *by == ROBOT)
     }
 
-    /// An approval that was dismissed has closed a defect only if a `sync` saw it first.
-    pub(super) fn open_defects(&self) -> RangeInclusive<u64> {
-        let open_despite = |words: &[Word]| {
-            let is_open = |&&(by, since): &&(&str, usize)| {
-                let closes = |said: &Said| said.by == by && words.contains(&said.word);
-                self.counts(by, 0)
-                    && !(self.rules.approve_resolves && self.said[since..].iter().any(closes))
-            };
-            self.defects.iter().filter(is_open).count() as u64
+    pub(super) fn open_defects(&self) -> usize {
+        let is_open = |&&(by, since): &&(&str, usize)| {
+            let closes = |said: &Said| said.by == by && said.word == Word::Approval;
+            self.counts(by, 0)
+                && !(self.rules.approve_resolves && self.said[since..].iter().any(closes))
         };
-        open_despite(&[Word::Approval, Word::Dismissed])..=open_despite(&[Word::Approval])
+        self.defects.iter().filter(is_open).count()
     }
 
     /// What people who count have said and not taken back, oldest first.
@@ -194,9 +188,9 @@ impl Model {
             after.iter().filter(|it| it.word == Word::Approval || it.word == Word::Ok(block));
         let editors = self.editors(block);
         let is_authors = !self.rules.two_people || editors.iter().all(|editor| *editor == "author");
-        !self.suffice(block, on_it, &editors)
-            && !self.the_base_made_the_same_change(&standing[last], block)
-            && !(is_authors && self.all_the_rest_was_read_since(&after))
+        !(self.suffice(block, on_it, &editors)
+            || self.the_base_made_the_same_change(&standing[last], block)
+            || (is_authors && self.all_the_rest_was_read_since(&after)))
     }
 
     fn is_read_in(&self, said: &[Said], block: usize) -> bool {

@@ -146,7 +146,7 @@ impl Rule {
         let end = written.find(|character: char| {
             let was_escaped = is_escaped;
             is_escaped = character == '\\' && !was_escaped;
-            character.is_ascii_whitespace() && !was_escaped
+            character.is_whitespace() && !was_escaped
         });
         let (files, rest) = written.split_at(end.unwrap_or(written.len()));
         let owners = rest.split('#').next().unwrap_or_default().split_whitespace().map(Owner::new);

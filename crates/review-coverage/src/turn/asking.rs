@@ -191,7 +191,7 @@ impl<'a> Task<'a> {
         let others = chosen.iter().filter(|it| !has(&earlier, it)).filter(fills);
         people.extend(others.take(missing).cloned());
 
-        let author = rights.people.author().filter(|_| self.block.needs_second());
+        let author = rights.seconder().filter(|_| self.block.needs_second());
         self.candidates.extend(earlier.into_iter().chain(author.cloned()));
         Some(Demand { missing, people })
     }

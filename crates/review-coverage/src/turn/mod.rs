@@ -106,10 +106,17 @@ impl Left {
             anyone_but: is_open.then(|| task.done.iter().copied().chain(author).cloned().collect()),
             lines: match block.is_reverted() {
                 true => lines_since.last().map(|(_, lines)| *lines),
-                false => past.and_then(|past| Some(lines_in(&past.whole_diff(block.change())?))),
+                false => {
+                    past.and_then(|past| Some(lines_in(&past.whole_diff(block.change(), None)?)))
+                }
             },
             lines_since,
         }
+    }
+
+    fn leave_out(&mut self, login: &Login) {
+        self.candidates.retain(|candidate| !candidate.is_same_person(login));
+        self.anyone_but.iter_mut().for_each(|people| people.push(login.clone()));
     }
 
     /// Whether it waits for `login`: as an owner, a member of a required role or an earlier reader.
@@ -143,6 +150,9 @@ impl Turn {
         let files = tasks.iter().filter_map(|task| Some(&task.block.change().place()?.file));
         let past = past.filter(|_| BTreeSet::from_iter(files).len() <= MOST_FILES_MEASURED);
         turn.left = tasks.iter().map(|task| Left::new(task, past, rights)).collect();
+        for seen in last_seen.iter().filter(|seen| seen.awaits_answer()) {
+            turn.left.iter_mut().for_each(|left| left.leave_out(&seen.reviewer));
+        }
         turn.readers = shares(&asking, &turn.left);
         turn.any_reviewer = tasks.iter().any(|task| task.is_for_anyone);
         let named = turn.readers.iter().filter_map(|share| share.login.as_ref());

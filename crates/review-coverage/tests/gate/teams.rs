@@ -231,6 +231,10 @@ fn an_approval_may_close_its_authors_defects() {
     under("[gate]\napprove_resolves = true", &[
         ("edit a; ana faults a; ana approves",                                         "open: a read"),
         ("edit a; ana faults a; pat says addressed; ana approves; sync",               "open: a read"),
+        ("edit a; ana faults a; ana approves; ana says reopened",                      "shut: a read, defect, refused"),
+        ("edit a; ana faults a; ana approves; sync; ana says reopened",                "shut: a read, defect, refused"),
+        ("edit a; ana faults a; ana approves; sync; reader says reopened",             "open: a read, refused"),
+        ("edit a; ana faults a; ana approves; sync; ana is dismissed; ben approves",   "shut: a read, defect"),
         ("edit a; ana faults a; ben approves",                                         "shut: a read, defect"),
         ("edit a; ana approves; ana faults a",                                         "shut: a read, defect"),
         ("edit a; ana faults a; ana oks a",                                            "shut: a read, defect"),

@@ -95,9 +95,11 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         (self.progress)("Looking up permissions");
         let files = loaded.policy.names_people_by_path().then(|| loaded.files_touched(&read));
         let (forge, files) = (self.forge(), files.unwrap_or_default());
-        loaded.look_up_teams(forge, &files, loaded.has_spoken(), warnings).await;
+        loaded.look_up_teams(forge, &files, loaded.has_spoken()).await;
         people::look_up(forge, &mut loaded).await;
-        people::look_up_owners(forge, &files, &mut loaded).await;
+        if !loaded.has_ended {
+            people::look_up_readers(forge, &files, &mut loaded).await;
+        }
         people::check_if_alone(forge, pull, &mut loaded).await;
         Ok(loaded)
     }

@@ -116,20 +116,30 @@ impl Loaded {
     }
 }
 
-/// An owner who does not count should not be waited for. The gate does not rest on this, so it is kept cheap.
-pub(super) async fn look_up_owners(
+/// Nobody who does not count should be waited for: neither an owner, nor the author as a second
+/// person. The gate does not rest on this, so it is kept cheap.
+pub(super) async fn look_up_readers(
     forge: &dyn Forge,
     files: &BTreeSet<String>,
     loaded: &mut Loaded,
 ) {
-    const OF_EACH_TEAM: usize = 2;
     const MOST: usize = 20;
-    let Loaded { people, policy, has_ended, .. } = &*loaded;
-    let owners = people.owners_of(policy, files, OF_EACH_TEAM).into_iter();
-    let owners = owners.filter(|owner| !has_ended && !people.has_role(policy, owner));
-    for owner in Vec::from_iter(owners.take(MOST).cloned()) {
-        if !loaded.look_up_too(forge, &owner).await {
-            return;
+    let Loaded { people, policy, pushes, .. } = &*loaded;
+    let has_helpers = pushes.iter().flatten().any(|push| push.by.as_ref() != people.author());
+    let author = people.author().filter(|author| has_helpers && !author.is_bot()).cloned();
+    let mut left = MOST;
+    for choice in [vec![Vec::from_iter(author)], people.owners_of(policy, files)].concat() {
+        for login in &choice {
+            if loaded.people.has_role(&loaded.policy, login) {
+                break;
+            }
+            if left == 0 || !loaded.look_up_too(forge, login).await {
+                return;
+            }
+            left -= 1;
+            if loaded.people.permission(login) == Permission::Write {
+                break;
+            }
         }
     }
 }

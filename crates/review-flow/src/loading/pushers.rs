@@ -15,16 +15,34 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         course: &Course,
         loaded: &mut Loaded,
     ) -> Vec<Pushed> {
-        let head = loaded.head.commit_id().map(to_commit);
-        let told =
-            up_to(head.as_ref(), joined(loaded.stored.journal.pushes(), of_this_branch(listed)));
-        loaded.stored.journal.note_pushes(told.clone());
+        let head = if loaded.has_ended {
+            Some(pull.head_commit.clone())
+        } else {
+            loaded.head.commit_id().map(to_commit)
+        };
+        let (attributed, recorded): (Vec<_>, Vec<_>) =
+            loaded.stored.journal.pushes().iter().cloned().partition(|push| push.attributed);
+        let told = up_to(head.as_ref(), joined(&recorded, of_this_branch(listed)));
+        let untold = self.untold(pull, &told, attributed, course, loaded).await;
+        let all = [untold, told].concat();
+        loaded.stored.journal.note_pushes(all.clone());
+        all
+    }
 
+    /// What stands in for the pushes before those that are `told`. A squash hides the commits `on_record`.
+    async fn untold(
+        &self,
+        pull: &Pull,
+        told: &[Pushed],
+        mut on_record: Vec<Pushed>,
+        course: &Course,
+        loaded: &mut Loaded,
+    ) -> Vec<Pushed> {
         let (base, workspace) = (loaded.base.commit_id().map(to_commit), &loaded.workspace);
         let is_in_base = |commit| base.as_ref().is_some_and(|base| workspace.reaches(base, commit));
         let last_untold = match told.first().map(|first| &first.before) {
             Some(Some(before)) if !is_in_base(before) => before,
-            Some(_) => return told,
+            Some(_) => return Vec::new(),
             None => &pull.head_commit,
         };
         let commits = self.forge().attributed_commits(&pull.id).await.unwrap_or_else(|error| {
@@ -33,11 +51,16 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         });
         let mut commits = commits.unwrap_or_default();
         commits.retain(|commit| workspace.reaches(last_untold, &commit.after));
-        // With no commits before them, these would pass for an account of all that led to them.
-        let forced = course.force_pushers.iter().filter(|_| !commits.is_empty());
-        let forced =
-            forced.filter(|forced| !told.contains(forced)).cloned().map(Pushed::attributed);
-        [Vec::from_iter(forced), commits, told].concat()
+        // With no commits after them, the others would pass for an account of the whole branch.
+        if commits.is_empty() {
+            return on_record;
+        }
+        let forced = course.force_pushers.iter().filter(|forced| !told.contains(forced));
+        for forced in forced.cloned().map(Pushed::attributed) {
+            on_record.extend(Some(forced).filter(|forced| !on_record.contains(forced)));
+        }
+        on_record.retain(|push| !commits.contains(push));
+        [on_record, commits].concat()
     }
 }
 

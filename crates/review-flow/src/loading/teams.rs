@@ -7,7 +7,6 @@ use review_model::tag::{self, Reading};
 use review_model::{Commit, Commits, Pin, Team, Verdict};
 
 use super::Loaded;
-use crate::Warnings;
 use crate::reading::workspace::Version;
 
 impl Loaded {
@@ -63,7 +62,7 @@ impl Loaded {
         }
         for (team, members) in self.stored.journal.teams() {
             if !self.policy.lists_team(team) {
-                self.people.set_team(team, Ok(members.clone()));
+                self.people.recall_team(team, members.clone());
             }
         }
     }
@@ -74,17 +73,16 @@ impl Loaded {
         forge: &dyn Forge,
         files: &BTreeSet<String>,
         has_spoken: bool,
-        warnings: &mut Warnings,
     ) {
         let teams =
             Vec::from_iter(self.policy.teams_that_matter(files, has_spoken).into_iter().cloned());
         for team in &teams {
-            self.look_up_team(forge, team, warnings).await;
+            self.look_up_team(forge, team).await;
         }
     }
 
     /// Where the forge does not tell, the policy's `[teams]` stands in, and failing that the record.
-    async fn look_up_team(&mut self, forge: &dyn Forge, team: &Team, warnings: &mut Warnings) {
+    async fn look_up_team(&mut self, forge: &dyn Forge, team: &Team) {
         let (journal, is_listed) = (&mut self.stored.journal, self.policy.lists_team(team));
         let recorded = journal.teams().get(team).cloned();
         if let Some(members) = recorded.clone().filter(|_| self.has_ended) {
@@ -92,9 +90,10 @@ impl Loaded {
         }
         let told = match forge.team_members(team).await {
             Ok(Ok(members)) => members.ok_or("the forge has no such team".to_owned()),
-            Ok(Err(why)) => recorded.filter(|_| !is_listed).ok_or(why.to_string()).inspect(|_| {
-                warnings.add(format!("`@{team}` is taken as `sync` last recorded it: {why}"));
-            }),
+            Ok(Err(why)) => match recorded.filter(|_| !is_listed) {
+                Some(members) => return self.people.recall_team(team, members),
+                None => Err(why.to_string()),
+            },
             Err(error) => {
                 self.limits.gaps.push(format!("who is in `@{team}`: {error}"));
                 return;

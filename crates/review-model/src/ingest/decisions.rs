@@ -38,12 +38,39 @@ impl Run<'_> {
         }
     }
 
-    /// A defect that was reopened after the approval has been raised anew, and stays open.
-    pub(super) fn resolve_approved(&mut self, reviews: &[Review]) {
+    /// Approvals are read live, so what they resolved is worked out anew: one may have been dismissed since.
+    pub(super) fn take_back_approved(&mut self, reviews: &[Review]) {
+        for Review { said, .. } in reviews {
+            let is_its_move =
+                |it: &HistoryEntry| it.comment_id.is_none() && it.at() == said.created_at();
+            let resolved =
+                self.records.comments.iter_mut().filter(|it| it.reference() == Some(said.url()));
+            resolved.for_each(|record| record.rewind(is_its_move));
+        }
+    }
+
+    /// A defect that one of `decisions` reopens after the approval has been raised anew, and stays open.
+    pub(super) fn resolve_approved(
+        &mut self,
+        reviews: &[Review],
+        decisions: &[(&Comment, DecisionTag)],
+    ) {
         for Review { said, .. } in reviews.iter().filter(|review| review.is_personal_approval()) {
             let is_settled = |record: &&mut ReviewComment| {
-                let reopened = record.history().iter().rfind(|entry| entry.to() == Status::Open);
-                let raised = reopened.map_or(record.created_at(), HistoryEntry::at);
+                let reopens = |(by, tag): &&(&Comment, DecisionTag)| {
+                    let ruling =
+                        || self.authority.rule(by.author(), by.association(), tag.action(), record);
+                    tag.action() == Move::SendBack
+                        && tag.ids().contains(&record.id())
+                        && ruling() == Ruling::Allowed
+                };
+                let asked =
+                    decisions.iter().filter(reopens).map(|(comment, _)| comment.created_at());
+                let reopened = record.history().iter().filter(|entry| entry.to() == Status::Open);
+                let raised = asked
+                    .chain(reopened.map(HistoryEntry::at))
+                    .max()
+                    .unwrap_or(record.created_at());
                 record.kind() == Kind::Defect
                     && record.reviewer().is_same_person(said.author())
                     && raised.moment() < said.created_at().moment()

@@ -189,8 +189,9 @@ impl<'a> Ingest<'a> {
         run.add_comments(&tags.comments);
         run.add_verdicts(&tags.verdicts);
         run.keep_proposed_holds();
-        run.apply_decisions(tags.decisions);
-        run.resolve_approved(resolving);
+        run.take_back_approved(resolving);
+        run.apply_decisions(tags.decisions.clone());
+        run.resolve_approved(resolving, &tags.decisions);
 
         let Run { records, mut malformed, mut warnings, .. } = run;
         malformed.sort_by_cached_key(|entry| conversation.position(entry.comment_id()));

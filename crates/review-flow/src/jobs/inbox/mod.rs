@@ -143,7 +143,12 @@ impl<F: AsRef<dyn Forge>> InboxJob<F> {
         let limits = report.limits();
         let gap =
             limits.gaps.first().filter(|_| limits.gaps.len() > usize::from(limits.provisional));
-        Ok((Standing::of(&report), gap.map(|gap| format!("not known: {gap}"))))
+        let team =
+            loaded.people.unknown_teams(&loaded.policy).find(|_| !report.turn().left.is_empty());
+        let team = team.map(|team| {
+            format!("who is in `@{team}`: use a token that may read it, or list it under `[teams]` in revpin.toml")
+        });
+        Ok((Standing::of(&report), gap.cloned().or(team).map(|gap| format!("not known: {gap}"))))
     }
 }
 

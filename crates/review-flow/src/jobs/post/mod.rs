@@ -152,7 +152,7 @@ impl<F: AsRef<dyn Forge>> Posting<F> {
         let mut loaded = self.source.load(workspace, settings, warnings).await?;
         let viewer = forge.viewer().await;
         if let Some(viewer) = &viewer {
-            loaded.look_up_teams(forge, &BTreeSet::new(), true, warnings).await;
+            loaded.look_up_teams(forge, &BTreeSet::new(), true).await;
             loaded.look_up_too(forge, viewer).await;
         }
         let ready = {

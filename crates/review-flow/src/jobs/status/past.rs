@@ -214,8 +214,9 @@ impl Past for Versions<'_> {
         Some(read.diff(&now))
     }
 
-    fn whole_diff(&self, today: &Change) -> Option<String> {
-        let [base, head] = self.texts_of(&self.now, today).map(Option::unwrap_or_default);
+    fn whole_diff(&self, change: &Change, commit: Option<&Commit>) -> Option<String> {
+        let stage = self.stage(commit.unwrap_or(self.head().commit())).ok()?;
+        let [base, head] = self.texts_of(&stage, change).map(Option::unwrap_or_default);
         Some(base.diff(&head))
     }
 

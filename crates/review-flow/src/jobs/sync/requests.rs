@@ -38,7 +38,9 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
             let asked = (head.clone(), login.clone());
             let is_done =
                 loaded.stored.journal.was_asked(head, login) || self.asked.contains(&asked);
-            if is_done || login.is_bot() || login.is_same_person(&pull.author) {
+            let mut awaiting = report.last_seen().iter().filter(|seen| seen.awaits_answer());
+            let has_read_all = awaiting.any(|seen| seen.reviewer.is_same_person(login));
+            if is_done || has_read_all || login.is_bot() || login.is_same_person(&pull.author) {
                 continue;
             }
             let is_pending = pull.requested.iter().any(|it| it.is_same_person(login));
