@@ -5,6 +5,10 @@
 mod agents;
 mod another_forge;
 mod any_repository;
+mod audit_formats;
+mod audit_merges;
+mod audit_outcomes;
+mod audit_ranges;
 mod bad_input;
 mod comment_files;
 #[cfg(target_os = "linux")]
@@ -34,6 +38,7 @@ mod limits;
 mod logging;
 mod manual;
 mod mcp;
+mod merging;
 mod network_faults;
 mod page;
 mod plain_gate;

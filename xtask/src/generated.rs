@@ -41,6 +41,8 @@ fn files() -> anyhow::Result<Vec<(String, String)>> {
         schema::<review_model::Journal>("journal")?,
         schema::<review_flow::Initialised>("init")?,
         schema::<review_flow::SyncedAndAsked>("sync")?,
+        schema::<review_model::MergeOutcome>("outcome")?,
+        schema::<review_coverage::audit::Audit>("audit")?,
         schema::<review_flow::Inbox>("inbox")?,
         schema::<review_flow::Owned>("owners")?,
         schema::<review_respond::Listing>("threads")?,

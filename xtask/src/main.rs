@@ -41,7 +41,7 @@ enum Task {
     },
     /// Measure the release build against baselines, as ratios in one run, and fail if a target is missed
     Bench {
-        /// Run only one suite: folio, repository, owners, page, agents, loading or scale
+        /// Run only one suite: folio, repository, owners, audit, page, agents, loading or scale
         filter: Option<String>,
     },
 }

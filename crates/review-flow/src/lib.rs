@@ -15,6 +15,7 @@ use std::fmt::Display;
 
 pub use error::FlowError;
 pub use github::{Access, Client, GitHubError, OnGitHub, Patience, Timing};
+pub use jobs::audit::{AuditError, AuditJob};
 pub use jobs::dossier::Dossier;
 pub use jobs::inbox::{Inbox, InboxJob, Reason, Waiting};
 pub use jobs::init::{InitJob, Initialised, Keeping, ProgramSource, folio_workflow};

@@ -29,7 +29,8 @@ function showGate(review) {
   const gate = status ?? review.files['coverage.json'];
   const holds = HOLDS.filter(([fact]) => gate?.facts[fact]).map(([fact, noun, state]) => `${count(Number(gate?.facts[fact]), noun)} ${state}`);
   const isCovered = status?.covered ?? holds.length === 0;
-  const uncovered = status?.override ? ['!', 'Overridden', 'warn'] : ['✕', 'Not covered', 'bad'];
+  const excuse = status?.merged?.result === 'late' ? 'Read after the merge' : status?.override && 'Overridden';
+  const uncovered = excuse ? ['!', excuse, 'warn'] : ['✕', status?.merged ? 'Merged with the gate shut' : 'Not covered', 'bad'];
   const [sign, answer, tone] = !gate ? ['?', 'Not known', 'plain'] : isCovered ? ['✓', 'Covered', 'good'] : uncovered;
   const why = !gate ? message('`status.json` and `coverage.json` are both missing, so the gate has no answer here.') : isCovered ? 'Nothing holds the gate.' : holds.join(', ');
   byId('gate').className = review.isOutOfDate ? 'warn' : tone;

@@ -68,6 +68,7 @@ interface Coverage extends Gate { uncovered: string[]; changed: string[] }
 interface Status extends Gate {
   covered: boolean; repo: string; pr: number; author: string | null; generatedAt?: string; waitingFor?: string | null;
   gaps: string[]; skipped: string[]; notes?: string[]; turn: { nobody: string[] };
+  merged?: { result: string };
   override?: { by: string; reason: string; url: string };
   /** A sentence for each reviewer. */
   progress?: string[];

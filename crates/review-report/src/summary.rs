@@ -50,6 +50,7 @@ fn title(report: &Report) -> String {
             let why = text(&clip(&words::why(report), LONGEST_LINE));
             format!("### ⚠️ {}: {why}", link(words::answer(report), &standing.url))
         }
+        None if words::is_late(report) => format!("### ⚠️ {}", headline(report)),
         None => {
             format!("### {} {}", if report.is_covered() { "✅" } else { "❌" }, headline(report))
         }

@@ -1,27 +1,55 @@
 //! Sentences about a report: the gate's answer, each reviewer's progress, and whose turn it is.
 
-use review_coverage::{BlockReport, BlockState, LastSeen, Report, ReviewerProgress, Share};
-use review_model::{Aspect, Change, ChangeKind, Login, Override, Revision};
+use review_coverage::{BlockReport, BlockState, LastSeen, Merged, Report, ReviewerProgress, Share};
+use review_model::{Aspect, Change, ChangeKind, Login, MergeResult, Override, Revision};
 
 /// "1 block", "2 blocks".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// "Covered", "Overridden" or "Not covered".
+/// "Covered", "Overridden", "Late" or "Not covered".
 pub fn answer(report: &Report) -> &'static str {
     match report.overridden() {
+        _ if is_late(report) => "Late",
         Some(_) => "Overridden",
         None if report.is_covered() => "Covered",
         None => "Not covered",
     }
 }
 
+/// Whether it merged with its gate shut, and that has been made good since.
+pub fn is_late(report: &Report) -> bool {
+    report.merged().is_some_and(|merged| merged.result == MergeResult::Late)
+}
+
 /// The reason for that answer, as a clause.
 pub fn why(report: &Report) -> String {
-    if let Some(Override { by, reason, .. }) = report.overridden() {
-        return format!("{by} let it through (\"{reason}\") with {}", holds(report).join(", "));
-    }
+    let left = Some(holds(report).join(", ")).filter(|left| !left.is_empty());
+    let with_left = left.map(|left| format!(" with {left}")).unwrap_or_default();
+    let overridden = report
+        .overridden()
+        .map(|Override { by, reason, .. }| format!("{by} let it through (\"{reason}\")"));
+    let Some(Merged { result, outcomes, .. }) = report.merged() else {
+        return overridden
+            .map_or_else(|| why_before_merge(report), |overridden| overridden + &with_left);
+    };
+    let was_unread = outcomes.then.unread().next().is_some();
+    let how = match result {
+        MergeResult::Unknown => "merged",
+        MergeResult::Covered | MergeResult::Exempt => {
+            return "nothing held the gate when it merged".to_owned();
+        }
+        MergeResult::Late if was_unread => "read after the merge",
+        MergeResult::Late => "settled after the merge",
+        _ if was_unread => "merged unread",
+        _ => "merged over an objection",
+    };
+    let with_left = if with_left.is_empty() { with_left } else { format!(", and now{with_left}") };
+    format!("{how}{}{with_left}", overridden.map(|it| format!(", as {it}")).unwrap_or_default())
+}
+
+fn why_before_merge(report: &Report) -> String {
     let [waived, exempt] =
         [BlockReport::is_waived, BlockReport::is_exempt].map(|it| how_many(report, it));
     let verdicts = match report.blocks().len() {
@@ -203,8 +231,13 @@ pub fn waiting_for(report: &Report) -> Option<String> {
     waiting.into_iter().flatten().reduce(|first, second| format!("{first}, and for {second}"))
 }
 
-/// "ana, ben and cho".
+/// "ana, ben and cho". Of very many, the last are only counted.
 fn all_of(mut names: Vec<String>) -> Option<String> {
+    const NAMED: usize = 10;
+    if names.len() > NAMED + 1 {
+        names[NAMED] = count(names.len() - NAMED, "other");
+        names.truncate(NAMED + 1);
+    }
     let last = names.pop()?;
     Some(if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) })
 }

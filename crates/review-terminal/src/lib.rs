@@ -17,10 +17,10 @@ pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, command_words, launcher};
 use config::user_config;
 pub use log::start_log;
 pub use note::{Note, plain, print};
-pub use progress::progress;
+pub use progress::{progress, progress_bar};
 pub use servers::ServerSettings;
 pub use signals::{Interrupted, block_on_interruptibly, stop_on_signals};
 pub use world::{
-    block_on, cache, conversation_file, file_or_standard_input, github, now, rounds_root,
-    snapshots, standard_input_text, variable,
+    block_on, cache, conversation_file, file_or_standard_input, github, now, patient_github,
+    rounds_root, snapshots, standard_input_text, variable,
 };

@@ -28,7 +28,13 @@ pub fn progress(step: &str) {
 
 /// Shows that `done` of `all` calls to the agent have ended.
 pub(crate) fn calls(done: usize, all: usize) {
-    show("{spinner} Asking the agent {bar:30} {pos}/{len} {elapsed}", |bar| {
+    progress_bar("Asking the agent", done, all);
+}
+
+/// Shows that `step` has come to `done` of `all`.
+pub fn progress_bar(step: &str, done: usize, all: usize) {
+    show("{spinner} {msg} {bar:30} {pos}/{len} {elapsed}", |bar| {
+        bar.set_message(step.to_owned());
         bar.set_length(all as u64);
         bar.set_position(done as u64);
     });

@@ -23,8 +23,16 @@ pub fn now() -> Timestamp {
 
 /// A client for `host`, with the address and the token that the environment gives.
 pub fn github(host: Option<Host>) -> anyhow::Result<Client> {
+    client(host, Timing::default())
+}
+
+/// The same for a long job, which waits for a rate limit to be renewed. That happens every hour.
+pub fn patient_github(host: Option<Host>) -> anyhow::Result<Client> {
+    client(host, Timing { longest_wait: Duration::from_secs(65 * 60), ..Timing::default() })
+}
+
+fn client(host: Option<Host>, usual: Timing) -> anyhow::Result<Client> {
     let access = Access::new(host, variable)?.or_stored_login();
-    let usual = Timing::default();
     let timing = Timing {
         between_writes: milliseconds("REVPIN_WRITE_PAUSE_MS")?.unwrap_or(usual.between_writes),
         backoff: milliseconds("REVPIN_RETRY_PAUSE_MS")?.unwrap_or(usual.backoff),

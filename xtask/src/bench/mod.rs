@@ -1,6 +1,7 @@
 //! The release build beside baselines. Times are only ever compared within one run.
 
 mod agents;
+mod audit;
 mod folio;
 mod loading;
 mod owners;
@@ -48,6 +49,7 @@ const SUITES: &[Suite] = &[
         run: |directory| measure_all(&repository::prepare(directory)?, directory),
     },
     Suite { name: "owners", run: |directory| measure_all(&owners::prepare(directory)?, directory) },
+    Suite { name: "audit", run: |_| audit::run() },
     Suite { name: "page", run: page::run },
     Suite { name: "agents", run: |_| agents::run() },
     Suite { name: "loading", run: |_| loading::run() },

@@ -75,9 +75,10 @@ impl<'a> Asking<'a> {
 
     fn share_out(&mut self, mut of: impl FnMut(&mut Task<'a>, &BTreeSet<Login>) -> Vec<Demand>) {
         let demands = Vec::from_iter(self.tasks.iter_mut().map(|task| of(task, &self.chosen)));
-        let choice =
-            |it: &Demand| -> Choice { (it.missing, it.people.iter().map(Login::folded).collect()) };
-        fewest::complete(&mut self.chosen, demands.iter().flatten().map(choice).collect());
+        let choice = |it: &Demand| -> Choice<Login> {
+            (it.missing, it.people.iter().map(Login::folded).collect())
+        };
+        fewest::complete(&mut self.chosen, &Vec::from_iter(demands.iter().flatten().map(choice)));
         for (task, demands) in self.tasks.iter_mut().zip(demands) {
             for Demand { missing, mut people } in demands {
                 people.retain(|person| self.chosen.contains(&person.folded()));

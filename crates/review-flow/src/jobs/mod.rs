@@ -1,5 +1,6 @@
 //! The jobs: one for each command, or family of commands.
 
+pub(crate) mod audit;
 pub(crate) mod dossier;
 pub mod example;
 pub mod folio;

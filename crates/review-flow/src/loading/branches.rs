@@ -34,7 +34,7 @@ enum Below {
 }
 
 /// A branch's full name, which no tag can take.
-fn full(branch: &str) -> String {
+pub(super) fn full(branch: &str) -> String {
     format!("refs/heads/{branch}")
 }
 
@@ -77,7 +77,7 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
     }
 
     /// Fetches `branches`, the usual state branch and the head in one go.
-    fn tips(
+    pub(super) fn tips(
         &self,
         pull: &Pull,
         objects: &mut Objects,

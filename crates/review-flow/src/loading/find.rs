@@ -61,7 +61,7 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
     }
 
     /// The site that the repository is on.
-    pub(super) fn host(&self) -> Host {
+    pub(crate) fn host(&self) -> Host {
         self.repo.host.clone().unwrap_or_else(|| self.forge().site())
     }
 

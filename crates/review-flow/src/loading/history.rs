@@ -13,11 +13,15 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
     pub(super) async fn timeline(
         &self,
         pull: &Pull,
+        known: Option<Course>,
         loaded: &mut Loaded,
         warnings: &mut Warnings,
     ) -> Timeline {
         let known_gaps = loaded.limits.gaps.len();
-        let events = self.forge().course(&pull.id, loaded.limits.degraded).await;
+        let events = match known {
+            Some(known) => Ok(known),
+            None => self.forge().course(&pull.id, loaded.limits.degraded).await,
+        };
         loaded.limits.degraded |= events.as_ref().map_or(true, |events| events.degraded);
         let events = events.unwrap_or_else(|error| {
             loaded.limits.gaps.push(format!("whether the pull request was retargeted: {error}"));
@@ -28,7 +32,11 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         {
             review.was_dismissed_by_push = events.dismissed_by_push.contains(&review.said.id());
         }
-        let pushes = self.pushes(pull, loaded, warnings).await;
+        let mut pushes = self.pushes(pull, loaded, warnings).await;
+        // Its branch may have lived on, or its name been used again.
+        pushes.retain(|(push, _)| {
+            pull.merged.as_ref().is_none_or(|(at, _)| push.at.moment() <= at.moment())
+        });
         if loaded.policy.needs_pushers() {
             loaded.pushes = Some(self.pushers(pull, &pushes, &events, loaded).await);
         }
@@ -48,7 +56,7 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         let mut timeline = Timeline::new(pull.head_commit.clone(), events);
         (timeline.pushes, timeline.former_bases) = (pushes, former_bases);
         timeline.journal = loaded.stored.journal.clone();
-        timeline.has_one_commit = !loaded.limits.degraded && has_one_commit(loaded);
+        timeline.has_one_commit = !loaded.limits.degraded && has_one_commit(pull, loaded);
         timeline
     }
 
@@ -88,9 +96,10 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
     }
 }
 
-fn has_one_commit(loaded: &Loaded) -> bool {
-    let ends = loaded.base.commit_id().zip(loaded.head.commit_id());
+fn has_one_commit(pull: &Pull, loaded: &Loaded) -> bool {
     let repository = loaded.workspace.repository().ok();
+    let head = repository.as_ref().and_then(|it| it.find_commit(pull.head_commit.as_str()).ok()?);
+    let ends = loaded.base.commit_id().zip(head);
     ends.zip(repository).is_some_and(|((base, head), it)| it.is_one_ahead(base, head))
 }
 

@@ -6,7 +6,8 @@ mod feedback;
 mod find;
 mod former_bases;
 mod history;
-mod objects;
+pub(crate) mod merge;
+pub(crate) mod objects;
 mod offline;
 mod online;
 pub(crate) mod owners;
@@ -17,7 +18,7 @@ mod push;
 mod pushers;
 pub(crate) mod remotes;
 pub(crate) mod rendered;
-mod store;
+pub(crate) mod store;
 mod teams;
 mod trust;
 
@@ -25,7 +26,7 @@ use std::path::PathBuf;
 
 pub use feedback::Feedback;
 pub use find::Which;
-use review_coverage::{Limits, People, Policy};
+use review_coverage::{Landing, Limits, People, Policy};
 use review_forge::{Forge, RepoAddress};
 use review_kg::Stored;
 use review_model::{
@@ -109,6 +110,8 @@ pub(crate) struct Loaded {
     pub(crate) pushes: Option<Vec<Pushed>>,
     /// Whether it is known to be closed or merged, so that its people are taken from the record.
     pub(crate) has_ended: bool,
+    /// Its merge, where `head` is the commit that landed and `base` the one before.
+    pub(crate) landing: Option<Landing>,
     // Offline there is none of these.
     pub(crate) timeline: Option<Timeline>,
     /// Whether the timeline lacks nothing that asking again might bring.
@@ -117,6 +120,17 @@ pub(crate) struct Loaded {
 }
 
 impl Loaded {
+    /// A pull request of which nothing is known but its two versions, and on which nothing was said.
+    #[rustfmt::skip]
+    pub(crate) fn new(pull: PullRequest, workspace: Workspace, [base, head]: [Version; 2], policy: Policy) -> Self {
+        let (title, url, conversation, reviews, threads, people, stored, proposed) = Default::default();
+        let (limits, pushes, has_ended, landing, timeline, is_timeline_whole, store) = Default::default();
+        Self {
+            pull, title, url, workspace, base, head, policy, conversation, reviews, threads, people, stored,
+            proposed, limits, pushes, has_ended, landing, timeline, is_timeline_whole, store,
+        }
+    }
+
     pub(crate) fn reader<'a>(&'a self, scope: &'a Scope) -> BlockReader<'a> {
         BlockReader { workspace: &self.workspace, scope, policy: &self.policy }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use review_forge::{Forge, Pull};
+use review_forge::{Forge, Listing, Pull};
 use review_git::{GitError, ObjectId, Remote, Repository};
 use review_model::{Commit, Repo};
 
@@ -12,11 +12,11 @@ use crate::loading::remotes::remote_for;
 use crate::{FlowError, Workspace};
 
 /// How many commits are asked for one by one, after the server has refused them as a batch.
-const MOST_SINGLE_FETCHES: usize = 32;
+pub(crate) const MOST_SINGLE_FETCHES: usize = 32;
 
 /// A repository on this machine, and the ways to ask for what it lacks.
 #[derive(Clone)]
-pub(super) struct Objects {
+pub(crate) struct Objects {
     pub(super) workspace: Workspace,
     repository: Repository,
     /// The user's own way in comes first, and the token last.
@@ -66,38 +66,61 @@ impl Objects {
             clone => (None, clone),
         };
 
-        let (first, own_address) = match (named, passed_over) {
-            (Some(name_and_address), None) => name_and_address,
+        let own = match (named, passed_over) {
             // The copy has none of the clone's settings.
             (Some((name, address)), Some(clone)) => {
                 let address = clone.address_in_use(&name).unwrap_or(address);
-                (address.clone(), address)
+                Some((address.clone(), address))
             }
-            (None, _) => (url.clone(), url.clone()),
+            (named, _) => named,
         };
-        let with_token = source
-            .forge()
-            .git_authorization(&url)
-            .map(|authorization| Remote { address: url, authorization: Some(authorization) });
-        let for_pushing = with_token
-            .iter()
-            .cloned()
-            .chain([Remote { address: own_address, authorization: None }])
-            .collect();
-        let remotes = [Remote { address: first, authorization: None }]
-            .into_iter()
-            .chain(with_token)
-            .collect();
-        if let Some(repository) = used {
-            return Ok(Self { workspace: workspace.clone(), repository, remotes, for_pushing });
+        let workspace = match used {
+            Some(_) => workspace.clone(),
+            None => {
+                let place =
+                    source.place_in_cache(pull.id.repo(), "git").ok_or(FlowError::NoCache)?;
+                workspace.with_objects_in(Repository::bare_copy(&place)?)
+            }
+        };
+        Self::new(source.forge(), workspace, own, url)
+    }
+
+    /// The user's clone. The forge is asked for the repository's address only if no remote is known to be it.
+    pub(crate) async fn for_clone(
+        source: &OnForge<impl AsRef<dyn Forge>>,
+        workspace: &Workspace,
+    ) -> Result<Self, FlowError> {
+        let (clone, host, repo) = (workspace.repository()?, source.host(), &source.repo.repo);
+        let mut url = None;
+        if remote_for(&clone, None, &[repo], &host).is_none() {
+            url = source
+                .pulls(Listing::LatelyEnded)
+                .await?
+                .into_iter()
+                .find_map(|pull| pull.clone_url);
         }
-        let place = source.place_in_cache(pull.id.repo(), "git").ok_or(FlowError::NoCache)?;
-        let repository = Repository::bare_copy(&place)?;
+        let own = remote_for(&clone, url.as_deref(), &[repo], &host);
+        let url = url.unwrap_or_else(|| format!("https://{host}/{repo}.git"));
+        Self::new(source.forge(), workspace.clone(), own, url)
+    }
+
+    /// `own` is the user's way in: its name for fetching, and its address.
+    fn new(
+        forge: &dyn Forge,
+        workspace: Workspace,
+        own: Option<(String, String)>,
+        url: String,
+    ) -> Result<Self, FlowError> {
+        let (name, address) = own.unwrap_or_else(|| (url.clone(), url.clone()));
+        let [by_name, by_address] =
+            [name, address].map(|address| Remote { address, authorization: None });
+        let with_token = (forge.git_authorization(&url))
+            .map(|authorization| Remote { address: url, authorization: Some(authorization) });
         Ok(Self {
-            workspace: workspace.with_objects_in(repository.clone()),
-            repository,
-            remotes,
-            for_pushing,
+            repository: workspace.repository()?,
+            workspace,
+            for_pushing: with_token.iter().cloned().chain([by_address]).collect(),
+            remotes: [by_name].into_iter().chain(with_token).collect(),
         })
     }
 
@@ -132,7 +155,7 @@ impl Objects {
     }
 
     /// The same for one ref, which need not exist.
-    pub(super) fn tip(&mut self, name: &str) -> Result<Option<ObjectId>, GitError> {
+    pub(crate) fn tip(&mut self, name: &str) -> Result<Option<ObjectId>, GitError> {
         Ok(self.tips(&[name.to_owned()])?.remove(name))
     }
 
@@ -151,7 +174,7 @@ impl Objects {
     }
 
     /// Fetches by id those of `commits` that are missing, as far as GitHub has them. The first matter most.
-    pub(super) fn gather<'a>(&self, commits: impl Iterator<Item = &'a str>) {
+    pub(crate) fn gather<'a>(&self, commits: impl Iterator<Item = &'a str>) {
         const ID_DIGITS: usize = 40;
         let is_id =
             |id: &&str| id.len() == ID_DIGITS && id.bytes().all(|digit| digit.is_ascii_hexdigit());
@@ -170,7 +193,7 @@ impl Objects {
         }
     }
 
-    pub(super) fn find(&self, commit: &str) -> Option<ObjectId> {
+    pub(crate) fn find(&self, commit: &str) -> Option<ObjectId> {
         self.repository.find_commit(commit).ok().flatten()
     }
 

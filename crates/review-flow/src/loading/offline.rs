@@ -2,17 +2,17 @@
 
 use review_coverage::{Limits, People, Permission};
 use review_model::tag::{self, Reading, Tag};
-use review_model::{Association, PullRequest, Records};
+use review_model::{Association, PullRequest};
 
 use super::people::by_association;
-use super::{Loaded, Offline, owners, proposed, store};
+use super::{Loaded, Offline, proposed, store};
 use crate::github::Saved;
 use crate::loading::conversation::note_other_pull;
 use crate::loading::policy;
 use crate::{FlowError, Settings, Warnings, Workspace};
 
 impl Offline {
-    pub(super) fn load(
+    pub(crate) fn load(
         &self,
         workspace: &Workspace,
         settings: &Settings,
@@ -63,32 +63,19 @@ impl Offline {
             .filter(|(is_unknown, _)| *is_unknown)
             .map(|(_, what)| what.to_owned())
             .collect();
-        let policy = policy::read(&base, settings.config.as_deref(), warnings)?;
-        let policy = owners::add_to(policy, &base, warnings)?;
+        let (policy, _) = policy::with_owners(&base, settings.config.as_deref(), warnings)?;
         let stored = store::in_clone(workspace, &base, &pull, &mut limits)?;
         let pushes = Some(stored.journal.pushes().to_vec()).filter(|pushes| !pushes.is_empty());
-        let (conversation, reviews) = (saved.conversation, saved.reviews.unwrap_or_default());
-        let workspace = workspace.clone();
         let mut loaded = Loaded {
             title: saved.title,
             url: saved.url,
-            pull,
-            workspace,
-            base,
-            head,
-            policy,
-            conversation,
-            reviews,
-            threads: Vec::new(),
+            conversation: saved.conversation,
+            reviews: saved.reviews.unwrap_or_default(),
             people,
             stored,
-            proposed: Records::default(),
             limits,
             pushes,
-            has_ended: false,
-            timeline: None,
-            is_timeline_whole: false,
-            store: None,
+            ..Loaded::new(pull, workspace.clone(), [base, head], policy)
         };
         loaded.recall_teams();
         loaded.proposed = proposed::in_branch(&loaded, &settings.scope, warnings)?;

@@ -1,16 +1,14 @@
 //! A pull request from its forge. Requests go one after another, as GitHub advises.
 
-use review_coverage::{CodeOwners, People, Policy};
-use review_forge::{Forge, Pull};
+use review_coverage::{Limits, People};
+use review_forge::{Forge, Pull, Transcript};
 use review_kg::Stored;
-use review_model::{Commit, Journal, Records};
+use review_model::Commit;
 
 use super::branches::Branches;
 use super::history::{commits_pushed, commits_read};
 use super::objects::Objects;
-use super::{Feedback, Load, Loaded, OnForge, RemoteStore, owners, people, proposed, store};
-use crate::loading::policy;
-use crate::reading::workspace::Version;
+use super::{Feedback, Load, Loaded, OnForge, RemoteStore, people, policy, proposed, store};
 use crate::{FlowError, Settings, Warnings, Workspace};
 
 impl<F: AsRef<dyn Forge>> Load for OnForge<F> {
@@ -36,8 +34,26 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         // The store is read first, so that whatever it records was posted before the conversation is listed.
         (self.progress)("Fetching commits");
         let mut objects = Objects::for_pull(self, pull, workspace)?;
+        let mut loaded = self.versions(pull, &mut objects, settings, warnings).await?;
+        self.hear(pull, None, &mut loaded, settings, warnings).await?;
+        objects.gather(loaded.commits_wanted().iter().map(String::as_str));
+        self.weigh(pull, &mut loaded).await;
+        Ok(loaded)
+    }
+
+    /// The two versions, the policy and the record.
+    async fn versions(
+        &self,
+        pull: &Pull,
+        objects: &mut Objects,
+        settings: &Settings,
+        warnings: &mut Warnings,
+    ) -> Result<Loaded, FlowError> {
+        if let Some(merged) = self.as_merged(pull, objects, settings, warnings).await? {
+            return Ok(merged);
+        }
         let Branches { base, trunk, doubt, head, store } =
-            self.branches(pull, &mut objects, warnings).await?;
+            self.branches(pull, objects, warnings).await?;
         if trunk.name != base.name {
             let (base, trunk) = (&base.name, &trunk.name);
             warnings.add(format!(
@@ -46,68 +62,81 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         }
         let mut stored = store.as_ref().map_or_else(|_| Stored::default(), RemoteStore::stored);
         let policy = if pull.ended.is_some() && self.base.is_none() {
-            recorded_policy(&stored.journal, &trunk)?
+            policy::recorded(&stored.journal, &trunk)?
         } else {
-            let written = policy::find(&trunk, settings.config.as_deref(), warnings)?;
-            let policy =
-                owners::add_to(policy::parse(written.as_ref(), &trunk)?, &trunk, warnings)?;
-            stored.journal.note_policy(written.map(|written| written.text));
+            let (policy, text) = policy::with_owners(&trunk, settings.config.as_deref(), warnings)?;
+            stored.journal.note_policy(text);
             policy
         };
+        let mut loaded =
+            Loaded::new(pull.id.clone(), objects.workspace.clone(), [base, head], policy);
+        loaded.stored = stored;
+        loaded.keep_in(store);
+        loaded.limits.gaps.extend(doubt);
+        Ok(loaded)
+    }
 
-        let Feedback { conversation, reviews, threads, mut limits } = self.said(pull).await?;
-        let store =
-            store.map_err(|error| limits.gaps.push(format!("the stored records: {error}"))).ok();
-        store.iter().for_each(|store| store::note_damage(&store.branch, &store.state, &mut limits));
-
-        limits.gaps.extend(doubt);
-
-        let mut loaded = Loaded {
-            pull: pull.id.clone(),
-            title: Some(pull.title.clone()).filter(|title| !title.is_empty()),
-            url: pull.url.clone(),
-            workspace: objects.workspace.clone(),
-            people: People::new(Some(pull.author.clone())),
-            pushes: None,
-            has_ended: pull.ended.is_some(),
-            timeline: None,
-            is_timeline_whole: false,
-            stored,
-            proposed: Records::default(),
-            store,
-            policy,
-            base,
-            head,
-            conversation,
-            reviews,
-            threads,
-            limits,
+    /// Adds what was said and what happened, unless a `transcript` has it already.
+    pub(crate) async fn hear(
+        &self,
+        pull: &Pull,
+        transcript: Option<Transcript>,
+        loaded: &mut Loaded,
+        settings: &Settings,
+        warnings: &mut Warnings,
+    ) -> Result<(), FlowError> {
+        let (said, course) = match transcript {
+            Some(Transcript { conversation, reviews, threads, course, .. }) => (
+                Feedback { conversation, reviews, threads, limits: Limits::default() },
+                Some(course),
+            ),
+            None => (self.said(pull).await?, None),
         };
-        let timeline = self.timeline(pull, &mut loaded, warnings).await;
+        (loaded.conversation, loaded.reviews, loaded.threads) =
+            (said.conversation, said.reviews, said.threads);
+        loaded.limits.gaps.splice(..0, said.limits.gaps);
+        loaded.limits.degraded = said.limits.degraded;
+        loaded.title = Some(pull.title.clone()).filter(|title| !title.is_empty());
+        (loaded.url, loaded.has_ended) = (pull.url.clone(), pull.ended.is_some());
+        loaded.people = People::new(Some(pull.author.clone()));
+
+        let timeline = self.timeline(pull, course, loaded, warnings).await;
         // Files on disk have no place in the history.
         loaded.timeline = loaded.head.commit_id().map(|_| timeline);
-        loaded.proposed = proposed::in_branch(&loaded, &settings.scope, warnings)?;
-        let read = commits_read(&loaded);
-        objects.gather(
-            read.iter().map(String::as_str).chain(commits_pushed(&loaded).map(Commit::as_str)),
-        );
+        loaded.proposed = proposed::in_branch(loaded, &settings.scope, warnings)?;
+        Ok(())
+    }
 
+    /// Adds who counts. The commits that are wanted have been fetched by now, as far as they can be.
+    pub(crate) async fn weigh(&self, pull: &Pull, loaded: &mut Loaded) {
         (self.progress)("Looking up permissions");
-        let files = loaded.policy.names_people_by_path().then(|| loaded.files_touched(&read));
+        let files = loaded
+            .policy
+            .names_people_by_path()
+            .then(|| loaded.files_touched(&commits_read(loaded)));
         let (forge, files) = (self.forge(), files.unwrap_or_default());
         loaded.look_up_teams(forge, &files, loaded.has_spoken()).await;
-        people::look_up(forge, &mut loaded).await;
-        if !loaded.has_ended {
-            people::look_up_readers(forge, &files, &mut loaded).await;
+        people::look_up(forge, loaded).await;
+        if loaded.has_ended {
+            loaded.note_lost_commits();
+        } else {
+            people::look_up_readers(forge, &files, loaded).await;
+            people::check_if_alone(forge, pull, loaded).await;
         }
-        people::check_if_alone(forge, pull, &mut loaded).await;
-        Ok(loaded)
     }
 }
 
-fn recorded_policy(journal: &Journal, base: &Version) -> Result<Policy, FlowError> {
-    let name = "the recorded policy".to_owned();
-    let written = journal.policy().map(|text| policy::Written { name, text: text.to_owned() });
-    let owners = journal.owners().map(|(path, text)| CodeOwners::new(path, text));
-    Ok(policy::parse(written.as_ref(), base)?.with_owners(owners.unwrap_or_default()))
+impl Loaded {
+    /// The earlier commits that judging will look at, the weightiest first.
+    pub(crate) fn commits_wanted(&self) -> Vec<String> {
+        commits_read(self).into_iter().chain(commits_pushed(self).map(Commit::to_string)).collect()
+    }
+
+    /// Takes `store` for the one to write to, and notes what is wrong with it.
+    pub(super) fn keep_in(&mut self, store: Result<RemoteStore, FlowError>) {
+        let limits = &mut self.limits;
+        self.store =
+            store.map_err(|error| limits.gaps.push(format!("the stored records: {error}"))).ok();
+        self.store.iter().for_each(|store| store::note_damage(&store.branch, &store.state, limits));
+    }
 }

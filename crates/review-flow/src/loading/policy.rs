@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
-use review_coverage::{Policy, PolicyError, Report};
+use review_coverage::{CodeOwners, Policy, PolicyError, Report};
 use review_files::FileError;
+use review_model::Journal;
 
+use super::owners;
 use crate::reading::workspace::Version;
 use crate::{FlowError, Warnings};
 
 pub(crate) const FILE: &str = "revpin.toml";
 
 /// A policy file.
-pub(crate) struct Written {
-    pub(crate) name: String,
-    pub(crate) text: String,
+struct Written {
+    name: String,
+    text: String,
 }
 
 /// The policy of `landing`, or else the one in `fallback`, or else the default.
@@ -25,7 +27,26 @@ pub(crate) fn read(
     parse(find(landing, fallback, warnings)?.as_ref(), landing)
 }
 
-pub(crate) fn find(
+/// The same with its owners, and its text.
+pub(super) fn with_owners(
+    landing: &Version,
+    fallback: Option<&Path>,
+    warnings: &mut Warnings,
+) -> Result<(Policy, Option<String>), FlowError> {
+    let written = find(landing, fallback, warnings)?;
+    let policy = owners::add_to(parse(written.as_ref(), landing)?, landing, warnings)?;
+    Ok((policy, written.map(|written| written.text)))
+}
+
+/// The one that `journal` says was applied last.
+pub(super) fn recorded(journal: &Journal, base: &Version) -> Result<Policy, FlowError> {
+    let name = "the recorded policy".to_owned();
+    let written = journal.policy().map(|text| Written { name, text: text.to_owned() });
+    let owners = journal.owners().map(|(path, text)| CodeOwners::new(path, text));
+    Ok(parse(written.as_ref(), base)?.with_owners(owners.unwrap_or_default()))
+}
+
+fn find(
     landing: &Version,
     fallback: Option<&Path>,
     warnings: &mut Warnings,
@@ -53,7 +74,7 @@ pub(crate) fn find(
     }
 }
 
-pub(crate) fn parse(written: Option<&Written>, landing: &Version) -> Result<Policy, FlowError> {
+fn parse(written: Option<&Written>, landing: &Version) -> Result<Policy, FlowError> {
     let Some(Written { name, text }) = written else { return Ok(Policy::default()) };
     let policy: Policy = text.parse().map_err(|error: PolicyError| {
         FileError::typed(name, text, error.line(), error.column(), error.message())

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use review_coverage::Limits;
-use review_git::{GitError, ObjectId, branch_ref};
+use review_git::{GitError, ObjectId, Repository, branch_ref};
 use review_kg::{State, StateBranch, Stored};
-use review_model::{PullRequest, Records};
+use review_model::{Outcomes, PullRequest, Records};
 
 use super::objects::Objects;
 use crate::loading::policy;
@@ -40,7 +40,7 @@ pub(crate) enum Saved {
 }
 
 /// The state branch is the repository's, so `home` is its default branch and never a pull request's.
-fn declared_in(home: &Version) -> Result<StateBranch, FlowError> {
+pub(crate) fn declared_in(home: &Version) -> Result<StateBranch, FlowError> {
     let policy = policy::read(home, None, &mut Warnings::default())?;
     Ok(StateBranch::of(&home.tree, policy.folios())?)
 }
@@ -79,20 +79,26 @@ impl RemoteStore {
         }
     }
 
-    /// The files that the branch lacks of `wanted`.
-    pub(crate) fn files_for(&self, wanted: &Stored) -> Files {
-        self.state.files_for(wanted, self.pull.repo().name())
+    /// The files that the branch lacks of `wanted` and `outcomes`.
+    pub(crate) fn files_for(&self, wanted: &Stored, outcomes: Option<&Outcomes>) -> Files {
+        self.state.files_with(wanted, outcomes, self.pull.repo().name())
     }
 
-    /// Commits what the branch lacks of `wanted` on its tip, and pushes that.
-    pub(crate) fn save(&self, wanted: &Stored) -> Result<Saved, FlowError> {
+    /// Commits what the branch lacks of them on its tip, and pushes that.
+    pub(crate) fn save(
+        &self,
+        wanted: &Stored,
+        outcomes: Option<&Outcomes>,
+    ) -> Result<Saved, FlowError> {
         let message = format!("review: record pull request {}", self.pull.number());
         self.append(&self.branch.name, self.tip, &message, |tip| {
             if tip == self.tip {
-                return Ok(Some(self.files_for(wanted)));
+                return Ok(Some(self.files_for(wanted, outcomes)));
             }
             let now = read(&self.objects.workspace, &self.branch, tip, &self.pull)?;
-            Ok(now.is_same(&self.state).then(|| now.files_for(wanted, self.pull.repo().name())))
+            Ok(now
+                .is_same(&self.state)
+                .then(|| now.files_with(wanted, outcomes, self.pull.repo().name())))
         })
     }
 
@@ -158,7 +164,7 @@ fn unpushed(objects: &Objects, branch: &str, cause: GitError) -> FlowError {
     GitError::Program { command: "push".to_owned(), output }.into()
 }
 
-fn read(
+pub(crate) fn read(
     workspace: &Workspace,
     branch: &StateBranch,
     tip: Option<ObjectId>,
@@ -183,17 +189,18 @@ pub(super) fn in_clone(
         return Ok(Stored::default());
     };
     let branch = declared_in(base)?;
-    let copies = ["remotes/upstream", "remotes/origin", "heads"];
-    let tip = copies
-        .iter()
-        .find_map(|copy| repository.resolve(&format!("refs/{copy}/{}", branch.name)).ok());
-    let state = read(workspace, &branch, tip, pull)?;
+    let state = read(workspace, &branch, tip_in_clone(&repository, &branch), pull)?;
     note_damage(&branch, &state, limits);
     Ok(state.kept)
 }
 
+pub(crate) fn tip_in_clone(repository: &Repository, branch: &StateBranch) -> Option<ObjectId> {
+    let copies = ["remotes/upstream", "remotes/origin", "heads"];
+    copies.iter().find_map(|copy| repository.resolve(&format!("refs/{copy}/{}", branch.name)).ok())
+}
+
 /// A record that cannot be read may be a defect whose comment is gone, so the gate stays shut.
-pub(super) fn note_damage(branch: &StateBranch, state: &State, limits: &mut Limits) {
+pub(crate) fn note_damage(branch: &StateBranch, state: &State, limits: &mut Limits) {
     limits.gaps.extend(damage(branch, state).map(|error| format!("a record: {error}")));
 }
 

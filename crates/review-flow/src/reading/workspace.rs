@@ -123,6 +123,27 @@ impl Workspace {
         })
     }
 
+    /// The versions on either side of a step that a branch took. Its first step is from no files.
+    pub(crate) fn step(
+        &self,
+        base: Option<ObjectId>,
+        commit: ObjectId,
+    ) -> Result<[Version; 2], FlowError> {
+        let base = match base {
+            Some(base) => self.commit(&base.short(), base)?,
+            None => {
+                let tree = self.repository()?.tree_before(commit)?;
+                Version { name: "nothing".to_owned(), tree, origin: Origin::Directory }
+            }
+        };
+        Ok([base, self.commit(&commit.short(), commit)?])
+    }
+
+    /// The same place, for work on another thread.
+    pub(crate) fn apart(&self) -> Result<Self, GitError> {
+        Ok(self.with_objects_in(self.repository()?.apart()?))
+    }
+
     /// Where `head` branched off `base`. A directory has no history, so then it is `base` itself.
     pub(crate) fn fork_point(&self, base: &Version, head: &Version) -> Result<Version, FlowError> {
         let (tip, repository) = match (base.origin, head.origin) {

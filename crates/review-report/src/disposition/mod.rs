@@ -6,7 +6,7 @@ mod threads;
 
 use std::collections::HashMap;
 
-pub use formats::ExportError;
+pub use crate::table::ExportError;
 use review_coverage::{BlockReport, Report, Standing, VerdictOnBlock};
 use review_model::{Conversation, Judgement, Label, Review, Target, Thread, Timestamp, Verdict};
 use serde::Serialize;

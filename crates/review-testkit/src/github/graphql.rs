@@ -38,6 +38,13 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
         .map_or(0, |cursor| cursor.parse().unwrap());
     let nothing = connection::<Value>(&[], 0, Value::clone);
     let data = match operation(request).unwrap_or_default().as_str() {
+        "Transcript" => of_pull(transcript(state, variables["number"].as_u64().unwrap())),
+        "Landed" => {
+            let commits =
+                variables.as_object().unwrap().iter().filter(|(name, _)| name.starts_with('c'));
+            let commits = commits.map(|(name, id)| (name, associated(state, id.as_str().unwrap())));
+            json!({ "repository": Value::from_iter(commits) })
+        }
         _ if variables["number"].as_u64().is_some_and(|number| number != state.pulls[0].number) => {
             let events = state.other_events.get(&variables["number"].as_u64().unwrap());
             let events = connection(events.map_or(&[], Vec::as_slice), after, event);
@@ -138,6 +145,49 @@ fn inline_comment(comment: &Value) -> Value {
         "diffHunk": comment["diff_hunk"],
         "originalCommit": comment["original_commit_id"].as_str().map(|oid| json!({ "oid": oid })),
     })
+}
+
+fn transcript(state: &State, number: u64) -> Value {
+    let ([comments, reviews], is_first) = (state.said_on(number), number == state.pulls[0].number);
+    let said = |said: &Value| {
+        let mut node = inline_comment(said);
+        node["lastEditedAt"] = edits(state, said)["lastEditedAt"].take();
+        (node["state"], node["submittedAt"]) =
+            (said["state"].clone(), said["submitted_at"].clone());
+        node["commit"] = said["commit_id"].as_str().map(|oid| json!({ "oid": oid })).into();
+        node
+    };
+    let threads = if is_first { &state.threads[..] } else { &[] };
+    json!({
+        "comments": connection(comments, 0, said),
+        "reviews": connection(reviews, 0, said),
+        "reviewThreads": connection(threads, 0, |comments| thread(comments, true)),
+        "timelineItems": connection(if is_first { &state.events } else { &[] }, 0, event),
+    })
+}
+
+fn associated(state: &State, commit: &str) -> Value {
+    let node = |pull: Value| {
+        let (base, head) = (&pull["base"], &pull["head"]);
+        json!({
+            "number": pull["number"],
+            "url": pull["html_url"],
+            "title": pull["title"],
+            "author": actor(&pull["user"]),
+            "mergedAt": pull["merged_at"],
+            "updatedAt": pull["updated_at"],
+            "mergeCommit": { "oid": pull["merge_commit_sha"] },
+            "baseRefName": base["ref"],
+            "baseRefOid": base["sha"],
+            "baseRepository": { "nameWithOwner": base["repo"]["full_name"], "defaultBranchRef": { "name": "main" } },
+            "headRefName": head["ref"],
+            "headRefOid": head["sha"],
+            "headRepository": head["repo"]["full_name"].as_str().map(|name| json!({ "nameWithOwner": name })),
+        })
+    };
+    let nodes =
+        rest::pulls_with(state, commit).map(|pulls| Vec::from_iter(pulls.into_iter().map(node)));
+    nodes.map(|nodes| json!({ "associatedPullRequests": { "nodes": nodes } })).into()
 }
 
 fn edits(state: &State, comment: &Value) -> Value {

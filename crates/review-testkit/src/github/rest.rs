@@ -51,7 +51,11 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
         {
             found(describe(state, pull))
         }
-        ["pulls", "7", "reviews"] => listing(&state.reviews),
+        ["pulls", number, "reviews"] => listing(state.said_on(number.parse().unwrap())[1]),
+        ["commits", commit, "pulls"] => match pulls_with(state, commit) {
+            Some(pulls) => listing(&pulls),
+            None => failure(422, "No commit found for SHA"),
+        },
         ["pulls", "7", "comments"] => {
             page(state, request, rest, &Vec::from_iter(state.threads.iter().flatten()))
         }
@@ -72,7 +76,7 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
         ["issues", number, "comments"] if let Ok(number) = number.parse() => {
             listing(state.other_comments.get(&number).map_or(&[], Vec::as_slice))
         }
-        ["pulls" | "issues", _, "reviews" | "comments" | "events"] => listing(&[]),
+        ["pulls" | "issues", _, "comments" | "events"] => listing(&[]),
         ["commits", commit, "status"] => {
             let contexts = BTreeSet::from_iter(
                 state.statuses.iter().filter_map(|status| status["context"].as_str()),
@@ -81,6 +85,9 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
             found(json!({ "statuses": Vec::from_iter(latest.filter(Value::is_object)) }))
         }
         ["issues", ISSUE] => found(json!({ "number": 3 })),
+        ["activity"] if parameter(request, "ref").is_some_and(|it| it.contains("/topic")) => {
+            listing(&[])
+        }
         ["activity"] => listing(&state.activity),
         ["collaborators"] => {
             listing(&Vec::from_iter(state.writers.iter().map(|login| json!({ "login": login }))))
@@ -114,6 +121,14 @@ fn pulls(state: &State, wanted_state: Option<String>, head: Option<String>) -> V
     wanted.map(|pull| describe(state, pull)).collect()
 }
 
+/// The pull requests that have `commit`, unless GitHub lacks it.
+pub(super) fn pulls_with(state: &State, commit: &str) -> Option<Vec<Value>> {
+    let number = state.brought_by.get(commit);
+    let pulls = state.pulls.iter().filter(|pull| Some(&pull.number) == number);
+    (!state.unpushed.iter().any(|it| it == commit))
+        .then(|| pulls.map(|it| describe(state, it)).collect())
+}
+
 fn describe(state: &State, pull: &Pull) -> Value {
     let is_first = pull.number == state.pulls[0].number;
     let clone_url = if state.serves_git {
@@ -128,8 +143,10 @@ fn describe(state: &State, pull: &Pull) -> Value {
         "updated_at": state.updated_at(pull.number),
         "draft": is_first && state.is_draft,
         "requested_reviewers": Vec::from_iter(state.requested.iter().filter(|_| is_first).map(|login| json!({ "login": login }))),
+        "merged_at": state.merges.get(&pull.number).and(state.ended_at.get(&pull.number)),
+        "merge_commit_sha": state.merges.get(&pull.number),
         "closed_at": state.ended_at.get(&pull.number),
-        "user": { "login": pull.author, "type": "User" },
+        "user": { "login": pull.author, "type": if pull.author.ends_with("[bot]") { "Bot" } else { "User" } },
         "html_url": format!("https://github.com/{}/pull/{}", state.repo, pull.number),
         "title": state.change.title.as_deref().unwrap_or("Raise the dose"),
         "changed_files": state.change.files.as_ref().map_or(0, Vec::len),

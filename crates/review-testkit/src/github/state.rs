@@ -87,6 +87,14 @@ pub struct State {
     pub requested: Vec<String>,
     /// Whether the first pull request is a draft.
     pub is_draft: bool,
+    /// The reviews of the other pull requests, by number.
+    pub other_reviews: HashMap<u64, Vec<Value>>,
+    /// The commits that were never pushed to it.
+    pub unpushed: Vec<String>,
+    /// The last commit that each merged pull request brought, by number.
+    pub(super) merges: HashMap<u64, String>,
+    /// The number of the pull request that brought each commit.
+    pub(super) brought_by: HashMap<String, u64>,
     /// When each pull request that has ended did, by number.
     pub(super) ended_at: HashMap<u64, String>,
     /// The events of the other pull requests, by number.
@@ -327,7 +335,7 @@ impl State {
             let lists = [&self.comments, &self.reviews, &self.activity, &self.events];
             lists.into_iter().chain(&self.threads).flatten().collect()
         } else {
-            self.other_comments.get(&number).into_iter().flatten().collect()
+            self.said_on(number).into_iter().flatten().collect()
         };
         let times = said
             .into_iter()
@@ -347,6 +355,36 @@ impl State {
         let now = self.tick().1;
         self.pulls.iter_mut().find(|pull| pull.number == number).unwrap().state = "closed";
         self.ended_at.insert(number, now);
+    }
+
+    /// Notes that pull request `number` was merged, and so brought `commits` to its base, oldest first.
+    pub fn merge(&mut self, number: u64, commits: &[impl ToString]) {
+        self.end(number);
+        self.brought_by.extend(commits.iter().map(|commit| (commit.to_string(), number)));
+        self.merges.extend(commits.last().map(|last| (number, last.to_string())));
+    }
+
+    /// Opens pull request `number`, by the same author, with its branch at `head`.
+    pub fn open(&mut self, number: u64, head: &str) {
+        let (branch, head) = (format!("topic{number}"), head.to_owned());
+        self.pulls.push(Pull { number, branch, head, state: "open", ..self.pulls[0].clone() });
+    }
+
+    /// Approves `commit` of pull request `number`, which is not the first.
+    pub fn approve_on(&mut self, number: u64, login: &str, commit: &str) {
+        self.review(login, "APPROVED", "");
+        let mut review = self.reviews.pop().unwrap();
+        review["commit_id"] = commit.into();
+        self.other_reviews.entry(number).or_default().push(review);
+    }
+
+    /// The conversation and the reviews of pull request `number`.
+    pub(super) fn said_on(&self, number: u64) -> [&[Value]; 2] {
+        if number == self.pulls[0].number {
+            return [&self.comments, &self.reviews];
+        }
+        [&self.other_comments, &self.other_reviews]
+            .map(|all| all.get(&number).map_or(&[][..], Vec::as_slice))
     }
 
     /// Notes that the branch of another pull request, `number`, was force-pushed to `after`.

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod agent;
+mod audit;
 mod fix;
 mod listing;
 mod mcp;
@@ -15,6 +16,7 @@ mod threads;
 use std::path::PathBuf;
 
 pub(crate) use agent::AgentFlags;
+pub(crate) use audit::{Audit, AuditFormat};
 use clap::{Parser, Subcommand};
 pub(crate) use fix::{Fix, Mode};
 pub(crate) use listing::{Blocks, Changes, Output};
@@ -61,6 +63,8 @@ pub(crate) enum Command {
     Page(Page),
     /// Write the disposition of comments: every remark, and what became of it
     Report(Report),
+    /// Account for every change in a range of commits: was it read before it merged?
+    Audit(Audit),
     /// Post a review comment on a block
     Comment(Comment),
     /// Post a verdict on the blocks that you have read

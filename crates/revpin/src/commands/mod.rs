@@ -1,5 +1,6 @@
 //! From arguments to a use case, and from its result to the terminal.
 
+mod audit;
 mod fix;
 mod init;
 mod listing;
@@ -39,6 +40,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         Command::Sync(flags) => sync::sync(flags, workspace, warnings),
         Command::Page(flags) => page::page(flags, workspace, warnings),
         Command::Report(flags) => report::report(flags, workspace, warnings),
+        Command::Audit(flags) => audit::audit(flags, workspace, warnings),
         Command::Comment(flags) => post::comment(flags, workspace, warnings),
         Command::Verdict(flags) => post::verdict(flags, workspace, warnings),
         Command::Decide(flags) => post::decide(flags, workspace, warnings),

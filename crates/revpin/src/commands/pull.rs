@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Context;
-use review_flow::{Access, Host, OnGitHub, PullAddress, RepoAddress, Which, Workspace};
+use review_flow::{Access, Client, Host, OnGitHub, PullAddress, RepoAddress, Which, Workspace};
 use review_terminal::{actions, cache, github, progress, variable};
 
 /// A pull request, as far as the arguments name it.
@@ -63,6 +63,15 @@ impl Named {
     }
 
     pub(super) fn on_github(self, workspace: &Workspace) -> anyhow::Result<OnGitHub> {
+        self.through(github, workspace)
+    }
+
+    /// The same, with the client that `connect` makes.
+    pub(super) fn through(
+        self,
+        connect: fn(Option<Host>) -> anyhow::Result<Client>,
+        workspace: &Workspace,
+    ) -> anyhow::Result<OnGitHub> {
         let event = actions::event().ok().flatten();
         let repo = self
             .repo
@@ -79,7 +88,7 @@ impl Named {
             named => named,
         };
         Ok(OnGitHub {
-            client: github(repo.host.clone())?,
+            client: connect(repo.host.clone())?,
             repo,
             which,
             base: None,

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use review_flow::example::{BASE, CONVERSATION, HEAD};
+use review_flow::example::{BASE, CONVERSATION, HEAD, RELEASES};
 use review_terminal::plain;
 
 use super::BOLD;
@@ -22,6 +22,7 @@ pub(crate) fn things_to_try(out: &mut dyn Write, example: &Path) -> io::Result<(
     )?;
     writeln!(out, "revpin -C {place} changes --base {BASE} --head {HEAD}")?;
     writeln!(out, "revpin -C {place} blocks")?;
+    writeln!(out, "revpin -C {place} audit {} --offline", RELEASES.join(".."))?;
     writeln!(
         out,
         "revpin -C {place} page --base {BASE} --comments {CONVERSATION} --out review.html"

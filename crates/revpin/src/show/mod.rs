@@ -1,5 +1,6 @@
 //! Results, written for a person. Other people's text goes through `plain`.
 
+mod audit;
 mod coverage;
 mod example;
 mod init;
@@ -16,6 +17,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::Style;
+pub(crate) use audit::audit;
 pub(crate) use example::things_to_try;
 pub(crate) use init::initialised;
 pub(crate) use listing::{blocks, changes, totals};

@@ -35,6 +35,7 @@ pub(crate) fn status(out: &mut dyn Write, report: &Report, showing: Showing) -> 
 fn answer(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let colour = match report.overridden() {
         Some(_) => AnsiColor::Yellow,
+        None if words::is_late(report) => AnsiColor::Yellow,
         None if report.is_covered() => AnsiColor::Green,
         None => AnsiColor::Red,
     };
@@ -70,7 +71,7 @@ fn blocks(
     by_file(out, rest)
 }
 
-fn more(out: &mut dyn Write, rest: usize) -> io::Result<()> {
+pub(super) fn more(out: &mut dyn Write, rest: usize) -> io::Result<()> {
     if rest == 0 { Ok(()) } else { writeln!(out, "  … and {rest} more, which --all lists") }
 }
 

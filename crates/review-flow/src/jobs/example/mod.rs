@@ -1,10 +1,13 @@
 //! A small repository and a conversation about it, to try revpin on.
 
+mod history;
+
 use std::fs;
 use std::path::Path;
 
+pub use history::RELEASES;
 use review_files::Staged;
-use review_git::{ObjectId, Repository, Step};
+use review_git::{ObjectId, Step};
 use serde_json::{Value, json};
 
 use crate::FlowError;
@@ -16,22 +19,14 @@ pub const HEAD: &str = "faster-paging";
 /// The file in the example's directory that holds the conversation.
 pub const CONVERSATION: &str = "conversation.json";
 
-const PULL: &str = "https://github.com/acme/handbook/pull/7";
+const PULLS: &str = "https://github.com/acme/handbook/pull";
 /// 2026-03-02T08:00:00Z.
 const MORNING: i64 = 1_772_438_400;
 const HOUR: i64 = 3_600;
 
-const STEPS: [Step<'_>; 3] = [
-    Step {
-        branch: BASE,
-        author: "cho",
-        time: MORNING - HOUR,
-        message: "Start the on-call handbook",
-        files: &[
-            ("on-call.md", include_str!("on-call.1.md")),
-            (".gitignore", "/conversation.json\n"),
-        ],
-    },
+const HANDBOOK: &str = include_str!("on-call.1.md");
+
+const STEPS: [Step<'_>; 2] = [
     Step {
         branch: HEAD,
         author: "cho",
@@ -57,20 +52,21 @@ pub fn unpack(directory: &Path) -> Result<(), FlowError> {
     if fs::read_dir(directory).map_or(directory.exists(), |mut entries| entries.next().is_some()) {
         return Err(FlowError::Occupied(directory.to_owned()));
     }
-    let commits = Repository::create(directory, &STEPS)?;
-    Ok(Staged::output(&conversation, &said_about(commits[1], commits[2]))?.put_in_place()?)
+    let commits = history::create(directory, STEPS)?;
+    Ok(Staged::output(&conversation, &said_about(commits[0], commits[1]))?.put_in_place()?)
 }
 
 /// As `gh pr view --json number,url,author,comments,reviews` prints it.
 fn said_about(first: ObjectId, second: ObjectId) -> Value {
     let comment = |id: u32, login: &str, time: &str, body: String| {
-        let (url, time) = (format!("{PULL}#issuecomment-{id}"), format!("2026-03-02T{time}:00Z"));
+        let (url, time) =
+            (format!("{PULLS}/7#issuecomment-{id}"), format!("2026-03-02T{time}:00Z"));
         json!({ "url": url, "author": { "login": login }, "authorAssociation": "MEMBER", "createdAt": time, "body": body })
     };
     json!({
         "number": 7,
         "title": "Answer severity 1 sooner, and write incidents up",
-        "url": PULL,
+        "url": format!("{PULLS}/7"),
         "author": { "login": "cho" },
         "reviews": [{
             "author": { "login": "ana" },

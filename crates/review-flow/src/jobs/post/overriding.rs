@@ -41,6 +41,9 @@ impl Check<'_> {
         let (head, loaded) = (self.versions.head().commit(), self.loaded);
         let at = head.as_prefix().ok_or_else(|| FlowError::NoCommit(loaded.head.name.clone()))?;
         let tag = OverrideTag::new(reason, at)?;
+        if loaded.has_ended {
+            return Err(FlowError::Refusal(format!("{} is no longer open", loaded.pull)));
+        }
         let outdated = self.earlier_commit()?.map(|earlier| {
             let (earlier, head) = (earlier.commit().short(), head.short());
             format!(

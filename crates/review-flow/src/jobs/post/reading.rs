@@ -101,7 +101,10 @@ impl Check<'_> {
             !base.iter().any(has_it) && heads().any(has_it)
         };
         let head = self.versions.head().commit().clone();
-        let commit = commit.filter(is_of_pull).ok_or_else(|| FlowError::NotOfPull {
+        // What has merged cannot change under its reader.
+        let landed = self.report.merged().map(|_| head.clone());
+        let landed = landed.filter(|landed| self.at.is_none() || commit.as_ref() == Some(landed));
+        let commit = commit.filter(is_of_pull).or(landed).ok_or_else(|| FlowError::NotOfPull {
             name: name.to_owned(),
             pull: self.loaded.pull.clone(),
             head,

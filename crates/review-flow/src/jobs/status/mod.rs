@@ -16,6 +16,7 @@ use crate::loading::{Load, Loaded, policy};
 use crate::{Dossier, FlowError, RenderedFiles, Scope, Source, Warnings, Workspace};
 
 /// How a pull request is read and judged.
+#[derive(Clone)]
 pub struct Settings {
     /// Which files are read as blocks.
     pub scope: Scope,
@@ -108,6 +109,7 @@ impl Settings {
         case.rendered = rendered.as_ref();
         case.past = Some(versions);
         case.pushes = loaded.pushes.as_deref();
+        case.landing = loaded.landing.as_ref();
         case.is_offline = loaded.timeline.is_none();
         case.limits = loaded.limits.clone();
         let doubt = versions.doubt_about_merge_base();

@@ -189,6 +189,13 @@ impl<F: AsRef<dyn Forge>> SyncJob<'_, F> {
         let (settings, rendered) = (&self.settings, self.settings.rendered.read()?);
         let loaded = self.source.load_found(pull, workspace, settings, warnings).await?;
         let report = settings.report(&loaded, rendered, warnings)?;
+        // A comment on something that merged before revpin came must not bring a summary there.
+        let is_bygone =
+            report.merged().is_some_and(|it| !it.recorded && it.outcomes.then.policy.is_none());
+        if is_bygone && self.event.is_some() && loaded.stored.journal.heads().is_empty() {
+            let (ended, base) = ("merged".to_owned(), pull.base_commit.clone());
+            return Err(FlowError::Ended { pull: pull.id.clone(), ended, base });
+        }
         Ok(Judged { loaded, report })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use review_coverage::{Policy, Report};
 use review_forge::{Forge, Pull};
 use review_kg::Stored;
-use review_model::{Comment, Place, Records, ReviewComment, Sighting, Timeline};
+use review_model::{Comment, MergeResult, Place, Records, ReviewComment, Sighting, Timeline};
 
 use super::{Judged, Run, summary};
 use crate::FlowError;
@@ -32,10 +32,14 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
         check_apart(name, pull)?;
         let mut wanted = to_keep(pull, judged, timeline);
         self.asked.iter().for_each(|(head, login)| wanted.journal.note_asked(head, login));
+        // An outcome is of the whole merge, and is written once, so it waits until all is known.
+        let outcomes = judged.report.merged().map(|merged| &merged.outcomes).filter(|outcomes| {
+            outcomes.result() != MergeResult::Unknown && self.job.settings.scope.folio.is_none()
+        });
         let saved = if self.job.dry_run {
-            Saved::Files(store.files_for(&wanted).len())
+            Saved::Files(store.files_for(&wanted, outcomes).len())
         } else {
-            store.save(&wanted)?
+            store.save(&wanted, outcomes)?
         };
         self.has_news |= !matches!(saved, Saved::Files(0));
         let Saved::Files(files) = saved else { return Ok(Outcome::Overtaken) };
@@ -63,7 +67,9 @@ fn to_keep(pull: &Pull, Judged { loaded, report }: &Judged, timeline: &Timeline)
     let comments = report.records().comments().iter().filter(is_real).cloned().collect();
 
     let mut journal = loaded.stored.journal.clone();
-    if let (Some(head), Some(merge_base)) = (report.head().commit(), report.base().commit()) {
+    if let (Some(head), Some(merge_base), None) =
+        (report.head().commit(), report.base().commit(), report.merged())
+    {
         let mut sighting = Sighting::new(head.clone(), &pull.base_branch, merge_base.clone());
         let said =
             loaded.conversation.comments().iter().filter(|comment| !summary::has_marker(comment));
