@@ -260,3 +260,60 @@ async fn requests_are_few_a_rate_limit_is_waited_out_and_an_interrupted_run_resu
         assert!((1..PULLS).contains(&judged(&resumed)), "{resumed:#?}");
     }
 }
+
+#[tokio::test]
+async fn a_comment_that_was_edited_after_the_merge_counts_as_it_read_then() {
+    let ok = "block: guide.md#*\nverdict: ok";
+    let cases = [
+        (false, "block: guide.md#*\nverdict: not read yet", ok, false),
+        (false, "Later.", ok, false),
+        (false, ok, "block: guide.md#*\nverdict: ok\n\nThanks!", true),
+        (true, "block: guide.md#storage\nverdict: changes", "Never mind.", false),
+        (true, "Nice wrok.", "Nice work.", true),
+    ];
+    for (is_read, posted, edited, is_covered) in cases {
+        let world = reviewed(is_read).await;
+        let head = world.git("rev-parse edit");
+        let at = |text: &str| text.replacen("\nverdict", &format!("\nat: {head}\nverdict"), 1);
+        let id = world.github.comment("ana", &at(posted));
+        world.merge(Way::Squash);
+        world.github.state().edit_comment(id, "ana", &at(edited));
+        let found = world.results("");
+        assert_eq!(found == json!(["covered"]), is_covered, "{posted}: {found}");
+
+        world.github.state().forbidden.push("Editors");
+        world.audit("v1..main --check --refresh").exits(1).prints(&["edited afterwards"]);
+    }
+}
+
+#[tokio::test]
+async fn a_review_that_was_dismissed_after_the_merge_stood_then() {
+    for forbidden in [&[][..], &["Transcript", "Events"]] {
+        for objects in [false, true] {
+            let world = reviewed(true).await;
+            if objects {
+                world.github.state().review("ana", "CHANGES_REQUESTED", "No.");
+                world.github.state().writers.push("ben".into());
+                world.approve("ben");
+            }
+            world.merge(Way::Squash);
+            world.github.state().dismiss(1 + usize::from(objects), false);
+            world.github.state().forbidden.extend(forbidden);
+            assert_eq!(world.results(""), json!([if objects { "late" } else { "covered" }]));
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_pull_request_of_a_fork_accounts_for_nothing_but_a_new_name_is_no_fork() {
+    for forbidden in [None, Some("Landed")] {
+        let world = reviewed(true).await;
+        world.merge(Way::Squash);
+        world.github.state().forbidden.extend(forbidden);
+        world.github.state().merged_in = Some("cho/guide");
+        assert_eq!(world.results(""), json!(["direct"]));
+        world.github.state().merged_in = None;
+        world.github.state().rename("acme/manual");
+        assert_eq!(world.results(""), json!(["covered"]));
+    }
+}

@@ -96,10 +96,7 @@ async fn a_record_with_no_outcome_is_audited_by_the_permissions_that_it_holds() 
     world.sync().ok();
     world.merge(Way::Rebase);
     world.github.state().writers.clear();
-    world
-        .audit("v1..main --check")
-        .ok()
-        .prints(&["Worked out now, with today's permissions", "(#7)"]);
+    world.audit("v1..main --check").ok().prints(&["Worked out without an outcome", "(#7)"]);
     world.audit("v1..main --check --offline").exits(1).prints(&["no outcome is on record"]);
 }
 

@@ -25,6 +25,9 @@ fn the_readme_shows_the_output_of_its_first_command() {
     let (page, printing) = suggestions.split_last().unwrap();
     scratch.revpin(page).ok();
     assert!(scratch.read("revpin-example/review.html").contains("on-call.md#handing-over"));
+    let (audit, printing) = printing.split_last().unwrap();
+    let audited = scratch.revpin(audit).ok().stdout;
+    assert!(include_str!("../../README.md").contains(audited.trim_end()), "{audited}");
     assert_eq!(printing.len(), 3);
     printing.iter().for_each(|arguments| {
         _ = scratch.revpin(arguments).ok().prints(&["on-call.md#handing-over"])

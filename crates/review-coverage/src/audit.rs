@@ -266,7 +266,7 @@ impl Audit {
         for change in &changes {
             pulls += Portion::of(
                 usize::from(change.pr.is_some()),
-                change.result == MergeResult::Covered,
+                change.result == MergeResult::Covered && change.lines.read == change.lines.all,
             );
             lines += change.lines;
         }

@@ -64,8 +64,14 @@ impl Case<'_> {
     ) -> (Report, Vec<Warning>) {
         let (mut report, warnings) = self.judge_all(policy);
         let recorded = landing.recorded.is_some();
+        let at = &landing.blank.merge.at;
+        let lost = self.texts_lost_since(at);
         let mut outcomes = landing.recorded.clone().unwrap_or_else(|| {
-            let earlier = self.judge_as_of(&landing.blank.merge.at, policy);
+            if !lost.is_empty() {
+                report.limits.gaps.extend(lost);
+                return Outcomes::new(outcome(&report, landing, self.past), None);
+            }
+            let earlier = self.judge_as_of(at, policy);
             Outcomes::new(outcome(earlier.as_ref().unwrap_or(&report), landing, self.past), None)
         });
         match outcomes.result() {
@@ -83,13 +89,33 @@ impl Case<'_> {
         (report, warnings)
     }
 
+    /// The comments that have been edited since `time`, from a text that cannot be had.
+    fn texts_lost_since(&self, time: &Timestamp) -> Vec<String> {
+        let is_lost =
+            |it: &&Comment| it.created_at().moment() <= time.moment() && it.as_of(time).is_none();
+        let lost = self.conversation.comments().iter().filter(is_lost);
+        lost.map(|it| {
+            format!("what {} said at the merge, since it was edited afterwards", it.url())
+        })
+        .collect()
+    }
+
     /// Nothing if nothing has been said since. What was said in the very second led to the merge.
     fn judge_as_of(&self, time: &Timestamp, policy: &Policy) -> Option<Report> {
         let is_in_time = |said: &Comment| said.created_at().moment() <= time.moment();
-        let conversation: Conversation =
-            self.conversation.comments().iter().filter(|it| is_in_time(it)).cloned().collect();
-        let reviews: Vec<Review> =
-            self.reviews.iter().filter(|review| is_in_time(&review.said)).cloned().collect();
+        let conversation: Conversation = self
+            .conversation
+            .comments()
+            .iter()
+            .filter(|it| is_in_time(it))
+            .filter_map(|it| it.as_of(time))
+            .collect();
+        let reviews: Vec<Review> = self
+            .reviews
+            .iter()
+            .filter(|review| is_in_time(&review.said))
+            .map(|it| it.as_of(time))
+            .collect();
         let mut threads: Vec<(Thread, Label)> = self.threads.clone();
         threads.retain(|(thread, _)| is_in_time(&thread.first));
         threads.iter_mut().for_each(|(thread, _)| thread.replies.retain(is_in_time));

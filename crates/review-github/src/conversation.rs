@@ -3,9 +3,16 @@
 use std::collections::HashMap;
 
 use review_model::tag::{self, Reading};
-use review_model::{Conversation, Edit, PullRequest};
+use review_model::{Conversation, Edit, PullRequest, Timestamp};
 
 use crate::{Client, GitHubError, Pull, wire};
+
+/// Who edited a comment, and the texts that it has had, oldest first.
+#[derive(Default)]
+pub(crate) struct Rewriting {
+    pub(crate) edit: Option<Edit>,
+    pub(crate) versions: Vec<(Timestamp, Option<String>)>,
+}
 
 impl Client {
     /// Every comment of the conversation, oldest first. A listing that may lack one is an error.
@@ -16,26 +23,30 @@ impl Client {
 
     /// The same, and each edited tag says who edited it, as far as GitHub tells.
     pub async fn conversation_with_edits(&self, pull: &Pull) -> Result<Conversation, GitHubError> {
-        Ok(self.with_editors(&pull.id, self.all_comments(&pull.id, pull.comments).await?).await)
+        Ok(self.with_editors(pull, self.all_comments(&pull.id, pull.comments).await?).await)
     }
 
+    /// What a person edited after the merge may have been a tag until then.
     pub(crate) async fn with_editors(
         &self,
-        pull: &PullRequest,
+        pull: &Pull,
         comments: Vec<wire::Comment>,
     ) -> Conversation {
-        let is_edited_tag = |listed: &&wire::Comment| {
-            listed.was_edited && matches!(tag::read(listed.comment.body()), Reading::Tagged { .. })
+        let in_doubt = |wire::Comment { comment, edited_at }: &wire::Comment| {
+            let (edited_at, posted_at) = (edited_at.as_ref()?, comment.created_at());
+            let spans_the_merge = pull.merged.as_ref().is_some_and(|(at, _)| {
+                (posted_at.moment()..edited_at.moment()).contains(&at.moment())
+            });
+            let matters = (spans_the_merge && !comment.is_by_bot())
+                || matches!(tag::read(comment.body()), Reading::Tagged { .. });
+            let versions = vec![(posted_at.clone(), None), (edited_at.clone(), None)];
+            matters.then(|| (comment.id(), Rewriting { edit: Some(Edit::ByUnknown), versions }))
         };
-        let mut edits: HashMap<_, _> = comments
-            .iter()
-            .filter(is_edited_tag)
-            .map(|listed| (listed.comment.id(), Some(Edit::ByUnknown)))
-            .collect();
-        self.find_editors(pull, &mut edits).await;
+        let mut edits: HashMap<_, _> = comments.iter().filter_map(in_doubt).collect();
+        self.find_editors(&pull.id, &mut edits).await;
         let with_edit = |wire::Comment { comment, .. }| {
-            let edit = edits.remove(&comment.id()).flatten();
-            comment.with_edit(edit)
+            let Rewriting { edit, versions } = edits.remove(&comment.id()).unwrap_or_default();
+            comment.with_edit(edit).with_versions(versions)
         };
         comments.into_iter().map(with_edit).collect()
     }

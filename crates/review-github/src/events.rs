@@ -33,6 +33,7 @@ struct Event {
 struct Dismissal {
     review_id: Option<CommentId>,
     dismissal_commit_id: Option<String>,
+    state: Option<String>,
 }
 
 impl Client {
@@ -60,8 +61,10 @@ impl Client {
                     course.retargetings.push((at, None))
                 }
                 _ => {
-                    let by_push = dismissed_review.filter(|it| it.dismissal_commit_id.is_some());
-                    course.dismissed_by_push.extend(by_push.and_then(|it| it.review_id));
+                    let Some(it) = dismissed_review else { continue };
+                    let state = it.state.as_deref().and_then(crate::wire::review_state);
+                    course.dismissed_by_push.extend(it.dismissal_commit_id.and(it.review_id));
+                    course.dismissals.extend(it.review_id.zip(state.map(|state| (at, state))));
                 }
             }
         }

@@ -74,8 +74,8 @@ impl Saved {
 }
 
 /// A file does not say who edited a comment. Only an override is void whoever did.
-fn saved(wire::Comment { comment, was_edited }: wire::Comment) -> Comment {
-    let is_void = was_edited && OverrideTag::read(comment.body()).is_some();
+fn saved(wire::Comment { comment, edited_at }: wire::Comment) -> Comment {
+    let is_void = edited_at.is_some() && OverrideTag::read(comment.body()).is_some();
     comment.with_edit(is_void.then_some(Edit::ByUnknown))
 }
 

@@ -52,7 +52,8 @@ pub(crate) struct Counts {
 #[serde(try_from = "Object")]
 pub(crate) struct Comment {
     pub(crate) comment: review_model::Comment,
-    pub(crate) was_edited: bool,
+    /// When it was last edited or hidden. Where `gh` says only that it was, the time of posting.
+    pub(crate) edited_at: Option<Timestamp>,
 }
 
 /// A review, from either API or from `gh pr view`.
@@ -124,13 +125,7 @@ impl Review {
     /// Leaves out the pending ones. `gh` gives a review no address, so it gets `fallback_url`.
     pub(crate) fn submitted(reviews: Vec<Self>, fallback_url: &str) -> Vec<review_model::Review> {
         let convert = |review: Self| {
-            let state = match &*review.state {
-                "PENDING" => return None,
-                "APPROVED" => ReviewState::Approved,
-                "CHANGES_REQUESTED" => ReviewState::ChangesRequested,
-                "DISMISSED" => ReviewState::Dismissed,
-                _ => ReviewState::Commented,
-            };
+            let state = review_state(&review.state)?;
             let (id, url) = (
                 review.number.or(review.id).and_then(|id| id.0).unwrap_or_else(Id::placeholder),
                 review.html_url.or(review.url).unwrap_or(fallback_url.to_owned()),
@@ -216,12 +211,13 @@ impl TryFrom<Object> for Comment {
             .ok_or_else(|| missing("url"))?;
         let id = Id::or_in_address(object.id, &url).ok_or_else(|| missing("id"))?;
         let created_at = object.created_at.ok_or_else(|| missing("createdAt"))?.0;
-        let was_edited = object.includes_edit == Some(true)
-            || object.updated_at.is_some_and(|updated_at| updated_at != created_at);
+        let edited_at = object.updated_at.filter(|updated_at| *updated_at != created_at);
+        let edited_at =
+            edited_at.or((object.includes_edit == Some(true)).then(|| created_at.clone()));
         let comment =
             review_model::Comment::new(id, url, created_at, object.body.unwrap_or_default())
                 .with_node_id(object.node_id);
-        Ok(Self { comment: Author::sign(object.user, object.association, comment), was_edited })
+        Ok(Self { comment: Author::sign(object.user, object.association, comment), edited_at })
     }
 }
 
@@ -237,6 +233,17 @@ impl Object {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// Nothing for a pending review. Events spell a state in lower case.
+pub(crate) fn review_state(word: &str) -> Option<ReviewState> {
+    match &*word.to_uppercase() {
+        "PENDING" => None,
+        "APPROVED" => Some(ReviewState::Approved),
+        "CHANGES_REQUESTED" => Some(ReviewState::ChangesRequested),
+        "DISMISSED" => Some(ReviewState::Dismissed),
+        _ => Some(ReviewState::Commented),
     }
 }
 

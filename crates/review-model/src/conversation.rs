@@ -52,6 +52,7 @@ pub struct Comment {
     association: Association,
     is_bot: bool,
     edit: Option<Edit>,
+    versions: Vec<(Timestamp, Option<String>)>,
 }
 
 impl Comment {
@@ -73,6 +74,7 @@ impl Comment {
             association,
             is_bot: false,
             edit: None,
+            versions: Vec::new(),
         }
     }
 
@@ -104,6 +106,23 @@ impl Comment {
     #[must_use]
     pub fn with_edit(self, edit: Option<Edit>) -> Self {
         Self { edit, ..self }
+    }
+
+    /// Gives the texts that it has had, oldest first, each with its time. A text may not be known.
+    #[must_use]
+    pub fn with_versions(self, versions: Vec<(Timestamp, Option<String>)>) -> Self {
+        Self { versions, ..self }
+    }
+
+    /// As it read at `time`, when it had been posted. Nothing if it was edited since, from a text that is not known.
+    pub fn as_of(&self, time: &Timestamp) -> Option<Self> {
+        let edits = self.versions.get(1..).unwrap_or_default();
+        let earlier = edits.partition_point(|(at, _)| at.moment() <= time.moment());
+        if earlier == edits.len() {
+            return Some(self.clone());
+        }
+        let (body, edit) = (self.versions[earlier].1.clone()?, self.edit.clone());
+        Some(Self { body, edit: edit.filter(|_| earlier > 0), ..self.clone() })
     }
 
     /// Whether its author is a program.

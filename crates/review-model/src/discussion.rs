@@ -1,6 +1,6 @@
 //! What is said on a pull request outside its conversation: reviews and inline threads.
 
-use crate::{Comment, Commit, Login};
+use crate::{Comment, Commit, Login, Timestamp};
 
 /// What a submitted review says of the whole pull request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,12 +35,25 @@ pub struct Review {
     pub commit: Option<Commit>,
     /// Whether it is an approval that GitHub itself dismissed, because commits were pushed after it.
     pub was_dismissed_by_push: bool,
+    /// When it was dismissed, and what it said until then, if that is known.
+    pub dismissal: Option<(Timestamp, ReviewState)>,
 }
 
 impl Review {
     /// A review with this `state`, made at `commit`.
     pub fn new(said: Comment, state: ReviewState, commit: Option<Commit>) -> Self {
-        Self { said, state, commit, was_dismissed_by_push: false }
+        Self { said, state, commit, was_dismissed_by_push: false, dismissal: None }
+    }
+
+    /// As it stood at `time`, which a later dismissal does not change.
+    #[must_use]
+    pub fn as_of(&self, time: &Timestamp) -> Self {
+        match &self.dismissal {
+            Some((at, state)) if at.moment() > time.moment() => {
+                Self::new(self.said.clone(), *state, self.commit.clone())
+            }
+            _ => self.clone(),
+        }
     }
 
     /// The hidden line that says that no person wrote a text. It counts from anyone.

@@ -31,6 +31,8 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
             loaded.reviews.iter_mut().filter(|review| review.state == ReviewState::Dismissed)
         {
             review.was_dismissed_by_push = events.dismissed_by_push.contains(&review.said.id());
+            let dismissal = events.dismissals.iter().find(|(id, _)| *id == review.said.id());
+            review.dismissal = dismissal.map(|(_, dismissal)| dismissal.clone());
         }
         let mut pushes = self.pushes(pull, loaded, warnings).await;
         // Its branch may have lived on, or its name been used again.

@@ -8,7 +8,8 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::{Partly, about};
-use crate::wire::{Author, Id, Oid};
+use crate::conversation::Rewriting;
+use crate::wire::{Author, Id, Oid, review_state};
 use crate::{Client, Events, GitHubError, Push};
 
 const EDITORS: (&str, &str) = (include_str!("editors.graphql"), "/repository/pullRequest/comments");
@@ -32,6 +33,7 @@ pub(super) struct Event {
     previous_ref_name: Option<String>,
     old_base: Option<String>,
     review: Option<Numbered>,
+    previous_review_state: Option<String>,
     /// The push that dismissed the review, if one did.
     pull_request_commit: Option<IgnoredAny>,
 }
@@ -60,10 +62,11 @@ impl Event {
             ("BaseRefChangedEvent" | "AutomaticBaseChangeSucceededEvent", Some(at)) => {
                 course.retargetings.push((at, self.previous_ref_name.or(self.old_base)));
             }
-            ("ReviewDismissedEvent", _) if self.pull_request_commit.is_some() => {
-                course
-                    .dismissed_by_push
-                    .extend(self.review.and_then(|review| review.full_database_id?.0));
+            ("ReviewDismissedEvent", at) => {
+                let id = self.review.and_then(|review| review.full_database_id?.0);
+                let state = self.previous_review_state.as_deref().and_then(review_state);
+                course.dismissed_by_push.extend(id.filter(|_| self.pull_request_commit.is_some()));
+                course.dismissals.extend(id.zip(at.zip(state)));
             }
             _ => {}
         }
@@ -75,7 +78,7 @@ impl Event {
 struct Edited {
     full_database_id: Option<Id>,
     author: Option<Author>,
-    last_edited_at: Option<String>,
+    last_edited_at: Option<Timestamp>,
     editor: Option<Author>,
     user_content_edits: Option<Edits>,
 }
@@ -99,32 +102,28 @@ impl Edited {
         self.full_database_id.as_ref()?.0
     }
 
-    /// A comment's time of update also moves when it is only hidden.
-    fn edit(self) -> Option<Edit> {
-        let author = Author::login(self.author);
-        let versions: Vec<OneEdit> = self
-            .user_content_edits
-            .and_then(|edits| edits.nodes)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .collect();
-        // The first version, or someone else's edit, may be among those that were not listed.
-        if versions.len() >= MOST_VERSIONS {
-            return Some(Edit::ByUnknown);
+    /// Nothing if the first version, or someone else's edit, may be among those that were not listed.
+    fn rewriting(self) -> Option<Rewriting> {
+        // A comment's time of update also moves when it is only hidden.
+        let Some(last_edited_at) = self.last_edited_at else { return Some(Rewriting::default()) };
+        let listed = self.user_content_edits.and_then(|edits| edits.nodes);
+        let mut listed = Vec::from_iter(listed.into_iter().flatten().flatten().rev());
+        if listed.len() >= MOST_VERSIONS {
+            return None;
         }
-        let first = versions
-            .iter()
-            .rev()
-            .min_by_key(|version| &version.edited_at)
-            .and_then(|version| version.diff.clone());
-        let mut editors = versions
+        listed.sort_by_key(|version| version.edited_at.clone());
+        let (editors, mut versions): (Vec<_>, Vec<_>) = listed
             .into_iter()
-            .map(|version| version.editor)
-            .chain([self.editor])
-            .map(Author::login);
+            .map(|it| (it.editor, (it.edited_at.unwrap_or(last_edited_at.clone()), it.diff)))
+            .unzip();
+        let first = versions.first().and_then(|(_, text)| text.clone());
+        if versions.len() < 2 {
+            versions = vec![(last_edited_at, None); 2];
+        }
+        let author = Author::login(self.author);
+        let mut editors = editors.into_iter().rev().chain([self.editor]).map(Author::login);
         let other = editors.find(|editor| !editor.is_same_person(&author));
-        self.last_edited_at.map(|_| other.map_or(Edit::ByAuthor(first), Edit::ByOther))
+        Some(Rewriting { edit: Some(other.map_or(Edit::ByAuthor(first), Edit::ByOther)), versions })
     }
 }
 
@@ -133,14 +132,16 @@ impl Client {
     pub(crate) async fn find_editors(
         &self,
         pull: &PullRequest,
-        edits: &mut HashMap<CommentId, Option<Edit>>,
+        edits: &mut HashMap<CommentId, Rewriting>,
     ) {
         let Some(&last) = edits.keys().max() else { return };
         let is_enough = |seen: &[Edited]| seen.last().and_then(Edited::id) >= Some(last);
         let Ok(answer) = self.pages(EDITORS, about(pull), None, is_enough).await else { return };
         for comment in answer.found.into_iter().filter(|_| answer.errors.is_empty()) {
-            if let Some(edit) = comment.id().and_then(|id| edits.get_mut(&id)) {
-                *edit = comment.edit();
+            if let Some(edit) = comment.id().and_then(|id| edits.get_mut(&id))
+                && let Some(told) = comment.rewriting()
+            {
+                *edit = told;
             }
         }
     }

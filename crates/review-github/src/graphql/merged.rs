@@ -15,6 +15,11 @@ const BATCHES: [usize; 2] = [100, 20];
 /// For each commit, its merged pull requests. Nothing for one that GitHub lacks.
 type Found = Vec<Option<Vec<Pull>>>;
 
+#[derive(Deserialize)]
+struct Named {
+    full_name: Repo,
+}
+
 impl Client {
     pub(crate) async fn pulls_merged_with(
         &self,
@@ -33,6 +38,24 @@ impl Client {
         }
         for commit in &commits[found.len()..] {
             found.push(self.by_rest(repo, commit).await?);
+        }
+        self.without_other_repositories(repo, found).await
+    }
+
+    /// Forks share their commits, and another's pull request answers to other people's permissions.
+    async fn without_other_repositories(
+        &self,
+        repo: &Repo,
+        mut found: Found,
+    ) -> Result<Found, GitHubError> {
+        if found.iter().flatten().flatten().all(|pull| pull.id.repo().is_same(repo)) {
+            return Ok(found);
+        }
+        // It may only have been renamed.
+        let Named { full_name } =
+            self.get(&format!("/repos/{repo}"), &format!("repository {repo}")).await?;
+        for pulls in found.iter_mut().flatten() {
+            pulls.retain(|pull| pull.id.repo().is_same(&full_name));
         }
         Ok(found)
     }

@@ -50,7 +50,7 @@ pub(super) struct WireComment {
     diff_hunk: Option<String>,
     original_commit: Option<Oid>,
     /// Asked only of the conversation.
-    pub(super) last_edited_at: Option<String>,
+    pub(super) last_edited_at: Option<Timestamp>,
 }
 
 impl Client {

@@ -38,7 +38,7 @@ impl Client {
             self.query::<Listings>(DOCUMENT, &about(&pull.id), "/repository/pullRequest").await;
         let listings = answer.ok().filter(|answer| answer.errors.is_empty())?.found;
         let listed = |comment: WireComment| wire::Comment {
-            was_edited: comment.last_edited_at.is_some(),
+            edited_at: comment.last_edited_at.clone(),
             comment: comment.into(),
         };
         let comments = listings.comments.whole()?.into_iter().map(listed).collect();
@@ -53,7 +53,7 @@ impl Client {
             .for_each(|it| it.add_to(&mut transcript.course));
         transcript.threads =
             self.with_all_replies(threads).await.ok().filter(|it| it.errors.is_empty())?.found;
-        transcript.conversation = self.with_editors(&pull.id, comments).await;
+        transcript.conversation = self.with_editors(pull, comments).await;
         Some(transcript)
     }
 }

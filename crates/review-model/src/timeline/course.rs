@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CommentId, Commit, Login, Timestamp};
+use crate::{CommentId, Commit, Login, ReviewState, Timestamp};
 
 /// A move of a branch.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +58,8 @@ pub struct Course {
     pub retargetings: Vec<(Timestamp, Option<String>)>,
     /// The approvals that the forge itself dismissed, because commits were pushed after them.
     pub dismissed_by_push: Vec<CommentId>,
+    /// The reviews that were dismissed, each with the time and what it said until then.
+    pub dismissals: Vec<(CommentId, (Timestamp, ReviewState))>,
     /// Whether the forge told less than it usually does.
     pub degraded: bool,
 }

@@ -148,7 +148,7 @@ fn everything(audit: &Audit) -> Markup {
                     td { (change.title) }
                     td.bad[change.result != MergeResult::Covered] { (change.result) }
                     td { (Vec::from_iter(change.readers.iter().map(|it| it.as_str())).join(", ")) }
-                    td { @if change.recorded { "outcome" } @else { "worked out" } }
+                    td { (super::source(change)) }
                     td { code { (change.commit.short()) } }
                 }
             } }

@@ -46,8 +46,11 @@ pub fn why(audit: &Audit) -> String {
     let first = match (of_pulls.next(), audit.pulls) {
         (Some((number, did)), _) => format!("{number} of the {all} in {name} {did}"),
         (None, Portion { all: 0, .. }) => format!("no pull request is known in {name}"),
-        (None, Portion { read, .. }) => {
-            format!("{read} of the {all} in {name} merged with the gate open")
+        (None, _) => {
+            format!(
+                "{} of the {all} in {name} merged with the gate open",
+                with(MergeResult::Covered)
+            )
         }
     };
     let others = [
@@ -97,7 +100,7 @@ pub fn grounds(audit: &Audit) -> Vec<String> {
         (
             names.len(),
             format!(
-                "Worked out now, with today's permissions where none are on record: {} ({}).",
+                "Worked out without an outcome, by the permissions and thread states at the time of asking: {} ({}).",
                 count(worked_out.len(), "answer"),
                 names.join(", ")
             ),
@@ -181,6 +184,15 @@ pub fn statement(audit: &Audit) -> Value {
     })
 }
 
+/// Where the answer comes from, if there is one.
+fn source(change: &Entry) -> &'static str {
+    match change.result {
+        _ if change.recorded => "outcome",
+        MergeResult::Unknown => "",
+        _ => "worked out",
+    }
+}
+
 /// "Audit of acme/guide, v1.1..v1.2".
 fn title(audit: &Audit) -> String {
     let repo = audit.range.repo.as_ref().map(|repo| format!("{repo}, ")).unwrap_or_default();
@@ -197,6 +209,6 @@ fn overview(audit: &Audit) -> Vec<String> {
 fn scope(audit: &Audit) -> String {
     let range = &audit.range;
     let from =
-        range.from.as_ref().map_or("the first commit".to_owned(), |from| format!("after {from}"));
-    format!("The first parents from {from} up to {}, audited at {}.", range.to, range.audited_at)
+        range.from.as_ref().map_or("from the first commit".to_owned(), |it| format!("after {it}"));
+    format!("The first parents {from} up to {}, audited at {}.", range.to, range.audited_at)
 }

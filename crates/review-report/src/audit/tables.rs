@@ -59,7 +59,7 @@ impl Row {
             link: change.url.clone().unwrap_or_default(),
             readers: Vec::from_iter(change.readers.iter().map(|it| it.as_str())).join(", "),
             lines: [change.lines.all, change.lines.read].map(|lines| lines.to_string()),
-            source: if change.recorded { "outcome" } else { "worked out" },
+            source: super::source(change),
             commit: change.commit.to_string(),
         }
     }

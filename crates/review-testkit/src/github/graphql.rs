@@ -212,6 +212,7 @@ fn event(event: &Value) -> Value {
         "review_dismissed" => json!({
             "__typename": "ReviewDismissedEvent",
             "createdAt": at,
+            "previousReviewState": dismissed["state"].as_str().map(str::to_uppercase),
             "review": { "fullDatabaseId": dismissed["review_id"].to_string() },
             "pullRequestCommit": dismissed["dismissal_commit_id"].as_str().map(|id| json!({ "id": id })),
         }),

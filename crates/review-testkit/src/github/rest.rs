@@ -42,6 +42,7 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
 fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
     let listing = |items: &[Value]| page(state, request, rest, items);
     match rest.split('/').skip(1).collect::<Vec<_>>()[..] {
+        [] => found(json!({ "full_name": state.repo })),
         ["pulls"] => {
             listing(&pulls(state, parameter(request, "state"), parameter(request, "head")))
         }
@@ -125,8 +126,12 @@ fn pulls(state: &State, wanted_state: Option<String>, head: Option<String>) -> V
 pub(super) fn pulls_with(state: &State, commit: &str) -> Option<Vec<Value>> {
     let number = state.brought_by.get(commit);
     let pulls = state.pulls.iter().filter(|pull| Some(&pull.number) == number);
-    (!state.unpushed.iter().any(|it| it == commit))
-        .then(|| pulls.map(|it| describe(state, it)).collect())
+    let described = pulls.map(|pull| {
+        let mut pull = describe(state, pull);
+        pull["base"]["repo"]["full_name"] = state.merged_in.unwrap_or(&state.repo).into();
+        pull
+    });
+    (!state.unpushed.iter().any(|it| it == commit)).then(|| described.collect())
 }
 
 fn describe(state: &State, pull: &Pull) -> Value {

@@ -93,6 +93,8 @@ pub struct State {
     pub unpushed: Vec<String>,
     /// The last commit that each merged pull request brought, by number.
     pub(super) merges: HashMap<u64, String>,
+    /// The fork whose pull requests GitHub names for a commit, in place of this repository's.
+    pub merged_in: Option<&'static str>,
     /// The number of the pull request that brought each commit.
     pub(super) brought_by: HashMap<String, u64>,
     /// When each pull request that has ended did, by number.
@@ -406,8 +408,10 @@ impl State {
     pub fn dismiss(&mut self, position: usize, is_on_push: bool) {
         let (now, push) = (self.tick().1, is_on_push.then(|| self.pulls[0].head.clone()));
         let review = &mut self.reviews[position];
+        let state = review["state"].as_str().map(str::to_lowercase);
         review["state"] = "DISMISSED".into();
-        let dismissed = json!({ "review_id": review["id"], "dismissal_commit_id": push });
+        let dismissed =
+            json!({ "review_id": review["id"], "state": state, "dismissal_commit_id": push });
         self.events.push(json!({ "event": "review_dismissed", "created_at": now, "dismissed_review": dismissed }));
     }
 
