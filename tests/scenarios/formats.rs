@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::judging::{Court, answer};
+use crate::merging::Way;
 use crate::shop::Shop;
 use crate::support::{Folio, Programs, assert_fits, each, project_root};
 use crate::sync_faults::under_review;
@@ -119,6 +120,27 @@ async fn the_store_and_the_policy_are_read_with_no_conversation_left() {
         (each(&status["comments"], "/id"), &status["gaps"]),
         (json!([record["id"]]), &json!([]))
     );
+}
+
+#[tokio::test]
+async fn the_store_has_no_outcome_and_is_audited_by_the_permissions_that_it_holds() {
+    let world = under_review().await;
+    world.git("tag v1 main");
+    world.git(&format!("switch --quiet --orphan {STATE}"));
+    copy("store", &world, "todos");
+    world.commit("records");
+    world.git(&format!("push --quiet ../remote.git {STATE}"));
+    let defect = sample("store/feedback/review-pr7-c5747985990.json")["id"].take();
+    world
+        .github
+        .comment("ben", &format!("resolve: {}\ndecision: resolved", defect.as_str().unwrap()));
+    world.merge(Way::Squash);
+    world.github.state().writers.clear();
+    world.github.state().serves_git = false;
+    world.github.state().token = None;
+
+    let found = ["/result", "/recorded", "/readers"].map(|key| each(&world.changes(""), key));
+    assert_eq!(found, [json!(["covered"]), json!([false]), json!([["ana", "ben"]])]);
 }
 
 #[tokio::test]
