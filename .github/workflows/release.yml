@@ -13,12 +13,17 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The older Linux, so that the programs also run where glibc is older.
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        # musl, since a static glibc still loads the host's own libraries to look names up.
+        include:
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-musl }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     env:
       RUSTUP_TOOLCHAIN: "1.95"
+      TRIPLE: ${{ matrix.target }}
     defaults:
       run:
         shell: bash
@@ -26,12 +31,17 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo xtask dist
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TRIPLE"
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq musl-tools
+          echo "CC_${TRIPLE//-/_}=musl-gcc" >> "$GITHUB_ENV"
+      - run: cargo xtask dist --target "$TRIPLE"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
-          path: target/dist/*.tar.gz
+          path: target/dist/*.tar.xz
           if-no-files-found: error
 
   draft:
@@ -49,5 +59,5 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum ./*.tar.gz > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*.tar.gz SHA256SUMS
+          sha256sum -- *.tar.xz > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*.tar.xz SHA256SUMS

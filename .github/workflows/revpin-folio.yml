@@ -31,11 +31,21 @@ on:
         description: The branch that is served
         type: string
         default: gh-pages
+    secrets:
+      REVPIN_SOURCE_TOKEN:
+        description: A token that can read a private copy of revpin
+        required: false
 
 permissions: {}
 
 env:
-  # Repository variables of these names take precedence. Pin a commit or a tag, never a branch.
+  # The release archive for each kind of runner, and the SHA-256 that it must have.
+  REVPIN_ARCHIVE_X64: ''
+  REVPIN_SHA256_X64: ''
+  REVPIN_ARCHIVE_ARM64: ''
+  REVPIN_SHA256_ARM64: ''
+  # What is built where there is none: a commit or a tag, never a branch. Repository variables of these
+  # names take precedence, and with the variable REVPIN_REV no archive is used.
   REVPIN_SOURCE: ${{ vars.REVPIN_SOURCE || '' }}
   REVPIN_REV: ${{ vars.REVPIN_REV || 'v0.1.0' }}
   BRANCH: ${{ inputs.publish-branch }}
@@ -60,31 +70,68 @@ jobs:
       TODOS: ${{ inputs.todos }}
       SITE: ${{ inputs.site }}
     steps:
-      - name: Look for revpin in the cache
+      - name: Download revpin
+        id: download
+        if: runner.os == 'Linux' && env[format('REVPIN_ARCHIVE_{0}', runner.arch)] && !vars.REVPIN_REV
+        env:
+          ARCHIVE: ${{ env[format('REVPIN_ARCHIVE_{0}', runner.arch)] }}
+          SHA256: ${{ env[format('REVPIN_SHA256_{0}', runner.arch)] }}
+          # Only a private copy of revpin needs this secret.
+          TOKEN: ${{ secrets.REVPIN_SOURCE_TOKEN }}
+        run: |
+          mkdir -p "$RUNNER_TEMP/revpin"
+          cd "$RUNNER_TEMP/revpin"
+          if ! printf '%s\n' 'Accept: application/octet-stream' ${TOKEN:+"Authorization: Bearer $TOKEN"} |
+            curl --fail --silent --show-error --location --retry 3 --header @- --output archive "$ARCHIVE"; then
+            echo "::error::$ARCHIVE cannot be downloaded. If it is private, set the secret REVPIN_SOURCE_TOKEN to a token that can read it."
+            exit 1
+          fi
+          if ! echo "$SHA256  archive" | sha256sum --check --status; then
+            echo "::error::$ARCHIVE does not have the SHA-256 that is pinned, so none of it was run. If you trust the change, run: revpin init --update"
+            exit 1
+          fi
+          tar --extract --file archive --strip-components 1
+      - name: Look for a build of revpin in the cache
         id: cache
+        if: steps.download.outcome == 'skipped'
         uses: actions/cache/restore@v5
         with:
-          path: ~/.revpin
+          path: ${{ runner.temp }}/revpin
           key: revpin-${{ runner.os }}-${{ runner.arch }}-${{ env.REVPIN_REV }}-${{ env.REVPIN_SOURCE }}
-      - name: Build revpin
-        if: steps.cache.outputs.cache-hit != 'true'
-        # Away from any checkout, whose cargo settings would otherwise apply.
-        working-directory: ${{ runner.temp }}
+      # A step of its own, so that no build script sees the secret.
+      - name: Fetch revpin's source
+        id: source
+        if: steps.download.outcome == 'skipped' && steps.cache.outputs.cache-hit != 'true'
+        env:
+          TOKEN: ${{ secrets.REVPIN_SOURCE_TOKEN }}
         run: |
           if [ -z "$REVPIN_SOURCE" ]; then
             echo "::error::Set the repository variable REVPIN_SOURCE to the git address of revpin."
             exit 1
           fi
+          # shellcheck disable=SC2016 # git's own shell reads the token, so that no command line shows it
+          helper='!answer() { echo username=x-access-token; echo "password=$TOKEN"; }; answer'
+          if ! GIT_TERMINAL_PROMPT=0 git ${TOKEN:+-c credential.helper= -c "credential.helper=$helper"} \
+            clone --quiet --bare -- "$REVPIN_SOURCE" "$RUNNER_TEMP/revpin.git"; then
+            echo "::error::$REVPIN_SOURCE cannot be fetched. If it is private, set the secret REVPIN_SOURCE_TOKEN to a token that can read it."
+            exit 1
+          fi
+      - name: Build revpin
+        if: steps.source.outcome == 'success'
+        run: |
+          # Away from any checkout, whose cargo settings would otherwise apply.
+          cd "$RUNNER_TEMP"
           rustup toolchain install 1.95 --profile minimal --no-self-update
-          cargo +1.95 install --locked --root ~/.revpin --git "$REVPIN_SOURCE" --rev "$REVPIN_REV" revpin folio-review
-      - name: Keep it in the cache
-        if: steps.cache.outputs.cache-hit != 'true'
+          cargo +1.95 install --locked --root revpin --git "file:$PWD/revpin.git" --rev "$REVPIN_REV" revpin folio-review
+      - name: Keep the build in the cache
+        if: steps.source.outcome == 'success'
         uses: actions/cache/save@v5
         with:
-          path: ~/.revpin
+          path: ${{ runner.temp }}/revpin
           key: ${{ steps.cache.outputs.cache-primary-key }}
-      - name: Put it on the path
-        run: echo ~/.revpin/bin >> "$GITHUB_PATH"
+      - name: Put revpin on the path
+        id: installed
+        run: echo "$RUNNER_TEMP/revpin/bin" >> "$GITHUB_PATH"
       # The head, which reviewers see, and not the merge commit that is checked out by default.
       - uses: actions/checkout@v5
         with:
@@ -178,31 +225,68 @@ jobs:
       group: revpin-comments-${{ github.event.issue.number }}
       cancel-in-progress: false
     steps:
-      - name: Look for revpin in the cache
+      - name: Download revpin
+        id: download
+        if: runner.os == 'Linux' && env[format('REVPIN_ARCHIVE_{0}', runner.arch)] && !vars.REVPIN_REV
+        env:
+          ARCHIVE: ${{ env[format('REVPIN_ARCHIVE_{0}', runner.arch)] }}
+          SHA256: ${{ env[format('REVPIN_SHA256_{0}', runner.arch)] }}
+          # Only a private copy of revpin needs this secret.
+          TOKEN: ${{ secrets.REVPIN_SOURCE_TOKEN }}
+        run: |
+          mkdir -p "$RUNNER_TEMP/revpin"
+          cd "$RUNNER_TEMP/revpin"
+          if ! printf '%s\n' 'Accept: application/octet-stream' ${TOKEN:+"Authorization: Bearer $TOKEN"} |
+            curl --fail --silent --show-error --location --retry 3 --header @- --output archive "$ARCHIVE"; then
+            echo "::error::$ARCHIVE cannot be downloaded. If it is private, set the secret REVPIN_SOURCE_TOKEN to a token that can read it."
+            exit 1
+          fi
+          if ! echo "$SHA256  archive" | sha256sum --check --status; then
+            echo "::error::$ARCHIVE does not have the SHA-256 that is pinned, so none of it was run. If you trust the change, run: revpin init --update"
+            exit 1
+          fi
+          tar --extract --file archive --strip-components 1
+      - name: Look for a build of revpin in the cache
         id: cache
+        if: steps.download.outcome == 'skipped'
         uses: actions/cache/restore@v5
         with:
-          path: ~/.revpin
+          path: ${{ runner.temp }}/revpin
           key: revpin-${{ runner.os }}-${{ runner.arch }}-${{ env.REVPIN_REV }}-${{ env.REVPIN_SOURCE }}
-      - name: Build revpin
-        if: steps.cache.outputs.cache-hit != 'true'
-        # Away from any checkout, whose cargo settings would otherwise apply.
-        working-directory: ${{ runner.temp }}
+      # A step of its own, so that no build script sees the secret.
+      - name: Fetch revpin's source
+        id: source
+        if: steps.download.outcome == 'skipped' && steps.cache.outputs.cache-hit != 'true'
+        env:
+          TOKEN: ${{ secrets.REVPIN_SOURCE_TOKEN }}
         run: |
           if [ -z "$REVPIN_SOURCE" ]; then
             echo "::error::Set the repository variable REVPIN_SOURCE to the git address of revpin."
             exit 1
           fi
+          # shellcheck disable=SC2016 # git's own shell reads the token, so that no command line shows it
+          helper='!answer() { echo username=x-access-token; echo "password=$TOKEN"; }; answer'
+          if ! GIT_TERMINAL_PROMPT=0 git ${TOKEN:+-c credential.helper= -c "credential.helper=$helper"} \
+            clone --quiet --bare -- "$REVPIN_SOURCE" "$RUNNER_TEMP/revpin.git"; then
+            echo "::error::$REVPIN_SOURCE cannot be fetched. If it is private, set the secret REVPIN_SOURCE_TOKEN to a token that can read it."
+            exit 1
+          fi
+      - name: Build revpin
+        if: steps.source.outcome == 'success'
+        run: |
+          # Away from any checkout, whose cargo settings would otherwise apply.
+          cd "$RUNNER_TEMP"
           rustup toolchain install 1.95 --profile minimal --no-self-update
-          cargo +1.95 install --locked --root ~/.revpin --git "$REVPIN_SOURCE" --rev "$REVPIN_REV" revpin folio-review
-      - name: Keep it in the cache
-        if: steps.cache.outputs.cache-hit != 'true'
+          cargo +1.95 install --locked --root revpin --git "file:$PWD/revpin.git" --rev "$REVPIN_REV" revpin folio-review
+      - name: Keep the build in the cache
+        if: steps.source.outcome == 'success'
         uses: actions/cache/save@v5
         with:
-          path: ~/.revpin
+          path: ${{ runner.temp }}/revpin
           key: ${{ steps.cache.outputs.cache-primary-key }}
-      - name: Put it on the path
-        run: echo ~/.revpin/bin >> "$GITHUB_PATH"
+      - name: Put revpin on the path
+        id: installed
+        run: echo "$RUNNER_TEMP/revpin/bin" >> "$GITHUB_PATH"
       - name: Refresh the comments
         env:
           GH_TOKEN: ${{ github.token }}

@@ -103,7 +103,7 @@ fn actionlint_passes_every_workflow() {
         ".github/workflows/preview.yml",
         caller.map(|line| format!("{line}\n")).collect::<String>(),
     );
-    folio.program("actionlint").words("-verbose").ok().says(&["Linting 4 files"]);
+    folio.program("actionlint").words("-verbose").ok().says(&["Linting 5 files"]);
     let shipped = std::fs::read_dir(project_root().join(WORKFLOWS))
         .unwrap()
         .map(|entry| entry.unwrap().path());

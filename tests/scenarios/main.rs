@@ -5,6 +5,7 @@
 mod agents;
 mod another_forge;
 mod any_repository;
+mod approve_words;
 mod audit_formats;
 mod audit_merges;
 mod audit_outcomes;
@@ -13,6 +14,7 @@ mod bad_input;
 mod comment_files;
 #[cfg(target_os = "linux")]
 mod disk_faults;
+mod doctor;
 #[cfg(unix)]
 mod fix_care;
 #[cfg(unix)]
@@ -30,6 +32,7 @@ mod folio_status;
 mod formats;
 mod github;
 mod init;
+mod init_update;
 #[cfg(target_os = "linux")]
 mod interruptions;
 mod judging;
@@ -58,6 +61,7 @@ mod pull_trust;
 mod pull_verdicts;
 #[cfg(unix)]
 mod real_history;
+mod releasing;
 mod remotes;
 mod reply;
 mod report;
@@ -67,7 +71,9 @@ mod review_targets;
 mod saved_files;
 mod shared_data;
 mod shop;
+mod summary_layout;
 mod support;
+mod sync_all;
 mod sync_events;
 mod sync_faults;
 mod sync_records;
@@ -78,5 +84,7 @@ mod team_owners;
 mod team_pushes;
 mod threads;
 mod triage;
+#[cfg(target_os = "linux")]
+mod workflows;
 mod world;
 mod write_faults;

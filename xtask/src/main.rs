@@ -29,7 +29,11 @@ enum Task {
     /// Rewrite the JSON Schemas and the generated tables of the manual
     Generate,
     /// Build the archive for this machine: the programs, their man pages and completions
-    Dist,
+    Dist {
+        /// What to build for, such as x86_64-unknown-linux-musl [default: this machine]
+        #[arg(long, value_name = "TRIPLE")]
+        target: Option<String>,
+    },
     /// Feed mutated input to the parsers that are our own
     Fuzz {
         /// How long, for all of them together
@@ -52,7 +56,7 @@ fn main() -> anyhow::Result<()> {
         Task::Browser => browser(),
         Task::Promises => promises::run(),
         Task::Generate => generated::write(),
-        Task::Dist => dist::run(),
+        Task::Dist { target } => dist::run(target),
         Task::Fuzz { seconds, seed } => fuzz::run(seconds, seed),
         Task::Bench { filter } => bench::run(filter.as_deref().unwrap_or_default()),
     }

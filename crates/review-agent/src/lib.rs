@@ -76,6 +76,24 @@ pub enum AgentError {
 }
 
 impl Agent {
+    /// Where its answers would come from: a server's address, or a program's path. Nothing is started.
+    pub fn locate(&self) -> Result<String, AgentError> {
+        let program = match &self.backend {
+            Backend::OpenAi(server) | Backend::Anthropic(server) => {
+                let host = server.url.split('/').nth(2).and_then(|it| it.rsplit('@').next());
+                return Ok(format!("the server at {}", host.unwrap_or_default()));
+            }
+            Backend::Command(words) => words.first().map_or("", String::as_str),
+            Backend::Claude => "claude",
+            Backend::Codex => "codex",
+        };
+        let missing = |error: which::Error| AgentError::NoProgram {
+            program: program.to_owned(),
+            cause: error.to_string(),
+        };
+        Ok(which::which(program).map_err(missing)?.display().to_string())
+    }
+
     /// Whether it can read and edit files, and not only the prompt.
     pub fn has_files(&self) -> bool {
         !matches!(self.backend, Backend::OpenAi(_) | Backend::Anthropic(_))

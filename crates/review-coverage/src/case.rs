@@ -14,6 +14,8 @@ use crate::{Evidence, Landing, Limits, Past, People, Policy, Report};
 pub struct Case<'a> {
     /// The pull request.
     pub pull: PullRequest,
+    /// Its web address.
+    pub url: Option<String>,
     /// Its head, [with its changeset](Snapshot::with_changeset).
     pub head: &'a Snapshot,
     /// Its conversation, as it is now.
@@ -55,7 +57,7 @@ impl<'a> Case<'a> {
     ) -> Self {
         let (reviews, threads, stored, approvals, proposed, rendered, past, limits) = Default::default();
         Self {
-            pull, head, conversation, people, now, pushes: None, landing: None, is_offline: true,
+            pull, head, conversation, people, now, url: None, pushes: None, landing: None, is_offline: true,
             reviews, threads, stored, approvals, proposed, rendered, past, limits,
         }
     }
@@ -79,12 +81,13 @@ impl<'a> Case<'a> {
     fn judge_knowing(&self, reverted: &[Reverted], policy: &Policy) -> (Report, Vec<Warning>) {
         let author = self.people.author().cloned().unwrap_or_else(Login::ghost);
         let authority = self.people.authority(policy);
+        let reviews = &policy.with_worded(self.reviews, self.conversation);
         let mut ingest = Ingest::new(self.pull.clone(), self.head, self.now.clone())
             .stored(self.stored.clone())
             .proposed(self.proposed.clone(), author)
             .rendered(self.rendered)
             .reverted(reverted)
-            .resolved_by(if policy.gate.approve_resolves { self.reviews } else { &[] })
+            .resolved_by(if policy.gate.approve_resolves { reviews } else { &[] })
             .authority(&authority);
         if let Some(past) = self.past {
             ingest = ingest.history(past);
@@ -104,13 +107,13 @@ impl<'a> Case<'a> {
         let mut evidence = Evidence::new(changeset, self.head.blocks(), ingested.ledger)
             .people(self.people.clone())
             .conversation(self.conversation)
-            .reviews(self.reviews)
+            .reviews(reviews)
             .approvals(self.approvals)
             .threads(self.threads.clone())
             .pushes(self.pushes)
             .rendered(self.rendered)
             .limits(limits);
         (evidence.past, evidence.merged_from) = (self.past, self.landing.map(Landing::head));
-        (evidence.judge(policy), ingested.warnings)
+        (Report { url: self.url.clone(), ..evidence.judge(policy) }, ingested.warnings)
     }
 }

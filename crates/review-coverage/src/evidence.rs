@@ -244,7 +244,9 @@ impl<'a> Evidence<'a> {
             && self.limits.gaps.is_empty();
         let overrides = Overrides::of(&self, policy, &blocks, pushes);
         let malformed = self.ledger.malformed().iter().cloned().chain(signoffs.unplaced.clone());
-        let malformed = malformed.chain(overrides.malformed);
+        let threads = self.threads.iter().map(|(thread, _)| thread);
+        let doubtful = policy.doubtful_words(self.conversation, self.reviews, threads);
+        let malformed = malformed.chain(overrides.malformed).chain(doubtful);
         let turn = Turn::of(rights, self.past, &blocks, &last_seen, &holds, &holding);
         let mut discounted =
             [&signoffs.discounted[..], &holds.discounted, &overrides.discounted].concat();
@@ -259,6 +261,8 @@ impl<'a> Evidence<'a> {
             notes: self.notes(rights, &turn),
             repo: self.ledger.pull().repo().clone(),
             pr: self.ledger.pull().number(),
+            url: None,
+            approving: policy.approving(),
             author: self.people.author().cloned(),
             base: self.changeset.base().clone(),
             head: self.changeset.head().clone(),

@@ -54,6 +54,7 @@
 //! # }
 //! ```
 
+mod approving;
 pub mod audit;
 mod blocks;
 mod case;
@@ -79,6 +80,7 @@ mod tally;
 mod trust;
 mod turn;
 
+pub use approving::Approving;
 pub use blocks::{BlockReport, BlockState, VerdictOnBlock};
 pub use case::Case;
 pub use evidence::{Evidence, Limits};

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::pages::Pages;
 use crate::{
-    BlockReport, ChangeRequest, Discounted, Facts, LastSeen, Limits, Merged, MoreFacts,
+    Approving, BlockReport, ChangeRequest, Discounted, Facts, LastSeen, Limits, Merged, MoreFacts,
     ReviewerProgress, ThreadReport, Turn,
 };
 
@@ -31,6 +31,10 @@ pub struct Report {
     pub(crate) merged: Option<Merged>,
     pub(crate) repo: Repo,
     pub(crate) pr: PullNumber,
+    #[serde(skip)]
+    pub(crate) url: Option<String>,
+    #[serde(skip)]
+    pub(crate) approving: Approving,
     /// The pull request's author, if known.
     pub(crate) author: Option<Login>,
     /// The base branch's name, and the merge base.
@@ -130,6 +134,16 @@ impl Report {
     /// The pull request.
     pub fn pull(&self) -> PullRequest {
         PullRequest::new(self.repo.clone(), self.pr)
+    }
+
+    /// Its web address, if that is known.
+    pub fn url(&self) -> Option<&str> {
+        self.url.as_deref()
+    }
+
+    /// How a reviewer can sign off every changed block at once.
+    pub fn approving(&self) -> &Approving {
+        &self.approving
     }
 
     /// The seven facts.

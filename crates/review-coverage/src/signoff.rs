@@ -152,8 +152,9 @@ impl<'a> Signoffs<'a> {
         }
         let approval = changes_reviewed(review, evidence);
         self.approvals.extend(approval.clone());
-        let turned_off = (!policy.gate.approvals)
-            .then(|| "`approvals = true` under `[gate]` would count it".to_owned());
+        let is_on = policy.gate.approvals || review.is_in_words;
+        let turned_off =
+            (!is_on).then(|| "`approvals = true` under `[gate]` would count it".to_owned());
         let objection =
             evidence.people.objection_to_verdict(policy, said.author(), &Role::default());
         let approve =
@@ -162,7 +163,7 @@ impl<'a> Signoffs<'a> {
             (Some(why), approval) => {
                 self.discounted.push(discount(why));
                 let seconds = may_second(said.author(), &Role::default(), evidence, policy);
-                let pins = approval.iter().filter(|_| seconds && policy.gate.approvals);
+                let pins = approval.iter().filter(|_| seconds && is_on);
                 let second = |pin| Signoff { counts: false, seconds, ..approve(pin) };
                 self.all.extend(pins.flat_map(Approval::pins).map(second));
             }

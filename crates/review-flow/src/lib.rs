@@ -16,14 +16,20 @@ use std::fmt::Display;
 pub use error::FlowError;
 pub use github::{Access, Client, GitHubError, OnGitHub, Patience, Timing};
 pub use jobs::audit::{AuditError, AuditJob};
+pub use jobs::doctor::{Check, CheckResult, Diagnosis, DoctorJob};
 pub use jobs::dossier::Dossier;
 pub use jobs::inbox::{Inbox, InboxJob, Reason, Waiting};
-pub use jobs::init::{InitJob, Initialised, Keeping, ProgramSource, folio_workflow};
+pub use jobs::init::{
+    Archive, FileUpdate, InitError, InitJob, InitOptions, InitReport, Initialised, Keeping,
+    Overwrite, ProgramSource, folio_workflow,
+};
 pub use jobs::listing::{BlocksJob, ChangesJob};
 pub use jobs::owners::{Owned, OwnersJob};
 pub use jobs::post::{Opinion, OverrideJob, PostJob, Posted, Remark};
 pub use jobs::status::{Settings, StatusJob};
-pub use jobs::sync::{Action, SyncJob, Synced, SyncedAndAsked, Wording, Writes, page_directory};
+pub use jobs::sync::{
+    Action, SyncJob, SyncOptions, Synced, SyncedAndAsked, Wording, Writes, page_directory,
+};
 pub use jobs::{example, folio};
 pub use loading::conversation::SavedConversation;
 pub use loading::rendered::RenderedFiles;

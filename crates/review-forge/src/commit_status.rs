@@ -35,6 +35,9 @@ pub struct CommitStatus {
     pub target_url: Option<String>,
 }
 
+/// A status that a commit has, and when it was set if the forge says.
+pub type DatedStatus = (CommitStatus, Option<review_model::Timestamp>);
+
 impl CommitStatus {
     /// GitHub takes 140 characters of `description`, and none of four bytes.
     pub fn new(context: String, state: CommitState, description: &str) -> Self {

@@ -9,7 +9,8 @@ use review_model::{
 use secrecy::SecretString;
 
 use crate::{
-    ChangedFile, Check, CommitStatus, ForgeError, Host, InlineDraft, Issue, Listing, Pull, Reaction,
+    ChangedFile, Check, CommitStatus, DatedStatus, ForgeError, Host, InlineDraft, Issue, Listing,
+    Overview, Protection, Pull, Reaction, ReleaseFile,
 };
 
 /// Why a forge cannot do or tell something, for this token or at all. Asking again would not help.
@@ -87,8 +88,13 @@ pub trait Forge: Send + Sync {
     /// The conversation's comments.
     async fn conversation(&self, pull: &PullRequest) -> Asked<Conversation>;
 
-    /// The same, where each edited tag says so, and who edited it as far as that is known.
+    /// The same, where each edited comment says so, and each tag who edited it as far as that is known.
     async fn conversation_with_edits(&self, pull: &Pull) -> Asked<Conversation>;
+
+    /// Finds out as much about other `edited` comments.
+    async fn with_editors(&self, _pull: &PullRequest, edited: Vec<Comment>) -> Vec<Comment> {
+        edited
+    }
 
     /// The submitted reviews.
     async fn reviews(&self, pull: &PullRequest) -> Asked<Vec<Review>>;
@@ -186,6 +192,15 @@ pub trait Forge: Send + Sync {
     /// Whether the latest status of that name on `commit` says what `status` does.
     async fn has_status(&self, repo: &Repo, commit: &Commit, status: &CommitStatus) -> Asked<bool>;
 
+    /// For each of `commits`, the latest status of each name, unless we would have to set that anew.
+    async fn latest_statuses(
+        &self,
+        _repo: &Repo,
+        commits: &[Commit],
+    ) -> Asked<Vec<Vec<DatedStatus>>> {
+        Ok(vec![Vec::new(); commits.len()])
+    }
+
     /// Sets `status` on `commit`.
     async fn set_status(&self, repo: &Repo, commit: &Commit, status: &CommitStatus) -> Asked<()>;
 
@@ -194,6 +209,38 @@ pub trait Forge: Send + Sync {
 
     /// Waits before look number `looked + 1` at something that the forge has yet to show.
     async fn pause(&self, _looked: u32) {}
+
+    // Setting up
+
+    /// The repository itself.
+    async fn overview(&self, _repo: &Repo) -> Asked<Able<Overview>> {
+        Ok(Err(Unable::to("describe a repository")))
+    }
+
+    /// The rules that are in force on `branch`. Each error says what could not be seen.
+    async fn protections(&self, _repo: &Repo, _branch: &str) -> Partly<Vec<Protection>> {
+        Partly { found: Vec::new(), errors: vec![Unable::to("list a branch's rules").0] }
+    }
+
+    /// The paths of the workflows that are turned off.
+    async fn disabled_workflows(&self, _repo: &Repo) -> Able<Vec<String>> {
+        Err(Unable::to("list workflows"))
+    }
+
+    /// The names of the secrets and variables that its workflows get.
+    async fn workflow_values(&self, _repo: &Repo) -> Able<Vec<String>> {
+        Err(Unable::to("list secrets"))
+    }
+
+    /// The files of the release `tag`.
+    async fn release_files(&self, _repo: &Repo, _tag: &str) -> Able<Vec<ReleaseFile>> {
+        Err(Unable::to("list a release"))
+    }
+
+    /// The small file at `url`. The token goes along only if that is the forge's own API.
+    async fn download(&self, _url: &str) -> Able<Vec<u8>> {
+        Err(Unable::to("download a file"))
+    }
 
     // Reviewing, and answering threads
 

@@ -9,15 +9,17 @@ mod error;
 mod event;
 mod forge;
 mod pull;
+mod setup;
 
 pub use address::{Host, PullAddress, RepoAddress};
 pub use async_trait::async_trait;
-pub use commit_status::{CommitState, CommitStatus};
+pub use commit_status::{CommitState, CommitStatus, DatedStatus};
 pub use details::{ChangedFile, Check, InlineDraft, Issue, Reaction};
 pub use error::ForgeError;
 pub use event::{Event, Subject};
 pub use forge::{Able, Forge, Partly, Transcript, Unable};
 pub use pull::{Listing, Pull};
+pub use setup::{BranchRule, Overview, Protection, ReleaseFile, Rights};
 
 /// A forge may refuse a comment of more characters.
 pub const LONGEST_COMMENT: usize = 65_536;

@@ -35,6 +35,7 @@ pub use history::{FileDiff, Logged, Mainline};
 pub use landing::Landing;
 pub use location::Location;
 pub use mentions::Mention;
+pub use program::program_version;
 pub use publish::branch_ref;
 pub use remote::Remote;
 pub use repository::{ObjectId, Repository};

@@ -24,6 +24,12 @@ impl Repository {
     }
 }
 
+/// The version of the `git` program, such as `2.47.3`.
+pub fn program_version() -> Result<String, GitError> {
+    let printed = finish(&mut Command::new("git"), &["--version"], b"")?;
+    Ok(String::from_utf8_lossy(&printed).split_whitespace().nth(2).unwrap_or_default().to_owned())
+}
+
 /// Runs `git` in `directory` with `input` on its standard input, and returns its standard output.
 ///
 /// Git's own output never reaches the caller's terminal; on failure it is in the error.

@@ -10,6 +10,7 @@ use crate::{GitHubError, Host};
 const CLOUD: [&str; 2] = ["GH_TOKEN", "GITHUB_TOKEN"];
 const SERVER: [&str; 2] = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 const TEAMS: &str = "REVPIN_TEAMS_TOKEN";
+const APP: &str = "REVPIN_APP_TOKEN";
 
 /// The API's address, and the token for it.
 #[derive(Clone, Debug)]
@@ -19,6 +20,8 @@ pub struct Access {
     pub(crate) token: Option<Token>,
     /// For reading teams, and nothing else.
     teams_token: Option<Token>,
+    /// A GitHub App's: for setting statuses, and for teams where they have no token of their own.
+    app_token: Option<Token>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,7 +41,11 @@ impl Token {
         let mut command = Command::new("gh");
         command.args(["auth", "token", "--hostname", &site.to_string()]);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-        CLOUD.iter().chain(&SERVER).chain(&[TEAMS]).for_each(|name| _ = command.env_remove(name));
+        CLOUD
+            .iter()
+            .chain(&SERVER)
+            .chain(&[TEAMS, APP])
+            .for_each(|name| _ = command.env_remove(name));
         let output = review_cleanup::spawn(&mut command).ok()?.finish(Child::wait_with_output);
         let output = output.ok().filter(|output| output.status.success())?;
         Self::new(&String::from_utf8_lossy(&output.stdout), "`gh auth token`")
@@ -64,7 +71,7 @@ impl Access {
         let variable = |name| variable(name).filter(|value| !value.trim().is_empty());
         let usual_host = variable("GH_HOST").map(|name| Host::new(&name)).unwrap_or_default();
         let host = host.unwrap_or(usual_host.clone());
-        // Its name does not say which site it is for, so it goes only to the one that the environment names.
+        // Our own tokens' names do not say which site they are for, so they go only to the one that the environment names.
         let is_usual_site = host == usual_host || variable("GITHUB_API_URL").is_some();
         let (setting, address, names) = match variable("GITHUB_API_URL") {
             // Actions sets it, and there GITHUB_TOKEN belongs to that address on any kind of site.
@@ -86,20 +93,28 @@ impl Access {
         };
         let usual =
             format!("{}/graphql", address.trim().trim_end_matches('/').trim_end_matches("/v3"));
+        let special = |name| Token::new(&variable(name).filter(|_| is_usual_site)?, name);
         Ok(Self {
             rest: parse(&address, setting)?,
             graphql: parse(&variable("GITHUB_GRAPHQL_URL").unwrap_or(usual), "GITHUB_GRAPHQL_URL")?,
             token: names.into_iter().find_map(|name| Token::new(&variable(name)?, name)),
-            teams_token: variable(TEAMS)
-                .filter(|_| is_usual_site)
-                .and_then(|it| Token::new(&it, TEAMS)),
+            teams_token: special(TEAMS),
+            app_token: special(APP),
         })
     }
 
     /// The same address with the token for teams, if there is one.
     pub(crate) fn for_teams(&self) -> Option<Self> {
-        let token = Some(self.teams_token.clone()?);
-        Some(Self { token, teams_token: None, ..self.clone() })
+        self.teams_token.as_ref().or(self.app_token.as_ref()).map(|token| self.with_only(token))
+    }
+
+    /// The same address with the App's token, if there is one.
+    pub(crate) fn for_app(&self) -> Option<Self> {
+        self.app_token.as_ref().map(|token| self.with_only(token))
+    }
+
+    fn with_only(&self, token: &Token) -> Self {
+        Self { token: Some(token.clone()), teams_token: None, app_token: None, ..self.clone() }
     }
 
     /// The site at a `host` that only a clone's remote names, if a token may go there: it is

@@ -14,6 +14,7 @@ use url::{Position, Url};
 
 use crate::{Access, GitHubError, Host, Timing, Wait, link, wire};
 
+pub(crate) const USER_AGENT: &str = concat!("revpin/", env!("CARGO_PKG_VERSION"));
 const MOST_REDIRECTS: usize = 5;
 /// A quarter of a million items, at a hundred a page.
 pub(crate) const MOST_PAGES: usize = 2_500;
@@ -22,7 +23,7 @@ pub(crate) const MOST_PAGES: usize = 2_500;
 pub struct Client {
     http: reqwest::Client,
     pub(crate) access: Access,
-    timing: Timing,
+    pub(crate) timing: Timing,
     on_wait: Arc<dyn Fn(Wait) + Send + Sync>,
     pub(crate) viewer: tokio::sync::OnceCell<Option<Login>>,
     /// When the next thing may be created.
@@ -33,6 +34,8 @@ pub struct Client {
     pub(crate) teams: Mutex<HashMap<Team, Able<Option<Vec<Login>>>>>,
     /// The same site with the token for teams, if there is one.
     pub(crate) for_teams: Option<Box<Self>>,
+    /// Likewise with a GitHub App's token.
+    pub(crate) for_app: Option<Box<Self>>,
 }
 
 pub(crate) struct Request {
@@ -46,7 +49,7 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    fn get(url: Url) -> Self {
+    pub(crate) fn get(url: Url) -> Self {
         Self::repeatable(Method::GET, url, None)
     }
 
@@ -70,7 +73,7 @@ impl Request {
 pub(crate) struct Answer {
     url: Url,
     status: StatusCode,
-    headers: HeaderMap,
+    pub(crate) headers: HeaderMap,
     body: Vec<u8>,
 }
 
@@ -101,7 +104,9 @@ impl Client {
         timing: Timing,
         on_wait: Arc<dyn Fn(Wait) + Send + Sync>,
     ) -> Result<Self, GitHubError> {
-        let for_teams = access.for_teams().map(|it| Self::sharing(it, timing, on_wait.clone()));
+        let [for_teams, for_app] = [access.for_teams(), access.for_app()].map(|other| {
+            other.map(|it| Self::sharing(it, timing, on_wait.clone()).map(Box::new)).transpose()
+        });
         let mut headers = HeaderMap::new();
         headers.insert(header::ACCEPT, HeaderValue::from_static("application/vnd.github+json"));
         headers.insert("x-github-api-version", HeaderValue::from_static("2022-11-28"));
@@ -112,7 +117,7 @@ impl Client {
             headers.insert(header::AUTHORIZATION, bearer);
         }
         let http = reqwest::Client::builder()
-            .user_agent(concat!("revpin/", env!("CARGO_PKG_VERSION")))
+            .user_agent(USER_AGENT)
             .default_headers(headers)
             .redirect(redirect::Policy::none())
             .timeout(timing.timeout)
@@ -123,7 +128,8 @@ impl Client {
             access,
             timing,
             on_wait,
-            for_teams: for_teams.transpose()?.map(Box::new),
+            for_teams: for_teams?,
+            for_app: for_app?,
             teams: Mutex::default(),
             writers: Mutex::default(),
             next_write: Mutex::default(),
@@ -377,7 +383,7 @@ impl Client {
 }
 
 /// reqwest's own message only repeats the address.
-fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+pub(crate) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| error.source())
         .last()
         .map(ToString::to_string)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use review_model::tag::{self, Reading};
-use review_model::{Conversation, Edit, PullRequest, Timestamp};
+use review_model::{Comment, CommentId, Conversation, Edit, PullRequest, Timestamp};
 
 use crate::{Client, GitHubError, Pull, wire};
 
@@ -12,6 +12,12 @@ use crate::{Client, GitHubError, Pull, wire};
 pub(crate) struct Rewriting {
     pub(crate) edit: Option<Edit>,
     pub(crate) versions: Vec<(Timestamp, Option<String>)>,
+}
+
+impl Rewriting {
+    pub(crate) fn unknown(versions: Vec<(Timestamp, Option<String>)>) -> Self {
+        Self { edit: Some(Edit::ByUnknown), versions }
+    }
 }
 
 impl Client {
@@ -23,11 +29,11 @@ impl Client {
 
     /// The same, and each edited tag says who edited it, as far as GitHub tells.
     pub async fn conversation_with_edits(&self, pull: &Pull) -> Result<Conversation, GitHubError> {
-        Ok(self.with_editors(pull, self.all_comments(&pull.id, pull.comments).await?).await)
+        Ok(self.with_editors_of_tags(pull, self.all_comments(&pull.id, pull.comments).await?).await)
     }
 
     /// What a person edited after the merge may have been a tag until then.
-    pub(crate) async fn with_editors(
+    pub(crate) async fn with_editors_of_tags(
         &self,
         pull: &Pull,
         comments: Vec<wire::Comment>,
@@ -40,13 +46,27 @@ impl Client {
             let matters = (spans_the_merge && !comment.is_by_bot())
                 || matches!(tag::read(comment.body()), Reading::Tagged { .. });
             let versions = vec![(posted_at.clone(), None), (edited_at.clone(), None)];
-            matters.then(|| (comment.id(), Rewriting { edit: Some(Edit::ByUnknown), versions }))
+            matters.then(|| (comment.id(), Rewriting::unknown(versions)))
         };
-        let mut edits: HashMap<_, _> = comments.iter().filter_map(in_doubt).collect();
-        self.find_editors(&pull.id, &mut edits).await;
-        let with_edit = |wire::Comment { comment, .. }| {
-            let Rewriting { edit, versions } = edits.remove(&comment.id()).unwrap_or_default();
-            comment.with_edit(edit).with_versions(versions)
+        let edits = comments.iter().filter_map(in_doubt).collect();
+        let marked = |wire::Comment { comment, edited_at }| {
+            comment.with_edit(edited_at.map(|_| Edit::ByUnknown))
+        };
+        let comments = comments.into_iter().map(marked).collect();
+        self.with_edits(&pull.id, edits, comments).await.into_iter().collect()
+    }
+
+    /// `comments`, with each of `edits` settled as far as GitHub tells.
+    pub(crate) async fn with_edits(
+        &self,
+        pull: &PullRequest,
+        mut edits: HashMap<CommentId, Rewriting>,
+        comments: Vec<Comment>,
+    ) -> Vec<Comment> {
+        self.find_editors(pull, &mut edits).await;
+        let with_edit = |comment: Comment| match edits.remove(&comment.id()) {
+            Some(Rewriting { edit, versions }) => comment.with_edit(edit).with_versions(versions),
+            None => comment,
         };
         comments.into_iter().map(with_edit).collect()
     }

@@ -2,13 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use review_forge::{Able, Forge, Listing, Transcript, Unable};
+use review_forge::{
+    Able, DatedStatus, Forge, Listing, Overview, Protection, ReleaseFile, Transcript, Unable,
+};
 use review_model::{
     Comment, CommentId, Commit, Conversation, Course, Login, PullRequest, Pushed, Repo, Review,
     Team, Thread,
 };
 use secrecy::SecretString;
 
+use crate::conversation::Rewriting;
 use crate::{
     ChangedFile, Check, Client, CommitStatus, GitHubError, Host, InlineDraft, Issue, Partly, Pull,
     Push, Reaction,
@@ -73,6 +76,11 @@ impl Forge for Client {
 
     async fn conversation_with_edits(&self, pull: &Pull) -> Asked<Conversation> {
         Self::conversation_with_edits(self, pull).await
+    }
+
+    async fn with_editors(&self, pull: &PullRequest, edited: Vec<Comment>) -> Vec<Comment> {
+        let edits = edited.iter().map(|comment| (comment.id(), Rewriting::unknown(Vec::new())));
+        self.with_edits(pull, edits.collect(), edited).await
     }
 
     async fn reviews(&self, pull: &PullRequest) -> Asked<Vec<Review>> {
@@ -158,7 +166,7 @@ impl Forge for Client {
     }
 
     fn workflow_login(&self) -> Login {
-        "github-actions[bot]".parse().expect("this is a login")
+        crate::commit_status::WORKFLOW_LOGIN.parse().expect("this is a login")
     }
 
     async fn post_once(
@@ -185,6 +193,14 @@ impl Forge for Client {
         Self::has_status(self, repo, commit, status).await
     }
 
+    async fn latest_statuses(
+        &self,
+        repo: &Repo,
+        commits: &[Commit],
+    ) -> Asked<Vec<Vec<DatedStatus>>> {
+        self.statuses_of_each(repo, commits).await
+    }
+
     async fn set_status(&self, repo: &Repo, commit: &Commit, status: &CommitStatus) -> Asked<()> {
         Self::set_status(self, repo, commit, status).await
     }
@@ -195,6 +211,37 @@ impl Forge for Client {
 
     async fn pause(&self, looked: u32) {
         Self::pause(self, looked).await;
+    }
+
+    async fn overview(&self, repo: &Repo) -> Asked<Able<Overview>> {
+        unless_withheld(self.overview_of(repo).await)
+    }
+
+    async fn protections(&self, repo: &Repo, branch: &str) -> Partly<Vec<Protection>> {
+        self.protections_of(repo, branch).await
+    }
+
+    async fn disabled_workflows(&self, repo: &Repo) -> Able<Vec<String>> {
+        self.workflows_off(repo).await.map_err(Unable::because)
+    }
+
+    async fn workflow_values(&self, repo: &Repo) -> Able<Vec<String>> {
+        self.names_of_values(repo).await.map_err(|error| match error {
+            GitHubError::Forbidden { .. }
+            | GitHubError::NotFound { .. }
+            | GitHubError::TokenNeeded(_) => {
+                Unable::because("only an administrator can list the secrets")
+            }
+            error => Unable::because(error),
+        })
+    }
+
+    async fn release_files(&self, repo: &Repo, tag: &str) -> Able<Vec<ReleaseFile>> {
+        self.files_of_release(repo, tag).await.map_err(Unable::because)
+    }
+
+    async fn download(&self, url: &str) -> Able<Vec<u8>> {
+        self.bytes_at(url).await.map_err(Unable::because)
     }
 
     async fn changed_files(&self, pull: &PullRequest) -> Asked<Vec<ChangedFile>> {

@@ -7,7 +7,7 @@ use url::form_urlencoded::byte_serialize;
 
 use crate::{Client, GitHubError, Pull, Push, wire};
 
-fn encode(text: &str) -> String {
+pub(crate) fn encode(text: &str) -> String {
     byte_serialize(text.as_bytes()).collect()
 }
 

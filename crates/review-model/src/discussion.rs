@@ -37,12 +37,21 @@ pub struct Review {
     pub was_dismissed_by_push: bool,
     /// When it was dismissed, and what it said until then, if that is known.
     pub dismissal: Option<(Timestamp, ReviewState)>,
+    /// Whether it is a conversation comment that approves in words. `commit` is then as it was typed.
+    pub is_in_words: bool,
 }
 
 impl Review {
     /// A review with this `state`, made at `commit`.
     pub fn new(said: Comment, state: ReviewState, commit: Option<Commit>) -> Self {
-        Self { said, state, commit, was_dismissed_by_push: false, dismissal: None }
+        Self {
+            said,
+            state,
+            commit,
+            was_dismissed_by_push: false,
+            dismissal: None,
+            is_in_words: false,
+        }
     }
 
     /// As it stood at `time`, which a later dismissal does not change.

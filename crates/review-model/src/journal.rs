@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CommentId, Commit, Login, OtherKeys, Override, Pushed, Team};
+use crate::{CommentId, Commit, Hash, Login, OtherKeys, Override, Pushed, Team};
 
 format_name!(JournalFormat, "revpin-journal/v1");
 
@@ -26,6 +26,9 @@ pub struct Journal {
     /// The lines between them are left blank, so that each keeps its number.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     owners: Option<(String, String)>,
+    /// A hash of all the rules of that file, which tells when they have changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    owners_digest: Option<Hash>,
     /// The members of each team that mattered, when last looked up.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     teams: BTreeMap<Team, Vec<Login>>,
@@ -107,6 +110,16 @@ impl Journal {
     /// The path and the text of the `CODEOWNERS` that applied last.
     pub fn owners(&self) -> Option<(&str, &str)> {
         self.owners.as_ref().map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+
+    /// Notes a hash of all the rules of that file.
+    pub fn note_owners_digest(&mut self, digest: Option<Hash>) {
+        self.owners_digest = digest;
+    }
+
+    /// The hash of all the rules of the `CODEOWNERS` that applied last.
+    pub fn owners_digest(&self) -> Option<&Hash> {
+        self.owners_digest.as_ref()
     }
 
     /// Notes who is in `team`, or that what was noted holds no longer.

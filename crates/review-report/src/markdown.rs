@@ -52,9 +52,20 @@ pub fn code(text: &str) -> String {
 
 /// `text` as a block of code, for which GitHub shows a button to copy it.
 pub fn fenced(text: &str) -> String {
+    fenced_as("text", text)
+}
+
+/// The hunks of a unified diff, in colour. Nothing in them can start a line, or hide one.
+pub(crate) fn fenced_diff(hunks: &str) -> String {
+    let shown =
+        |character| if matches!(character, '\n' | '\t') { character } else { printable(character) };
+    fenced_as("diff", &String::from_iter(hunks.chars().map(shown)))
+}
+
+fn fenced_as(language: &str, text: &str) -> String {
     let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let marks = "`".repeat(3.max(longest + 1));
-    format!("{marks}text\n{text}\n{marks}")
+    format!("{marks}{language}\n{text}\n{marks}")
 }
 
 /// `shown`, which is Markdown, as a link if `url` is a web address.

@@ -153,12 +153,13 @@ pub(crate) fn words_of(command: &str) -> anyhow::Result<Vec<String>> {
 
 /// Starts programs without GitHub's tokens, under whatever name the environment has them.
 pub fn launcher() -> Launcher {
-    const TOKENS: [&str; 5] = [
+    const TOKENS: [&str; 6] = [
         "GH_TOKEN",
         "GITHUB_TOKEN",
         "GH_ENTERPRISE_TOKEN",
         "GITHUB_ENTERPRISE_TOKEN",
         "REVPIN_TEAMS_TOKEN",
+        "REVPIN_APP_TOKEN",
     ];
     /// A shorter value is no token, and would be found in unrelated variables.
     const SHORTEST: usize = 8;

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use index::Index;
 use pattern::Pattern;
+use review_model::Hash;
 use serde::Serialize;
 
 use crate::policy::Member;
@@ -105,7 +106,18 @@ impl CodeOwners {
 
     /// Whether any owner is a team.
     pub fn names_a_team(&self) -> bool {
-        self.rules.iter().flat_map(Rule::members).any(|member| member.team().is_some())
+        self.members().any(|member| member.team().is_some())
+    }
+
+    /// A hash of what it says, which comments and spacing leave alone.
+    pub fn digest(&self) -> Hash {
+        let lines =
+            self.rules.iter().map(|rule| format!("{} {}\n", rule.files, rule.names().join(" ")));
+        Hash::of(String::from_iter(lines))
+    }
+
+    pub(crate) fn members(&self) -> impl Iterator<Item = &Member> {
+        self.rules.iter().flat_map(Rule::members)
     }
 
     /// Who owns the file at `path`.

@@ -132,7 +132,10 @@ fn explain(message: &str) -> String {
     const KEYS: [(&str, &[&str]); 7] = [
         ("above the first table", &["ignore", "folios"]),
         ("under `[gate]`", &["verdicts", "approvals", "self_review", "comments", "threads"]),
-        ("under `[gate]`", &["codeowners", "two_people", "approve_resolves", "override"]),
+        (
+            "under `[gate]`",
+            &["codeowners", "two_people", "approve_resolves", "approve_words", "override"],
+        ),
         ("under `[[require]]`", &["paths", "role", "count"]),
         ("under `[[exempt]]`", &["authors"]),
         ("into a role's table under `[roles]`", &["members"]),
@@ -193,6 +196,7 @@ fn check(written: Written) -> Result<Policy, Fault> {
     Ok(Policy {
         ignore: globs(&written.ignore)?,
         folios: all(&written.folios, relative)?,
+        approve_words: all(&written.gate.approve_words, word)?,
         gate: written.gate,
         requirements: all(written.require, requirement)?,
         exemptions: all(written.exempt, exemption)?,
@@ -226,6 +230,13 @@ fn login(written: &Spanned<String>) -> Result<Login, Fault> {
 fn team(written: &Spanned<String>) -> Result<Team, Fault> {
     let team = member(written).ok().and_then(|member| member.team().cloned());
     team.ok_or_else(|| misnamed(written, "a team: write `\"ORGANISATION/TEAM\"`, with the quotes"))
+}
+
+/// An empty one would start every line.
+fn word(written: &Spanned<String>) -> Result<String, Fault> {
+    let word = written.get_ref().trim();
+    let word = Some(word.to_owned()).filter(|word| !word.is_empty() && !word.contains([',', '\n']));
+    word.ok_or_else(|| misnamed(written, "one word that approves: write `[\"ACK\", \"LGTM\"]`"))
 }
 
 fn misnamed(written: &Spanned<String>, expected: &str) -> Fault {
@@ -313,6 +324,7 @@ mod tests {
             ("[teams]\ndoctors = ['ana']", 2, "ORGANISATION/TEAM"),
             ("[teams]\n'acme/a' = ['@acme/b']", 2, "list each account"),
             ("[gate]\noverride = 'on-call'", 2, "no role `on-call` is listed"),
+            ("[gate]\napprove_words = ['ACK', ' ']", 2, "one word that approves"),
             ("two_people = true", 1, "move it under `[gate]`"),
             ("[[exempt]]\nauthors = ['dependabot[bot]']", 1, "missing field `paths`"),
             ("[[require]]\npaths = ['a']\nrole = 'sme'", 3, "under `[roles]`"),

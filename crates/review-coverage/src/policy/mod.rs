@@ -37,6 +37,7 @@ pub struct Policy {
     ignore: GlobSet,
     folios: Vec<String>,
     pub(crate) gate: Gate,
+    pub(crate) approve_words: Vec<String>,
     pub(crate) roles: BTreeMap<Role, Roster>,
     pub(crate) teams: BTreeMap<Team, Vec<Login>>,
     pub(crate) requirements: Vec<Requirement>,
@@ -57,6 +58,7 @@ pub(crate) struct Gate {
     codeowners: bool,
     pub(crate) two_people: bool,
     pub(crate) approve_resolves: bool,
+    approve_words: Vec<Spanned<String>>,
     #[serde(rename = "override")]
     overriding: Option<Spanned<Role>>,
 }
@@ -72,6 +74,7 @@ impl Default for Gate {
             codeowners: false,
             two_people: false,
             approve_resolves: false,
+            approve_words: Vec::new(),
             overriding: None,
         }
     }
@@ -184,6 +187,13 @@ impl Policy {
             .chain(owning)
             .filter_map(Member::team)
             .collect()
+    }
+
+    /// Every team that a role names, or `CODEOWNERS` where owners are needed.
+    pub fn named_teams(&self) -> BTreeSet<&Team> {
+        let owning = self.owners.members().filter(|_| self.needs_owners());
+        let members = self.roles.values().flat_map(|roster| &roster.members);
+        members.chain(owning).filter_map(Member::team).collect()
     }
 
     /// Whether `[teams]` says who is in `team`.

@@ -68,6 +68,8 @@ pub struct Left {
     lines: Option<usize>,
     /// The lines that have changed since each of these people last looked.
     lines_since: Vec<(Login, usize)>,
+    #[serde(skip)]
+    diff: Option<String>,
 }
 
 impl Share {
@@ -100,18 +102,29 @@ impl Left {
             .collect();
         let author = rights.people.author().filter(|author| rights.is_barred_author(author));
         let is_open = task.is_for_anyone || !block.wants.name_people();
+        let past = past.filter(|_| !block.is_reverted());
+        let diff = past.and_then(|past| past.whole_diff(block.change(), None));
         Self {
             label: block.label().clone(),
             candidates: [&task.picked[..], &task.candidates].concat(),
             anyone_but: is_open.then(|| task.done.iter().copied().chain(author).cloned().collect()),
             lines: match block.is_reverted() {
                 true => lines_since.last().map(|(_, lines)| *lines),
-                false => {
-                    past.and_then(|past| Some(lines_in(&past.whole_diff(block.change(), None)?)))
-                }
+                false => diff.as_deref().map(lines_in),
             },
+            diff,
             lines_since,
         }
+    }
+
+    /// The block.
+    pub fn label(&self) -> &Label {
+        &self.label
+    }
+
+    /// Its whole change, as the hunks of a unified diff, if that was worked out.
+    pub fn diff(&self) -> Option<&str> {
+        self.diff.as_deref()
     }
 
     fn leave_out(&mut self, login: &Login) {

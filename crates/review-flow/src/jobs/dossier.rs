@@ -85,7 +85,7 @@ impl Dossier {
             changeset: changeset.clone(),
             blocks: blocks.clone(),
             conversation: loaded.conversation.clone(),
-            reviews: loaded.reviews.clone(),
+            reviews: loaded.reviews.iter().filter(|it| !it.is_in_words).cloned().collect(),
             threads: loaded.threads.clone(),
             impact: impact?,
             measurement: measurement?,

@@ -1,6 +1,7 @@
 //! The jobs: one for each command, or family of commands.
 
 pub(crate) mod audit;
+pub(crate) mod doctor;
 pub(crate) mod dossier;
 pub mod example;
 pub mod folio;

@@ -1,5 +1,7 @@
 //! Which pull request is meant.
 
+use std::sync::Arc;
+
 use review_forge::{Forge, ForgeError, Host, Listing, Pull, Subject};
 use review_git::{ObjectId, Repository};
 use review_model::{Commit, PullNumber, PullRequest, Repo};
@@ -19,6 +21,22 @@ pub enum Which {
     Current,
     /// By the event that started an Actions run.
     Event(Subject),
+}
+
+/// Every open pull request. Listing them takes a request for each hundred, so a run does it once.
+#[derive(Default)]
+pub(crate) struct OpenPulls(Option<Arc<[Pull]>>);
+
+impl OpenPulls {
+    pub(crate) async fn of(
+        &mut self,
+        source: &OnForge<impl AsRef<dyn Forge>>,
+    ) -> Result<Arc<[Pull]>, ForgeError> {
+        Ok(match &self.0 {
+            Some(listed) => listed.clone(),
+            None => self.0.insert(source.pulls(Listing::Open).await?.into()).clone(),
+        })
+    }
 }
 
 impl<F: AsRef<dyn Forge>> OnForge<F> {
@@ -68,13 +86,14 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
     /// An event about a branch can be about several pull requests, or by now about none.
     pub(crate) async fn numbers(
         &self,
+        open: &mut OpenPulls,
         workspace: &Workspace,
     ) -> Result<Vec<PullNumber>, FlowError> {
         let Which::Event(Subject::Branch { repo, name, commit }) = &self.which else {
             return Ok(vec![self.number(workspace).await?]);
         };
         Ok(self
-            .of_run(repo.as_ref(), name, commit)
+            .of_run(repo.as_ref(), name, commit, open)
             .await?
             .iter()
             .map(|pull| pull.id.number())
@@ -87,10 +106,11 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         repo: Option<&Repo>,
         branch: &str,
         commit: &Commit,
+        open: &mut OpenPulls,
     ) -> Result<Vec<Pull>, FlowError> {
         let is_in_repo =
             |pull: &Pull| pull.head_repo.iter().zip(repo).any(|(own, named)| own.is_same(named));
-        let mut pulls = self.pulls(Listing::Open).await?;
+        let mut pulls = open.of(self).await?.to_vec();
         pulls.retain(|pull| {
             pull.head_branch == branch && (pull.head_commit == *commit || is_in_repo(pull))
         });
@@ -106,7 +126,8 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
             Which::Number(number)
             | Which::Event(Subject::Pull(number) | Subject::Queued(number)) => *number,
             Which::Event(Subject::Branch { repo, name, commit }) => {
-                self.only(name, self.of_run(repo.as_ref(), name, commit).await?)?
+                let open = &mut OpenPulls::default();
+                self.only(name, self.of_run(repo.as_ref(), name, commit, open).await?)?
             }
             Which::Branch(name) => match name.split_once(':') {
                 Some((owner, branch)) => {

@@ -6,6 +6,7 @@ mod feedback;
 mod find;
 mod former_bases;
 mod history;
+pub(crate) mod home;
 pub(crate) mod merge;
 pub(crate) mod objects;
 mod offline;
@@ -25,6 +26,7 @@ mod trust;
 use std::path::PathBuf;
 
 pub use feedback::Feedback;
+pub(crate) use find::OpenPulls;
 pub use find::Which;
 use review_coverage::{Landing, Limits, People, Policy};
 use review_forge::{Forge, RepoAddress};

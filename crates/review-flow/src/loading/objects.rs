@@ -41,24 +41,32 @@ impl Objects {
         pull: &Pull,
         workspace: &Workspace,
     ) -> Result<Self, FlowError> {
-        let host = source.host();
-        let url = pull
-            .clone_url
-            .clone()
-            .unwrap_or_else(|| format!("https://{host}/{}.git", pull.id.repo()));
-        let clone = workspace.repository().ok();
-        let named = clone.as_ref().and_then(|clone| {
-            remote_for(clone, Some(&url), &[pull.id.repo(), &source.repo.repo], &host)
-        });
-        let is_related = |clone: &Repository| {
+        let has_part = |clone: &Repository| {
             let has = |commit: &Commit| {
                 clone.find_commit(commit.as_str()).is_ok_and(|found| found.is_some())
             };
-            named.is_some()
-                || has(&pull.head_commit)
+            has(&pull.head_commit)
                 || has(&pull.base_commit)
-                || remote_for(clone, None, &Vec::from_iter(&pull.head_repo), &host).is_some()
+                || remote_for(clone, None, &Vec::from_iter(&pull.head_repo), &source.host())
+                    .is_some()
         };
+        Self::for_repo(source, (pull.id.repo(), pull.clone_url.as_ref()), has_part, workspace)
+    }
+
+    /// The same for a repository and its address. A clone with no remote for it may still `be_related`.
+    pub(super) fn for_repo(
+        source: &OnForge<impl AsRef<dyn Forge>>,
+        (repo, url): (&Repo, Option<&String>),
+        be_related: impl Fn(&Repository) -> bool,
+        workspace: &Workspace,
+    ) -> Result<Self, FlowError> {
+        let host = source.host();
+        let url = url.cloned().unwrap_or_else(|| format!("https://{host}/{repo}.git"));
+        let clone = workspace.repository().ok();
+        let named = clone
+            .as_ref()
+            .and_then(|clone| remote_for(clone, Some(&url), &[repo, &source.repo.repo], &host));
+        let is_related = |clone: &Repository| named.is_some() || be_related(clone);
         let is_named_here = source.base.is_some() || source.head.is_some();
         let is_used = |clone: &Repository| is_named_here || (clone.is_whole() && is_related(clone));
         let (used, passed_over) = match clone {
@@ -77,8 +85,7 @@ impl Objects {
         let workspace = match used {
             Some(_) => workspace.clone(),
             None => {
-                let place =
-                    source.place_in_cache(pull.id.repo(), "git").ok_or(FlowError::NoCache)?;
+                let place = source.place_in_cache(repo, "git").ok_or(FlowError::NoCache)?;
                 workspace.with_objects_in(Repository::bare_copy(&place)?)
             }
         };

@@ -42,17 +42,16 @@ impl Offline {
             );
         }
 
+        let (policy, _) = policy::with_owners(&base, settings.config.as_deref(), warnings)?;
+        let reviews = saved.reviews.as_deref().unwrap_or_default();
+        let reviews = policy.with_worded(reviews, &saved.conversation);
         let mut limits = Limits::default();
         let unknown = [
             (lacks_associations, "who has write permission"),
             (saved.author.is_none(), "who wrote the pull request"),
             (saved.reviews.is_none(), "reviews"),
             (
-                saved
-                    .reviews
-                    .iter()
-                    .flatten()
-                    .any(|it| it.is_personal_approval() && it.commit.is_none()),
+                reviews.iter().any(|it| it.is_personal_approval() && it.commit.is_none()),
                 "which commit an approval was given at",
             ),
             (true, "inline threads"),
@@ -63,14 +62,13 @@ impl Offline {
             .filter(|(is_unknown, _)| *is_unknown)
             .map(|(_, what)| what.to_owned())
             .collect();
-        let (policy, _) = policy::with_owners(&base, settings.config.as_deref(), warnings)?;
         let stored = store::in_clone(workspace, &base, &pull, &mut limits)?;
         let pushes = Some(stored.journal.pushes().to_vec()).filter(|pushes| !pushes.is_empty());
         let mut loaded = Loaded {
             title: saved.title,
             url: saved.url,
             conversation: saved.conversation,
-            reviews: saved.reviews.unwrap_or_default(),
+            reviews,
             people,
             stored,
             limits,

@@ -1,9 +1,9 @@
 //! A pull request from its forge. Requests go one after another, as GitHub advises.
 
-use review_coverage::{Limits, People};
+use review_coverage::{Limits, People, Policy};
 use review_forge::{Forge, Pull, Transcript};
 use review_kg::Stored;
-use review_model::Commit;
+use review_model::{Comment, Commit, Conversation, Edit};
 
 use super::branches::Branches;
 use super::history::{commits_pushed, commits_read};
@@ -92,8 +92,10 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
             ),
             None => (self.said(pull).await?, None),
         };
-        (loaded.conversation, loaded.reviews, loaded.threads) =
-            (said.conversation, said.reviews, said.threads);
+        loaded.conversation =
+            self.with_editors_of_words(pull, said.conversation, &loaded.policy).await;
+        loaded.reviews = loaded.policy.with_worded(&said.reviews, &loaded.conversation);
+        loaded.threads = said.threads;
         loaded.limits.gaps.splice(..0, said.limits.gaps);
         loaded.limits.degraded = said.limits.degraded;
         loaded.title = Some(pull.title.clone()).filter(|title| !title.is_empty());
@@ -105,6 +107,23 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         loaded.timeline = loaded.head.commit_id().map(|_| timeline);
         loaded.proposed = proposed::in_branch(loaded, &settings.scope, warnings)?;
         Ok(())
+    }
+
+    /// The forge has looked up who edited tags, and cannot know which words the policy lists.
+    async fn with_editors_of_words(
+        &self,
+        pull: &Pull,
+        said: Conversation,
+        policy: &Policy,
+    ) -> Conversation {
+        let is_in_doubt =
+            |it: &&Comment| it.edit() == Some(&Edit::ByUnknown) && policy.is_worded(it);
+        let in_doubt = Vec::from_iter(said.comments().iter().filter(is_in_doubt).cloned());
+        if in_doubt.is_empty() {
+            return said;
+        }
+        let settled = self.forge().with_editors(&pull.id, in_doubt).await;
+        said.comments().iter().cloned().chain(settled).collect()
     }
 
     /// Adds who counts. The commits that are wanted have been fetched by now, as far as they can be.

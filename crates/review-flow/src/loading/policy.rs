@@ -28,7 +28,7 @@ pub(crate) fn read(
 }
 
 /// The same with its owners, and its text.
-pub(super) fn with_owners(
+pub(crate) fn with_owners(
     landing: &Version,
     fallback: Option<&Path>,
     warnings: &mut Warnings,

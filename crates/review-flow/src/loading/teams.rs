@@ -49,7 +49,7 @@ impl Loaded {
         self.workspace.version(commit.as_str()).ok()
     }
 
-    fn files_changed_at(&self, version: &Version) -> Vec<String> {
+    pub(crate) fn files_changed_at(&self, version: &Version) -> Vec<String> {
         let base = self.workspace.fork_point(&self.base, version).ok();
         let differences = base.and_then(|base| base.tree.differences(&version.tree).ok());
         differences.into_iter().flatten().map(|it| it.file().path.clone()).collect()

@@ -1,7 +1,5 @@
 //! The pull requests that brought some commits to a branch.
 
-use std::collections::HashMap;
-
 use review_model::{Commit, Repo};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -61,30 +59,15 @@ impl Client {
     }
 
     async fn by_graphql(&self, repo: &Repo, commits: &[Commit]) -> Result<Found, GitHubError> {
-        let mut variables = json!({ "owner": repo.owner(), "name": repo.name() });
-        let (mut declared, mut fields) = (String::new(), String::new());
-        for (index, commit) in commits.iter().enumerate() {
-            variables[format!("c{index}")] = json!(commit);
-            declared += &format!(", $c{index}: GitObjectID!");
-            fields += &format!(" c{index}: object(oid: $c{index}) {{ ...Merged }}");
-        }
-        let document = format!(
-            "query Landed($owner: String!, $name: String!{declared}) {{ repository(owner: $owner, name: $name) {{{fields} }} }}\n{}",
-            include_str!("merged.graphql")
-        );
         let answer =
-            self.query::<HashMap<String, Value>>(&document, &variables, "/repository").await?;
-        if let Some(error) = answer.errors.into_iter().next() {
-            return Err(GitHubError::Query(error));
-        }
-        let of_commit = |index| {
-            let commit =
-                answer.found.get(&format!("c{index}")).filter(|commit| !commit.is_null())?;
+            self.of_commits("Landed", include_str!("merged.graphql"), repo, commits).await?;
+        let of_commit = |commit: &Value| {
+            let commit = Some(commit).filter(|commit| !commit.is_null())?;
             let pulls = commit["associatedPullRequests"]["nodes"].as_array().into_iter().flatten();
             Some(pulls.filter(|pull| !pull["mergedAt"].is_null()).map(as_pull).collect())
         };
         let found: Result<_, serde_json::Error> =
-            (0..commits.len()).map(|it| of_commit(it).transpose()).collect();
+            answer.iter().map(|it| of_commit(it).transpose()).collect();
         found.map_err(|error| GitHubError::Query(self.access.scrub(&error.to_string())))
     }
 

@@ -3,10 +3,11 @@
 mod history;
 mod merged;
 mod resolve;
+mod statuses;
 mod threads;
 mod transcript;
 
-use review_model::PullRequest;
+use review_model::{Commit, PullRequest, Repo};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -76,6 +77,34 @@ impl Client {
                 errors.into_iter().next().unwrap_or_else(|| self.access.scrub(&cause.to_string())),
             )),
         }
+    }
+
+    /// What `fragment`, which is called `Wanted`, asks of each of `commits`. Null for one that GitHub lacks.
+    async fn of_commits(
+        &self,
+        operation: &str,
+        fragment: &str,
+        repo: &Repo,
+        commits: &[Commit],
+    ) -> Result<Vec<Value>, GitHubError> {
+        let mut variables = json!({ "owner": repo.owner(), "name": repo.name() });
+        let (mut declared, mut fields) = (String::new(), String::new());
+        for (index, commit) in commits.iter().enumerate() {
+            variables[format!("c{index}")] = json!(commit);
+            declared += &format!(", $c{index}: GitObjectID!");
+            fields += &format!(" c{index}: object(oid: $c{index}) {{ ...Wanted }}");
+        }
+        let document = format!(
+            "query {operation}($owner: String!, $name: String!{declared}) {{ repository(owner: $owner, name: $name) {{{fields} }} }}\n{fragment}"
+        );
+        let Partly { mut found, errors } =
+            self.query::<serde_json::Map<_, _>>(&document, &variables, "/repository").await?;
+        if let Some(error) = errors.into_iter().next() {
+            return Err(GitHubError::Query(error));
+        }
+        Ok((0..commits.len())
+            .map(|it| found.remove(&format!("c{it}")).unwrap_or_default())
+            .collect())
     }
 
     /// The items of the connection at `pointer`, from the cursor `after` on, until `is_enough`.

@@ -53,7 +53,7 @@ impl Client {
             .for_each(|it| it.add_to(&mut transcript.course));
         transcript.threads =
             self.with_all_replies(threads).await.ok().filter(|it| it.errors.is_empty())?.found;
-        transcript.conversation = self.with_editors(pull, comments).await;
+        transcript.conversation = self.with_editors_of_tags(pull, comments).await;
         Some(transcript)
     }
 }

@@ -28,7 +28,17 @@ pub enum Statement<'a> {
     Review(&'a Review),
 }
 
-impl Statement<'_> {
+impl<'a> Statement<'a> {
+    /// An approval in words was typed, as a tag is, and so is placed as one.
+    fn in_words(self) -> Option<(&'a Comment, Option<CommitPrefix>)> {
+        match self {
+            Self::Review(review) if review.is_in_words => {
+                Some((&review.said, review.commit.as_ref().and_then(Commit::as_prefix)))
+            }
+            _ => None,
+        }
+    }
+
     /// The commit that its author was reading.
     ///
     /// With no `timeline`, that is the commit that it names. If it names none the answer is nothing,
@@ -43,6 +53,9 @@ impl Statement<'_> {
         timeline: Option<&Timeline>,
         commits: &dyn Commits,
     ) -> Result<Option<Commit>, String> {
+        if let Some((comment, at)) = self.in_words() {
+            return Statement::Tag(comment, at.as_ref()).commit_read(head, timeline, commits);
+        }
         let look_up = |at: &CommitPrefix| {
             if at.names(head) { Ok(head.clone()) } else { commits.find(at.as_str()) }
         };
@@ -58,6 +71,9 @@ impl Statement<'_> {
 
     /// The heads that [`commit_read`](Self::commit_read) may look for, so that they can be fetched first.
     pub fn heads_needed(self, timeline: &Timeline) -> Vec<&Commit> {
+        if let Some((comment, at)) = self.in_words() {
+            return Statement::Tag(comment, at.as_ref()).heads_needed(timeline);
+        }
         let (time, is_doubtful) = match self {
             Self::Tag(comment, at) => {
                 (comment.created_at(), at.is_some_and(|at| !is_believed(comment, at)))

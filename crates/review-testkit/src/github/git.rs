@@ -10,12 +10,14 @@ use super::State;
 
 pub(super) const ROOT: &str = "/acme/guide.git";
 
+/// For the `path` inside a repository that only `token` reads, if there is one.
 pub(super) fn respond(
     state: &State,
     request: &Request,
-    authorization: Option<String>,
+    (path, token): (&str, Option<&String>),
+    authorization: Option<&str>,
 ) -> ResponseTemplate {
-    let expected = state.token.as_ref().map(|token| {
+    let expected = token.map(|token| {
         format!("Basic {}", BASE64_STANDARD.encode(format!("x-access-token:{token}")))
     });
     if state.limits_anonymous_fetches && authorization.is_none() {
@@ -23,7 +25,7 @@ pub(super) fn respond(
             return ResponseTemplate::new(429)
                 .set_body_string("GitHub is temporarily limiting some unauthenticated downloads");
         }
-    } else if expected.is_some() && authorization != expected {
+    } else if expected.is_some() && authorization != expected.as_deref() {
         return ResponseTemplate::new(401)
             .insert_header("www-authenticate", "Basic realm=\"GitHub\"");
     }
@@ -31,7 +33,7 @@ pub(super) fn respond(
     let variables = [
         ("GIT_HTTP_EXPORT_ALL", "1"),
         ("REMOTE_USER", "revpin"),
-        ("PATH_INFO", &request.url.path()[ROOT.len()..]),
+        ("PATH_INFO", path),
         ("QUERY_STRING", request.url.query().unwrap_or_default()),
         ("REQUEST_METHOD", request.method.as_str()),
         ("CONTENT_TYPE", header("content-type")),

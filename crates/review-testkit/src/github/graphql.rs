@@ -39,10 +39,11 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
     let nothing = connection::<Value>(&[], 0, Value::clone);
     let data = match operation(request).unwrap_or_default().as_str() {
         "Transcript" => of_pull(transcript(state, variables["number"].as_u64().unwrap())),
-        "Landed" => {
+        name @ ("Landed" | "Statuses") => {
+            let of_commit = if name == "Landed" { associated } else { statuses };
             let commits =
                 variables.as_object().unwrap().iter().filter(|(name, _)| name.starts_with('c'));
-            let commits = commits.map(|(name, id)| (name, associated(state, id.as_str().unwrap())));
+            let commits = commits.map(|(name, id)| (name, of_commit(state, id.as_str().unwrap())));
             json!({ "repository": Value::from_iter(commits) })
         }
         _ if variables["number"].as_u64().is_some_and(|number| number != state.pulls[0].number) => {
@@ -102,6 +103,15 @@ fn fault_in(document: &str) -> Option<String> {
 fn connection<T>(items: &[T], after: usize, node: impl Fn(&T) -> Value) -> Value {
     let end = items.len().min(after + PAGE);
     json!({ "pageInfo": { "hasNextPage": end < items.len(), "endCursor": end.to_string() }, "nodes": Vec::from_iter(items[after..end].iter().map(node)) })
+}
+
+fn statuses(state: &State, commit: &str) -> Value {
+    let context = |it: &Value| {
+        let state = it["state"].as_str().map(str::to_uppercase);
+        json!({ "context": it["context"], "state": state, "description": it["description"], "createdAt": it["created_at"], "creator": actor(&it["creator"]) })
+    };
+    let contexts = Vec::from_iter(state.latest_statuses(commit).iter().map(context));
+    json!({ "status": (!contexts.is_empty()).then(|| json!({ "contexts": contexts })) })
 }
 
 /// A bot's login has no `[bot]` here.

@@ -5,6 +5,7 @@ mod git;
 mod graphql;
 mod relay;
 mod rest;
+mod settings;
 mod state;
 mod threads;
 mod writes;

@@ -1,12 +1,11 @@
 //! The fake's REST API.
 
 use std::borrow::Borrow;
-use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use wiremock::{Request, ResponseTemplate};
 
-use super::{Pull, State, git};
+use super::{Pull, State};
 
 pub(super) const ROOT: &str = "/api/v3";
 /// Later pages and renamed repositories are addressed by id.
@@ -42,7 +41,7 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
 fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
     let listing = |items: &[Value]| page(state, request, rest, items);
     match rest.split('/').skip(1).collect::<Vec<_>>()[..] {
-        [] => found(json!({ "full_name": state.repo })),
+        ref path if let Some(answer) = super::settings::read(state, path) => answer,
         ["pulls"] => {
             listing(&pulls(state, parameter(request, "state"), parameter(request, "head")))
         }
@@ -79,12 +78,13 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
         }
         ["pulls" | "issues", _, "comments" | "events"] => listing(&[]),
         ["commits", commit, "status"] => {
-            let contexts = BTreeSet::from_iter(
-                state.statuses.iter().filter_map(|status| status["context"].as_str()),
-            );
-            let latest = contexts.iter().map(|context| state.status_of(commit, context));
-            found(json!({ "statuses": Vec::from_iter(latest.filter(Value::is_object)) }))
+            let mut latest = state.latest_statuses(commit);
+            latest.iter_mut().for_each(|status| status["creator"] = Value::Null);
+            found(json!({ "statuses": latest }))
         }
+        ["commits", commit, "statuses"] => listing(&Vec::from_iter(
+            state.statuses.iter().rev().filter(|it| it["sha"] == commit).cloned(),
+        )),
         ["issues", ISSUE] => found(json!({ "number": 3 })),
         ["activity"] if parameter(request, "ref").is_some_and(|it| it.contains("/topic")) => {
             listing(&[])
@@ -136,11 +136,7 @@ pub(super) fn pulls_with(state: &State, commit: &str) -> Option<Vec<Value>> {
 
 fn describe(state: &State, pull: &Pull) -> Value {
     let is_first = pull.number == state.pulls[0].number;
-    let clone_url = if state.serves_git {
-        format!("{}{}", state.origin, git::ROOT)
-    } else {
-        state.remote.display().to_string()
-    };
+    let clone_url = state.clone_url();
     let owner = json!({ "type": if state.is_organisation { "Organization" } else { "User" } });
     json!({
         "number": pull.number,

@@ -1,12 +1,12 @@
 //! What the fake GitHub knows. Things are kept in the shapes of its REST API.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
-use super::{Fault, Request, git, graphql, relay, rest};
+use super::{Fault, Request, git, graphql, relay, rest, settings};
 
 /// Past 32 bits, as real ids are.
 const FIRST_ID: u64 = 5_747_985_989;
@@ -33,6 +33,10 @@ pub struct State {
     pub pulls: Vec<Pull>,
     /// What the first one says and changes.
     pub change: super::Change,
+    /// The repository's settings.
+    pub settings: settings::Settings,
+    /// The release of `acme/revpin`.
+    pub release: settings::Release,
     /// The conversation.
     pub comments: Vec<Value>,
     /// The reviews.
@@ -183,10 +187,18 @@ impl State {
         request: &wiremock::Request,
         authorization: Option<String>,
     ) -> ResponseTemplate {
+        if let Some(answer) = settings::of_release(self, request, authorization.as_deref()) {
+            return answer;
+        }
         match (&self.token, authorization) {
-            (_, authorization) if request.url.path().starts_with(git::ROOT) => {
-                git::respond(self, request, authorization)
+            (token, given) if let Some(path) = request.url.path().strip_prefix(git::ROOT) => {
+                git::respond(self, request, (path, token.as_ref()), given.as_deref())
             }
+            _ if self.is_from_app(request) => match request.url.path() {
+                path if path.contains("/orgs/") => rest::team(self, request),
+                path if path.contains("/statuses/") => rest::respond(self, request),
+                _ => rest::failure(403, "Resource not accessible by integration"),
+            },
             _ if !request.headers.contains_key("user-agent") => {
                 rest::failure(403, "A User-Agent header is required")
             }
@@ -211,11 +223,34 @@ impl State {
         self.viewer.clone().unwrap_or("github-actions[bot]".into())
     }
 
+    pub(super) fn is_from_app(&self, request: &wiremock::Request) -> bool {
+        let given = self.settings.app_token.as_ref().zip(request.headers.get("authorization"));
+        given.is_some_and(|(token, given)| *given == format!("Bearer {token}"))
+    }
+
+    pub(super) fn clone_url(&self) -> String {
+        match self.serves_git {
+            true => format!("{}{}", self.origin, git::ROOT),
+            false => self.remote.display().to_string(),
+        }
+    }
+
+    /// The latest status of each name on `commit`.
+    pub(super) fn latest_statuses(&self, commit: &str) -> Vec<Value> {
+        let names =
+            BTreeSet::from_iter(self.statuses.iter().filter_map(|it| it["context"].as_str()));
+        names.iter().map(|name| self.status_of(commit, name)).filter(Value::is_object).collect()
+    }
+
     /// A new id, and the time.
     fn tick(&mut self) -> (u64, String) {
         self.clock += 1;
+        (FIRST_ID + self.clock - 1, self.now())
+    }
+
+    pub(super) fn now(&self) -> String {
         let (hours, minutes, seconds) = (self.clock / 3600, self.clock / 60 % 60, self.clock % 60);
-        (FIRST_ID + self.clock - 1, format!("2026-03-01T{hours:02}:{minutes:02}:{seconds:02}Z"))
+        format!("2026-03-01T{hours:02}:{minutes:02}:{seconds:02}Z")
     }
 
     pub(super) fn said(

@@ -1,6 +1,6 @@
 //! The requests that change the fake's state, with the rules by which GitHub refuses them.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use wiremock::{Request, ResponseTemplate};
 
 use super::State;
@@ -28,7 +28,10 @@ pub(super) fn respond(state: &mut State, request: &Request, rest: &str) -> Respo
         ("POST", ["pulls", "7", "comments"]) => super::change::comment(state, &sent),
         ("POST", ["pulls", "7", "reviews"]) => super::change::review(state, &sent),
         ("POST", ["pulls", "7", "requested_reviewers"]) => request_reviews(state, &sent),
-        ("POST", ["statuses", commit]) => set_status(state, commit, sent),
+        ("POST", ["statuses", commit]) => {
+            let by = if state.is_from_app(request) { "acme-gate[bot]" } else { &viewer };
+            set_status(state, commit, by, sent)
+        }
         _ => failure(404, "Not Found"),
     }
 }
@@ -62,14 +65,16 @@ fn change_comment(state: &mut State, method: &str, id: u64, body: &str) -> Respo
     failure(404, "Not Found")
 }
 
-fn set_status(state: &mut State, commit: &str, mut status: Value) -> ResponseTemplate {
+fn set_status(state: &mut State, commit: &str, by: &str, mut status: Value) -> ResponseTemplate {
     let description = status["description"].as_str().unwrap_or_default();
     if description.chars().count() > 140
         || description.chars().any(|character| character.len_utf8() == 4)
     {
         return failure(422, "Validation Failed");
     }
-    status["sha"] = commit.into();
+    (status["sha"], status["created_at"]) = (commit.into(), state.now().into());
+    status["creator"] =
+        json!({ "login": by, "type": if by.ends_with("[bot]") { "Bot" } else { "User" } });
     state.statuses.push(status.clone());
     created(status)
 }

@@ -23,7 +23,7 @@ pub(crate) use listing::{Blocks, Changes, Output};
 pub(crate) use mcp::Mcp;
 pub(crate) use people::{Inbox, Owners};
 pub(crate) use review::{Publish, Review, ReviewFormat, ReviewMode, ReviewSources, ReviewTarget};
-pub(crate) use setup::{Init, Store, Sync};
+pub(crate) use setup::{Doctor, Init, Store, Sync};
 pub(crate) use status::{Example, Format, Page, Report, Showing, Status};
 pub(crate) use subject::Subject;
 pub(crate) use tags::{Comment, Decide, Override, Posting, Reader, Verdict};
@@ -53,8 +53,10 @@ pub(crate) enum Command {
     Status(Status),
     /// Unpack a small repository with a review under way, and show its status
     Example(Example),
-    /// Write revpin.toml and the workflows that make the gate a required check
+    /// Write revpin.toml, and the workflows and rulesets that make the gate a required check
     Init(Init),
+    /// Check a repository's set-up, and say what to change
+    Doctor(Doctor),
     /// Store a pull request's record, and update its summary comment and commit status
     Sync(Sync),
     /// List the open pull requests that wait for you to read or to answer

@@ -1,8 +1,9 @@
-//! `init` and `sync`.
+//! `init`, `doctor` and `sync`.
 
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use review_flow::RepoAddress;
 
 use super::subject::{Build, Reading};
 
@@ -14,12 +15,43 @@ pub(crate) struct Init {
     /// The commit or tag that they install [default: this release, or else the source's newest commit]
     #[arg(long, value_name = "REV")]
     pub(crate) rev: Option<String>,
+    /// The address of a directory with the release archives and their SHA256SUMS [default: the source's release on GitHub]
+    #[arg(long, value_name = "URL")]
+    pub(crate) release: Option<String>,
+    /// Post the summary and a status that is always green, for a team's first weeks
+    #[arg(long)]
+    pub(crate) advisory: bool,
+    /// End that, so that the status follows the gate
+    #[arg(long, conflicts_with = "advisory")]
+    pub(crate) enforce: bool,
+    /// Have the GitHub App with this id set the status and read teams
+    #[arg(long, value_name = "ID")]
+    pub(crate) app: Option<std::num::NonZeroU64>,
+    /// End that
+    #[arg(long, conflicts_with = "app")]
+    pub(crate) no_app: bool,
+    /// Bring the workflows and rulesets up to date, and show how they change. The policy is left alone
+    #[arg(long)]
+    pub(crate) update: bool,
+    /// With --update, also overwrite those that were edited
+    #[arg(long, requires = "update")]
+    pub(crate) force: bool,
     /// Where records are kept [default: tree for a folio, else branch]
     #[arg(long, value_name = "WHERE")]
     pub(crate) store: Option<Store>,
     /// Ask for no verdicts, since there is nobody else to give them
     #[arg(long)]
     pub(crate) solo: bool,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Doctor {
+    /// The repository [default: the clone's remote]
+    #[arg(short = 'R', long, value_name = "[HOST/]OWNER/NAME", env = "GH_REPO")]
+    pub(crate) repo: Option<RepoAddress>,
     /// Print JSON
     #[arg(long)]
     pub(crate) json: bool,
@@ -38,6 +70,15 @@ pub(crate) struct Sync {
     /// The pull request: a number, a URL or a branch [default: the current branch's, or the event's in Actions]
     #[arg(value_name = "PR")]
     pub(crate) pull: Option<String>,
+    /// Take on every open pull request whose status is missing or may be out of date
+    #[arg(long, conflicts_with = "pull")]
+    pub(crate) all: bool,
+    /// With --all, take on no more than this many, the most urgent first
+    #[arg(long, value_name = "N", requires = "all")]
+    pub(crate) limit: Option<std::num::NonZeroUsize>,
+    /// Set a green status whatever the gate says. The summary still tells what is left
+    #[arg(long)]
+    pub(crate) advisory: bool,
     #[command(flatten)]
     pub(crate) reading: Reading,
     #[command(flatten)]

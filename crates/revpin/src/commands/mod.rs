@@ -2,7 +2,6 @@
 
 mod audit;
 mod fix;
-mod init;
 mod listing;
 mod mcp;
 mod page;
@@ -12,6 +11,7 @@ mod publish;
 mod pull;
 mod report;
 mod review;
+mod setup;
 mod status;
 mod sync;
 mod threads;
@@ -36,7 +36,8 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
     let answer = match arguments.command {
         Command::Status(flags) => status::status(flags, workspace, warnings),
         Command::Example(flags) => status::example(&flags, warnings),
-        Command::Init(flags) => init::init(flags, workspace, warnings),
+        Command::Init(flags) => setup::init(flags, workspace, warnings),
+        Command::Doctor(flags) => setup::doctor(flags, workspace),
         Command::Sync(flags) => sync::sync(flags, workspace, warnings),
         Command::Page(flags) => page::page(flags, workspace, warnings),
         Command::Report(flags) => report::report(flags, workspace, warnings),

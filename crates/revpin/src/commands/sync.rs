@@ -5,15 +5,16 @@ use std::path::Path;
 use anyhow::ensure;
 use review_coverage::Report;
 use review_flow::{
-    Action, Dossier, SyncJob, Synced, SyncedAndAsked, Warnings, Which, Wording, Workspace, Writes,
+    Action, Dossier, Host, SyncJob, SyncOptions, Synced, SyncedAndAsked, Warnings, Which, Wording,
+    Workspace, Writes,
 };
 use review_model::PullNumber;
 use review_report::summary;
 use review_report::words::count;
-use review_terminal::{Note, actions, block_on, print};
+use review_terminal::{Note, actions, block_on, plain, print};
 
 use super::pull::Named;
-use super::{page, write_json};
+use super::{deliver, page, write_json};
 use crate::arguments::{Showing, Sync};
 use crate::{Answer, show};
 
@@ -23,6 +24,7 @@ struct Summary {
     site: Option<String>,
     /// The Actions run that keeps the page as an artifact.
     run: Option<String>,
+    is_advisory: bool,
 }
 
 impl Wording for Summary {
@@ -31,7 +33,8 @@ impl Wording for Summary {
     }
 
     fn summary(&self, judged: Result<&Report, &str>, cautions: &[String], room: usize) -> String {
-        judged.map_or_else(summary::of_failure, |report| summary::of(report, cautions, room))
+        let of = if self.is_advisory { summary::advisory } else { summary::of };
+        judged.map_or_else(summary::of_failure, |report| of(report, cautions, room))
     }
 
     fn footer(&self, pull: PullNumber) -> Option<String> {
@@ -54,10 +57,11 @@ pub(super) fn sync(
     warnings: &mut Warnings,
 ) -> anyhow::Result<Answer> {
     let named = Named::new(flags.pull.as_deref(), flags.reading.repo.clone())?;
-    let event = if matches!(named.which, Which::Current) { actions::event()? } else { None };
+    let is_unnamed = matches!(named.which, Which::Current) && !flags.all;
+    let event = if is_unnamed { actions::event()? } else { None };
     ensure!(
         event.as_ref().is_none_or(|event| event.subject.is_some()),
-        "this run's event{} is not about a pull request: give `sync` one's number, which in a manual run is the input `pr`, or run it on the events that `revpin init` lists in its workflows",
+        "this run's event{} is not about a pull request: give `sync` one's number, which in a manual run is the input `pr`, pass `--all`, or run it on the events that `revpin init` lists in its workflows",
         actions::event_name().map(|name| format!(", `{name}`,")).unwrap_or_default()
     );
     // A workflow passes a variable that is not set as an empty one.
@@ -65,7 +69,13 @@ pub(super) fn sync(
         [flags.page_branch, flags.page_url].map(|value| value.filter(|value| !value.is_empty()));
     let wording = Summary {
         site: site.filter(|_| publish_on.is_some()),
-        run: flags.site.as_ref().and(actions::run_url()),
+        // An Enterprise Server keeps no artifact.
+        run: flags
+            .site
+            .as_ref()
+            .and(actions::run_url())
+            .filter(|it| !Host::new(it).is_self_hosted()),
+        is_advisory: flags.advisory,
     };
     let job = SyncJob {
         source: named.on_github(workspace)?,
@@ -76,8 +86,14 @@ pub(super) fn sync(
         publish_on,
         dry_run: flags.dry_run,
     };
-    let mut results = block_on(job.run_and_ask(flags.request_reviews, workspace, warnings))?;
+    let mut options = SyncOptions::default();
+    (options.requests_reviews, options.is_advisory) = (flags.request_reviews, flags.advisory);
+    (options.is_for_all, options.limit) = (flags.all, flags.limit);
+    let mut results = block_on(job.run_with(&options, workspace, warnings))?;
     flags.site.iter().for_each(|site| write_pages(site, &mut results));
+    if flags.all {
+        return present_all(&results, flags.dry_run, flags.json);
+    }
     if results.is_empty() {
         Note::Detail.say("no open or recorded pull request is meant, so nothing was written");
     }
@@ -108,24 +124,51 @@ fn present(result: &SyncedAndAsked, dry_run: bool, json: bool) -> anyhow::Result
         Some(report) => show::status(out, report, Showing::default()),
         None => Ok(()),
     })?;
+    let step_summary = if dry_run { Ok(()) } else { actions::add_step_summary(&writes.summary) };
+    Ok(account_for(result, dry_run, step_summary.err().map(|error| format!("{error:#}")), ""))
+}
+
+/// A line for each, since whole summaries would overflow the page of the run.
+fn present_all(results: &[SyncedAndAsked], dry_run: bool, json: bool) -> anyhow::Result<Answer> {
+    let line = |result: &SyncedAndAsked| {
+        let headline = result.synced.report.as_ref().map(summary::headline);
+        format!("#{}  {}", result.number, headline.as_deref().unwrap_or("Not judged"))
+    };
+    deliver(&results, json, |out| {
+        results.iter().try_for_each(|result| writeln!(out, "{}", plain(line(result))))
+    })?;
+    if results.is_empty() {
+        Note::Detail.say("every open pull request is up to date, so nothing was written");
+    }
+    let answers =
+        results.iter().map(|it| account_for(it, dry_run, None, &format!("#{}: ", it.number)));
+    // The job was done, if not for all of them.
+    Ok(answers.max().unwrap_or(Answer::Yes).min(Answer::No))
+}
+
+/// Says what was written and what failed, each line after `prefix`.
+fn account_for(
+    result: &SyncedAndAsked,
+    dry_run: bool,
+    own_failure: Option<String>,
+    prefix: &str,
+) -> Answer {
+    let (synced, writes) = (&result.synced, &result.synced.sync);
     let (note, tense) = if dry_run { (Note::Detail, "would be ") } else { (Note::Done, "") };
     let mut done = done(writes, tense);
     done.extend(result.requested.iter().map(|login| format!("{login} {tense}asked for a review")));
-    done.iter().for_each(|line| note.say(line));
+    done.iter().for_each(|line| note.say(format!("{prefix}{line}")));
 
-    let step_summary = if dry_run { Ok(()) } else { actions::add_step_summary(&writes.summary) };
-    let step_failure = step_summary.err().map(|error| format!("{error:#}"));
-    let failures: Vec<&String> =
-        writes.failures.iter().chain(&step_failure).chain(&synced.error).collect();
-    failures.iter().for_each(|failure| Note::Failure.say(failure));
+    let failures = Vec::from_iter(writes.failures.iter().chain(&own_failure).chain(&synced.error));
+    failures.iter().for_each(|failure| Note::Failure.say(format!("{prefix}{failure}")));
     if done.is_empty() && failures.is_empty() {
-        Note::Detail.say("nothing is new, so nothing was written");
+        Note::Detail.say(format!("{prefix}nothing is new, so nothing was written"));
     }
-    Ok(match &synced.error {
+    match &synced.error {
         Some(_) => Answer::Failed,
         None if failures.is_empty() => Answer::Yes,
         None => Answer::No,
-    })
+    }
 }
 
 fn done(writes: &Writes, tense: &str) -> Vec<String> {

@@ -3,12 +3,12 @@
 mod audit;
 mod coverage;
 mod example;
-mod init;
 mod listing;
 mod people;
 mod published;
 mod replies;
 mod review;
+mod setup;
 mod status;
 mod threads;
 mod triage;
@@ -16,16 +16,16 @@ mod triage;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use anstyle::Style;
+use anstyle::{AnsiColor, Style};
 pub(crate) use audit::audit;
 pub(crate) use example::things_to_try;
-pub(crate) use init::initialised;
 pub(crate) use listing::{blocks, changes, totals};
 pub(crate) use people::{inbox, owners};
 pub(crate) use published::{outcome, published};
 pub(crate) use replies::{replies, still_unresolved};
 pub(crate) use review::{review, review_in_markdown};
 use review_terminal::plain;
+pub(crate) use setup::{diagnosis, initialised};
 pub(crate) use status::status;
 pub(crate) use threads::{left_out, threads, threads_in_markdown};
 pub(crate) use triage::{triage, triage_in_markdown};
@@ -66,4 +66,22 @@ pub(crate) fn tags(
 /// "line 3", or "lines 3-9".
 fn lines([first, last]: [u32; 2]) -> String {
     if first == last { format!("line {first}") } else { format!("lines {first}-{last}") }
+}
+
+/// Indented, and in colour.
+fn write_diff(out: &mut dyn Write, hunks: &str) -> io::Result<()> {
+    for line in hunks.lines() {
+        let style: Style = match line.chars().next() {
+            Some('+') => AnsiColor::Green.on_default(),
+            Some('-') => AnsiColor::Red.on_default(),
+            _ => DIM,
+        };
+        let line = if line.starts_with("@@") {
+            "…".to_owned()
+        } else {
+            plain(line.replace('\t', "    "))
+        };
+        writeln!(out, "{style}{}{style:#}", format!("    {line}").trim_end())?;
+    }
+    Ok(())
 }

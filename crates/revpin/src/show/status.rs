@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use review_coverage::{BlockReport, Report};
 use review_report::lists::{self, Item, Items};
 use review_report::words::{self, count};
 use review_terminal::plain;
 
-use super::{BOLD, DIM, column_width, columns, tags};
+use super::{BOLD, DIM, column_width, columns, tags, write_diff};
 use crate::arguments::Showing;
 
 /// How many items of each list are shown, unless all are asked for.
@@ -93,23 +93,6 @@ fn by_file(out: &mut dyn Write, blocks: &[&BlockReport]) -> io::Result<()> {
             .map(|(blocks, place)| (format!("  {blocks}"), format!("in {place}")))
             .collect::<Vec<_>>(),
     )
-}
-
-fn write_diff(out: &mut dyn Write, hunks: &str) -> io::Result<()> {
-    for line in hunks.lines() {
-        let style: Style = match line.chars().next() {
-            Some('+') => AnsiColor::Green.on_default(),
-            Some('-') => AnsiColor::Red.on_default(),
-            _ => DIM,
-        };
-        let line = if line.starts_with("@@") {
-            "…".to_owned()
-        } else {
-            plain(line.replace('\t', "    "))
-        };
-        writeln!(out, "{style}{}{style:#}", format!("    {line}").trim_end())?;
-    }
-    Ok(())
 }
 
 fn turn(out: &mut dyn Write, report: &Report, shown: usize) -> io::Result<()> {

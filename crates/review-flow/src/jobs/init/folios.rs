@@ -9,7 +9,7 @@ use crate::FlowError;
 use crate::reading::scope::folio_at;
 
 /// Those that are declared, and other directories that turn out to hold blocks.
-pub(super) fn find(tree: &Tree) -> Result<Vec<String>, FlowError> {
+pub(crate) fn find(tree: &Tree) -> Result<Vec<String>, FlowError> {
     let files = tree.entries()?;
     let paths: HashSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
     let has_prose = |file: &&str| {

@@ -1,15 +1,21 @@
 //! Setting a repository up: the policy, the workflows and, where wanted, a store in the tree.
 
-mod folios;
+mod archives;
+pub(crate) mod folios;
+pub(crate) mod setup;
 mod source;
 mod templates;
+mod terms;
 
+pub use archives::Archive;
 use review_files::Staged;
+use review_forge::{Forge, Host};
 use review_git::{Repository, Tree};
-use review_kg::{Declaration, StateBranch};
-use serde::Serialize;
+use review_kg::Declaration;
+use setup::{Layout, Managed, Setup, Standing};
 pub use source::ProgramSource;
 pub use templates::folio_workflow;
+pub use terms::{FileUpdate, InitError, InitOptions, InitReport, Initialised, Overwrite};
 
 use crate::loading::{owners, policy};
 use crate::{FlowError, Warnings, Workspace};
@@ -23,7 +29,7 @@ pub enum Keeping {
     Tree,
 }
 
-/// Writes what a repository needs for the gate. It overwrites nothing.
+/// Writes what a repository needs for the gate. By itself it overwrites nothing.
 pub struct InitJob {
     /// The git address that the workflows install revpin from. Without it a repository variable says.
     pub source: Option<String>,
@@ -35,80 +41,171 @@ pub struct InitJob {
     pub solo: bool,
 }
 
-/// What an [`InitJob`] did. Paths are from the repository's root.
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-pub struct Initialised {
-    /// The files that it wrote.
-    pub written: Vec<String>,
-    /// Those that were there, and are as they were.
-    pub kept: Vec<String>,
-    /// The folios that it found.
-    pub folios: Vec<String>,
-    /// The branch that must have the files before anything runs.
-    pub default_branch: String,
-    /// The branch that `sync` will write.
-    pub state_branch: String,
-    /// Where the workflows install revpin from, unless a repository variable must say.
-    pub source: Option<String>,
-    /// The commit or tag that they install.
-    pub rev: String,
-}
-
 impl InitJob {
-    /// Works out every file, and then writes those that are missing.
+    /// Works out every file, and then writes those that are missing. It pins no archive.
     pub fn run(
         self,
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Initialised, FlowError> {
-        let repository = workspace.repository()?;
-        let (root, tree) =
-            repository.workdir().zip(repository.worktree()).ok_or(FlowError::NoWorktree)?;
-        let names_source = self.source.is_some() || self.rev.is_some();
-        let source = ProgramSource::pinned(self.source, self.rev, &repository, warnings)?;
-        let (folios, default_branch) = (folios::find(&tree)?, default_branch(&repository));
-        let owners = owners::find(&tree)?.inspect(|it| owners::warn_of_faults(it, warnings));
-        let policy = templates::policy(&folios, self.solo, owners.is_some());
+        let (checkout, options) = (Checkout::open(workspace)?, InitOptions::default());
+        let setup = self.setup(&options, &checkout, warnings)?;
+        Ok(self.write(setup, &options, &checkout, warnings)?.initialised)
+    }
 
-        let workflow =
-            |name: &str, text: String| (format!(".github/workflows/{name}.yml"), text.into_bytes());
-        let mut files = vec![
-            (policy::FILE.to_owned(), policy.into_bytes()),
-            workflow("revpin", templates::sync_workflow(&source, &default_branch)),
-            workflow("revpin-wake", templates::WAKE.to_owned()),
-        ];
-        files.extend(
-            folios.first().map(|folio| workflow("revpin-folio", folio_workflow(&source, folio))),
-        );
-        if self.keeping.map_or(!folios.is_empty(), |keeping| keeping == Keeping::Tree) {
-            let name = root.file_name().unwrap_or_default().to_string_lossy();
-            files.extend(graph_files(&tree, &name, warnings)?);
+    /// The same, with `options` and the release's archives. `connect` gives the forge at a host if the
+    /// user's token may go there, and with no host the usual one.
+    pub async fn run_with<F: AsRef<dyn Forge>>(
+        self,
+        options: &InitOptions,
+        connect: impl Fn(Option<&Host>) -> Option<F>,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<InitReport, InitError> {
+        let checkout = Checkout::open(workspace)?;
+        let mut setup = self.setup(options, &checkout, warnings)?;
+        match &options.release {
+            _ if checkout.keeps_setup(options) => {}
+            Some(url) => {
+                let forge = connect(None)
+                    .filter(|_| source::is_address(url))
+                    .ok_or(InitError::BadRelease)?;
+                let archives = Archive::in_directory(forge.as_ref(), url).await;
+                setup.source.archives =
+                    archives.map_err(|why| InitError::NoArchives(why.to_string()))?;
+            }
+            None => setup.source.find_archives(self.rev.as_deref(), connect, warnings).await,
         }
+        Ok(self.write(setup, options, &checkout, warnings)?)
+    }
 
+    fn setup(
+        &self,
+        options: &InitOptions,
+        checkout: &Checkout,
+        warnings: &mut Warnings,
+    ) -> Result<Setup, FlowError> {
+        let earlier = checkout.earlier.clone().unwrap_or_default();
+        if checkout.keeps_setup(options) {
+            let has_choice =
+                [&self.source, &self.rev, &options.release].iter().any(|it| it.is_some())
+                    || options.is_advisory.is_some()
+                    || options.app.is_some();
+            warnings.add_all(
+                has_choice
+                    .then_some("without `--update`, these flags change no workflow that is there"),
+            );
+            return Ok(earlier);
+        }
+        Ok(Setup {
+            source: earlier.source.pinned(
+                self.source.clone(),
+                self.rev.clone(),
+                &checkout.repository,
+                warnings,
+            )?,
+            is_advisory: options.is_advisory.unwrap_or(earlier.is_advisory),
+            app: options.app.unwrap_or(earlier.app),
+        })
+    }
+
+    fn write(
+        &self,
+        setup: Setup,
+        options: &InitOptions,
+        checkout: &Checkout,
+        warnings: &mut Warnings,
+    ) -> Result<InitReport, FlowError> {
+        let Checkout { root, tree, repository, earlier } = checkout;
+        let layout = Layout::of(tree, default_branch(repository), folios::find(tree)?)?;
+        let managed = setup.files(earlier.as_ref().unwrap_or(&setup), &layout, tree)?;
+        let mut files = self.users_files(&setup, &layout, checkout, warnings)?;
+        files.splice(
+            1..1,
+            managed.iter().map(|it| (it.path.to_owned(), it.wanted.clone().into_bytes())),
+        );
+
+        let is_due = |file: &&Managed| {
+            options.overwrite != Overwrite::Nothing
+                && matches!(file.standing(), Standing::Outdated | Standing::Edited)
+        };
+        let may_go = |file: &&Managed| {
+            options.overwrite == Overwrite::All || file.standing() == Standing::Outdated
+        };
+        let (updated, refused): (Vec<_>, Vec<_>) = managed.iter().filter(is_due).partition(may_go);
+        files.retain(|(path, _)| !updated.iter().any(|file| file.path == path));
         let (kept, missing): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(path, _)| root.join(path).symlink_metadata().is_ok());
-        let state_branch = StateBranch::of(&tree, folios.iter().map(String::as_str))?.name;
-        let staged = missing.iter().map(|(path, bytes)| Staged::bytes(&root.join(path), bytes));
+        let new = missing.iter().map(|(path, bytes)| (path.as_str(), bytes.as_slice()));
+        let all = new.chain(updated.iter().map(|file| (file.path, file.wanted.as_bytes())));
+        let staged = all.map(|(path, bytes)| Staged::bytes(&root.join(path), bytes));
         staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(Staged::put_in_place)?;
 
         let [kept, written] =
             [kept, missing].map(|files| Vec::from_iter(files.into_iter().map(|(path, _)| path)));
-        if self.solo && kept.iter().any(|path| path == policy::FILE) {
+        let [updated, refused] = [updated, refused].map(|files| {
+            Vec::from_iter(
+                files.iter().map(|it| FileUpdate { path: it.path.to_owned(), diff: it.diff() }),
+            )
+        });
+        let (Layout { default_branch, state_branch, folios }, secrets) = (layout, setup.secrets());
+        let ProgramSource { address: source, rev, archives } = setup.source;
+        let initialised =
+            Initialised { written, kept, folios, default_branch, state_branch, source, rev };
+        let (advisory, rulesets) = (setup.is_advisory, [setup::RULESET, setup::RECORD_RULESET]);
+        Ok(InitReport { initialised, updated, refused, archives, advisory, secrets, rulesets })
+    }
+
+    /// The policy and then any todos graph, which are the user's own once they are there.
+    fn users_files(
+        &self,
+        setup: &Setup,
+        layout: &Layout,
+        Checkout { root, tree, .. }: &Checkout,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<(String, Vec<u8>)>, FlowError> {
+        let owners = owners::find(tree)?.inspect(|it| owners::warn_of_faults(it, warnings));
+        let policy = templates::policy(&layout.folios, self.solo, owners.is_some());
+        let has_policy = root.join(policy::FILE).symlink_metadata().is_ok();
+        if self.solo && has_policy {
             warnings.add("`--solo` changes no revpin.toml that is there: it needs `verdicts = false` under `[gate]`");
         }
         if !self.solo
-            && written.iter().any(|path| path == policy::FILE)
+            && !has_policy
+            && setup.app.is_none()
             && owners.is_some_and(|it| it.names_a_team())
         {
             warnings.add("CODEOWNERS names teams, which the workflow's token cannot read: run `gh secret set REVPIN_TEAMS_TOKEN` with a token that may (`read:org`), or list them under `[teams]` in revpin.toml");
         }
-        if names_source && kept.iter().any(|path| path.ends_with("/revpin.yml")) {
-            warnings.add("`--source` and `--rev` change no workflow that is there: delete it and run this again, or set the repository variables REVPIN_SOURCE and REVPIN_REV");
+        let mut files = vec![(policy::FILE.to_owned(), policy.into_bytes())];
+        if self.keeping.map_or(!layout.folios.is_empty(), |keeping| keeping == Keeping::Tree) {
+            let name = root.file_name().unwrap_or_default().to_string_lossy();
+            files.extend(graph_files(tree, &name, warnings)?);
         }
-        let ProgramSource { address: source, rev } = source;
-        Ok(Initialised { written, kept, folios, default_branch, state_branch, source, rev })
+        Ok(files)
+    }
+}
+
+/// The working tree that is set up.
+struct Checkout {
+    repository: Repository,
+    root: std::path::PathBuf,
+    tree: Tree,
+    /// What its workflows say, if it has any.
+    earlier: Option<Setup>,
+}
+
+impl Checkout {
+    fn open(workspace: &Workspace) -> Result<Self, FlowError> {
+        let repository = workspace.repository()?;
+        let (root, tree) =
+            repository.workdir().zip(repository.worktree()).ok_or(FlowError::NoWorktree)?;
+        Ok(Self { earlier: Setup::of(&tree)?, root: root.to_owned(), tree, repository })
+    }
+
+    /// A file that is added must agree with those that stay.
+    fn keeps_setup(&self, options: &InitOptions) -> bool {
+        self.earlier.is_some() && options.overwrite == Overwrite::Nothing
     }
 }
 

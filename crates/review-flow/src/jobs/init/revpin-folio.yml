@@ -31,6 +31,10 @@ on:
         description: The branch that is served
         type: string
         default: gh-pages
+    secrets:
+      REVPIN_SOURCE_TOKEN:
+        description: A token that can read a private copy of revpin
+        required: false
 
 permissions: {}
 

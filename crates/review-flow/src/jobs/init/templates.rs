@@ -1,10 +1,13 @@
 //! The texts that `init` writes, with their `%BLANKS%` filled in.
 
-use super::ProgramSource;
+use super::archives::Runner;
+use super::{ProgramSource, Setup};
 use crate::jobs::sync::MARKER;
 
-/// The workflow that does nothing but wake the other.
-pub(super) const WAKE: &str = include_str!("revpin-wake.yml");
+/// What follows `revpin sync` in the workflows of a team that is only trying the gate out.
+pub(super) const ADVISORY: &str = " --advisory";
+/// With some twenty requests for each, this leaves half of the hour's thousand to the other runs.
+const FOR_ALL: &str = " --all --limit 25";
 
 pub(super) fn policy(folios: &[String], is_solo: bool, has_owners: bool) -> String {
     // A JSON list of strings is also TOML's.
@@ -29,9 +32,34 @@ pub(super) fn policy(folios: &[String], is_solo: bool, has_owners: bool) -> Stri
     )
 }
 
-pub(super) fn sync_workflow(source: &ProgramSource, default_branch: &str) -> String {
+pub(super) fn sync_workflow(setup: &Setup) -> String {
+    with_job(include_str!("revpin.yml"), setup, &[("WHICH", "")])
+}
+
+pub(super) fn scheduled_workflow(setup: &Setup, default_branch: &str) -> String {
     let branch = default_branch.replace('\'', "''");
-    workflow(include_str!("revpin.yml"), source, &[("DEFAULT_BRANCH", &branch)])
+    let blanks = [("WHICH", FOR_ALL), ("DEFAULT_BRANCH", &branch)];
+    with_job(include_str!("revpin-schedule.yml"), setup, &blanks)
+}
+
+fn with_job(template: &str, setup: &Setup, own: &[(&str, &str)]) -> String {
+    let app = setup.app.map(|id| id.to_string()).unwrap_or_default();
+    let job = [("APP", &*app), ("ADVISORY", if setup.is_advisory { ADVISORY } else { "" })];
+    workflow(
+        &fill(template, &[("JOB", include_str!("job.yml"))]),
+        &setup.source,
+        &[&job, own].concat(),
+    )
+}
+
+pub(super) fn ruleset(setup: &Setup) -> String {
+    let from_app = setup.app.map(|id| format!(", \"integration_id\": {id}")).unwrap_or_default();
+    fill(include_str!("ruleset.json"), &[("FROM_APP", &from_app)])
+}
+
+pub(super) fn record_ruleset(state_branch: &str) -> String {
+    let name = serde_json::json!(format!("refs/heads/{state_branch}")).to_string();
+    fill(include_str!("ruleset-record.json"), &[("STATE_REF", &name)])
 }
 
 /// The reusable workflow with the two jobs of the folio at `folio`.
@@ -42,6 +70,8 @@ pub fn folio_workflow(source: &ProgramSource, folio: &str) -> String {
 }
 
 fn workflow(template: &str, source: &ProgramSource, own: &[(&str, &str)]) -> String {
+    let [x64, arm64] =
+        Runner::ALL.map(|runner| source.archives.iter().find(|it| it.runner == runner));
     let shared = [
         ("INSTALL", include_str!("install.yml")),
         ("SOURCE_LINES", include_str!("source.yml")),
@@ -49,6 +79,10 @@ fn workflow(template: &str, source: &ProgramSource, own: &[(&str, &str)]) -> Str
         ("RUST", env!("CARGO_PKG_RUST_VERSION")),
         ("SOURCE", source.address.as_deref().unwrap_or_default()),
         ("REV", &source.rev),
+        ("ARCHIVE_X64", x64.map_or("", |it| &it.url)),
+        ("SHA256_X64", x64.map_or("", |it| &it.sha256)),
+        ("ARCHIVE_ARM64", arm64.map_or("", |it| &it.url)),
+        ("SHA256_ARM64", arm64.map_or("", |it| &it.sha256)),
     ];
     fill(template, &[&shared, own].concat())
 }

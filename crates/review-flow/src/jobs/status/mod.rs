@@ -101,6 +101,7 @@ impl Settings {
         let place = |thread: &Thread| (thread.clone(), versions.code.place(thread));
         let (pull, people, now) = (loaded.pull.clone(), loaded.people.clone(), self.now.clone());
         let mut case = Case::new(pull, versions.head(), &loaded.conversation, people, now);
+        case.url = loaded.url.clone();
         case.reviews = &loaded.reviews;
         case.threads = loaded.threads.iter().map(place).collect();
         case.stored = loaded.stored.records.clone();

@@ -4,22 +4,25 @@
 //! wrote anything reads it all once more: of two runs at once, the last to write sees the latest state.
 
 mod commit_status;
+mod overdue;
 mod page;
 mod record;
 mod requests;
 mod summary;
 
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 
+use overdue::Need;
 pub use page::page_directory;
 pub use requests::SyncedAndAsked;
 use review_coverage::Report;
-use review_forge::{CommitStatus, Event, Forge, Pull};
+use review_forge::{CommitStatus, Event, Forge, ForgeError, Pull};
 use review_model::{Commit, Login, PullNumber};
 use serde::Serialize;
 pub(crate) use summary::MARKER;
 
-use crate::loading::{Loaded, policy};
+use crate::loading::{Loaded, OpenPulls, policy};
 use crate::{Client, Dossier, FlowError, OnForge, Settings, Warnings, Workspace};
 
 /// How often one run goes round before it leaves a pull request that keeps changing to the next.
@@ -56,6 +59,20 @@ pub struct SyncJob<'a, F = Client> {
     pub publish_on: Option<String>,
     /// Whether only to work out what would be written.
     pub dry_run: bool,
+}
+
+/// What a [`SyncJob`] does besides, or otherwise.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SyncOptions {
+    /// Whether it asks the fewest people who could open the gate for a review.
+    pub requests_reviews: bool,
+    /// Whether the commit status is green whatever the gate says.
+    pub is_advisory: bool,
+    /// Whether it takes on every open pull request that needs it, in place of the one that is named.
+    pub is_for_all: bool,
+    /// How many of those at most.
+    pub limit: Option<NonZeroUsize>,
 }
 
 /// A pull request's status, and what was written about it.
@@ -118,7 +135,9 @@ pub enum Action {
 /// One run on one pull request.
 struct Run<'a, F> {
     job: &'a SyncJob<'a, F>,
+    options: &'a SyncOptions,
     workspace: &'a Workspace,
+    open: &'a mut OpenPulls,
     writes: Writes,
     /// Whether the round under way wrote anything, or found that another run had.
     has_news: bool,
@@ -126,7 +145,8 @@ struct Run<'a, F> {
     poster: Option<Login>,
     /// Stands in where the token may set a status and not read it back.
     last_set: HashMap<Commit, CommitStatus>,
-    requests_reviews: bool,
+    /// Whether the status is set even if it says the same, so that its time shows what it has seen.
+    renews_status: bool,
     /// Who this run has asked for a review.
     requested: Vec<Login>,
     /// Who need not be asked again, each with the head.
@@ -146,36 +166,62 @@ impl<F: AsRef<dyn Forge>> SyncJob<'_, F> {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Vec<Synced>, FlowError> {
-        let results = self.run_and_ask(false, workspace, warnings).await?;
+        let results = self.run_with(&SyncOptions::default(), workspace, warnings).await?;
         Ok(results.into_iter().map(|result| result.synced).collect())
     }
 
-    /// The same. If it `requests_reviews`, it also asks the fewest people who could open the gate.
-    pub async fn run_and_ask(
+    /// The same, with `options`.
+    pub async fn run_with(
         self,
-        requests_reviews: bool,
+        options: &SyncOptions,
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Vec<SyncedAndAsked>, FlowError> {
         (self.source.progress)("Finding the pull request");
-        let numbers = match self.source.numbers(workspace).await {
+        let open = &mut OpenPulls::default();
+        if options.is_for_all {
+            return self.run_for_all(options, open, workspace, warnings).await;
+        }
+        let numbers = match self.source.numbers(open, workspace).await {
             Ok(numbers) => numbers,
-            Err(error) => return Err(self.give_up(None, error, warnings).await),
+            Err(error) => return Err(self.give_up(None, error, options, open, warnings).await),
         };
         let mut results = Vec::new();
         for number in numbers {
-            let run = Run {
-                job: &self,
-                workspace,
-                writes: Writes::default(),
-                has_news: false,
-                poster: None,
-                last_set: HashMap::new(),
-                requests_reviews,
-                requested: Vec::new(),
-                asked: Vec::new(),
-            };
+            let run = Run::new(&self, options, open, workspace);
             results.extend(run.until_settled(number, warnings).await?);
+        }
+        Ok(results)
+    }
+
+    /// One that fails does not stop the others, unless the forge will answer no more.
+    async fn run_for_all(
+        &self,
+        options: &SyncOptions,
+        open: &mut OpenPulls,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<SyncedAndAsked>, FlowError> {
+        let (listed, mut results) = (open.of(&self.source).await?, Vec::new());
+        for (number, need) in self.overdue(&listed, options, workspace, warnings).await? {
+            tracing::debug!(?need, "pull request {number} is due");
+            let run = Run {
+                renews_status: need == Need::Activity,
+                ..Run::new(self, options, open, workspace)
+            };
+            let about_it = &mut Warnings::default();
+            let outcome = run.until_settled(number, about_it).await;
+            warnings.add_all(about_it.iter().map(|warning| format!("#{number}: {warning}")));
+            let is_limited =
+                matches!(outcome, Err(FlowError::GitHub(ForgeError::RateLimited { .. })));
+            results.extend(outcome.unwrap_or_else(|error| {
+                let (error, sync) = (Some(error.to_string()), Writes::default());
+                let synced = Synced { report: None, error, sync, dossier: None };
+                Some(SyncedAndAsked { synced, requested: Vec::new(), number })
+            }));
+            if is_limited {
+                break;
+            }
         }
         Ok(results)
     }
@@ -200,7 +246,13 @@ impl<F: AsRef<dyn Forge>> SyncJob<'_, F> {
     }
 }
 
-impl<F: AsRef<dyn Forge>> Run<'_, F> {
+impl<'a, F: AsRef<dyn Forge>> Run<'a, F> {
+    #[rustfmt::skip]
+    fn new(job: &'a SyncJob<'a, F>, options: &'a SyncOptions, open: &'a mut OpenPulls, workspace: &'a Workspace) -> Self {
+        let (writes, has_news, poster, last_set, renews_status, requested, asked) = Default::default();
+        Self { job, options, open, workspace, writes, has_news, poster, last_set, renews_status, requested, asked }
+    }
+
     async fn until_settled(
         mut self,
         number: PullNumber,
@@ -212,7 +264,11 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
             round += 1;
             let pull = match job.source.fetch(number).await {
                 Ok(pull) => pull,
-                Err(error) => return Err(job.give_up(Some(number), error, warnings).await),
+                Err(error) => {
+                    return Err(job
+                        .give_up(Some(number), error, self.options, self.open, warnings)
+                        .await);
+                }
             };
             let judged = match job.judge(&pull, self.workspace, warnings).await {
                 Err(unrecorded @ FlowError::Ended { .. }) => {
@@ -234,7 +290,7 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
             let error = judged.as_ref().err().cloned();
             let report = judged.ok().map(|judged| judged.report);
             let synced = Synced { report, error, sync: self.writes, dossier };
-            return Ok(Some(SyncedAndAsked { synced, requested: self.requested }));
+            return Ok(Some(SyncedAndAsked { synced, requested: self.requested, number }));
         }
     }
 
@@ -250,7 +306,7 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
         let mut cautions = judged.map_or(Vec::new(), |judged| self.cautions(judged));
         match judged.map(|judged| (self.record(pull, judged), judged)) {
             Ok((Ok(record::Outcome::Overtaken), _)) => return,
-            Ok((Ok(record::Outcome::Stored), judged)) if self.requests_reviews => {
+            Ok((Ok(record::Outcome::Stored), judged)) if self.options.requests_reviews => {
                 self.request_reviews(pull, judged, warnings).await;
             }
             Ok((Err(error), _)) => {
@@ -284,6 +340,16 @@ impl<F: AsRef<dyn Forge>> Run<'_, F> {
             .folio
             .as_ref()
             .map(|folio| format!("only the folio `{}` was judged", folio.display()));
-        narrowed.into_iter().chain(policy::fault_in_change(&loaded.head, report)).collect()
+        let others = [policy::fault_in_change(&loaded.head, report), changed_workflow(loaded)];
+        narrowed.into_iter().chain(others.into_iter().flatten()).collect()
     }
+}
+
+/// The forge runs a pull request's own workflows, and a job of theirs can bear the required check's name.
+fn changed_workflow(loaded: &Loaded) -> Option<String> {
+    let files = if loaded.has_ended { Vec::new() } else { loaded.files_changed_at(&loaded.head) };
+    let file = files.iter().find(|file| file.starts_with(".github/workflows/"))?;
+    Some(format!(
+        "this pull request changes `{file}`, and a workflow can keep revpin from running or pass a check of the same name: before you merge, see that this comment names the latest commit"
+    ))
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use review_coverage::{Policy, Report};
 use review_forge::{Forge, Pull};
 use review_kg::Stored;
-use review_model::{Comment, MergeResult, Place, Records, ReviewComment, Sighting, Timeline};
+use review_model::{Comment, Hash, MergeResult, Place, Records, ReviewComment, Sighting, Timeline};
 
 use super::{Judged, Run, summary};
 use crate::FlowError;
@@ -80,6 +80,7 @@ fn to_keep(pull: &Pull, Judged { loaded, report }: &Judged, timeline: &Timeline)
     report.overridden().inspect(|standing| journal.note_override(standing));
     if !loaded.has_ended {
         journal.note_owners(owners_to_keep(&loaded.policy, report));
+        journal.note_owners_digest(owners_digest(&loaded.policy));
     }
     Stored {
         records: Records::new(comments, report.records().verdicts().to_vec()),
@@ -94,4 +95,9 @@ fn owners_to_keep(policy: &Policy, report: &Report) -> Option<(String, String)> 
     let owners =
         Some(policy.owners()).filter(|it| policy.needs_owners() && !it.path().is_empty())?;
     Some((owners.path().to_owned(), owners.excerpt(places.flatten().flat_map(Place::files))))
+}
+
+/// Owners that are only shown are no part of the rules.
+pub(super) fn owners_digest(policy: &Policy) -> Option<Hash> {
+    policy.needs_owners().then(|| policy.owners().digest())
 }

@@ -19,6 +19,9 @@ pub struct SyncedAndAsked {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "schemars", schemars(default))]
     pub requested: Vec<Login>,
+    /// The pull request, which a result with no report does not name.
+    #[serde(skip)]
+    pub number: review_model::PullNumber,
 }
 
 impl<F: AsRef<dyn Forge>> Run<'_, F> {

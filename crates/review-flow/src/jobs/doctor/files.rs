@@ -1,0 +1,202 @@
+//! The checks of what the default branch holds, and of what its workflows are given.
+
+use review_coverage::{CodeOwners, Policy};
+use review_forge::{Able, Forge};
+use review_model::Team;
+
+use super::check::{Finding, ok, problem, unknown, warning};
+use crate::FlowError;
+use crate::jobs::init::setup::{Managed, SCHEDULE, SYNC, Setup, Standing, WAKE};
+use crate::loading::policy::FILE;
+
+const TEAMS_TOKEN: &str = "REVPIN_TEAMS_TOKEN";
+/// The names of the secrets and variables that the workflows get.
+type Values = Able<Vec<String>>;
+
+pub(super) fn policy(read: &Result<(Policy, Option<String>), FlowError>, branch: &str) -> Finding {
+    match read {
+        Ok((_, Some(_))) => ok(format!("{FILE} on {branch} is valid")),
+        Ok((_, None)) => warning(
+            format!("{branch} has no {FILE}, so the defaults apply"),
+            format!("run `revpin init`, and merge what it writes into {branch}"),
+        ),
+        Err(error) => problem(
+            format!("no pull request can be judged: {error}"),
+            format!("mend that on {branch}, which takes someone who may bypass the required check"),
+        ),
+    }
+}
+
+pub(super) fn codeowners(
+    found: &Result<Option<CodeOwners>, FlowError>,
+    are_needed: bool,
+) -> Finding {
+    let fault = if are_needed { problem } else { warning };
+    let turn = |value| format!("set `codeowners = {value}` under `[gate]` in {FILE}");
+    match found {
+        Err(error) => fault(error.to_string(), "mend that file".to_owned()),
+        Ok(None) if are_needed => problem(
+            "the policy asks for owners, but there is no CODEOWNERS, so no file has one",
+            format!("add .github/CODEOWNERS, or {}", turn(false)),
+        ),
+        Ok(None) => ok("there is none, and the policy asks for none"),
+        Ok(Some(owners)) => match owners.faults() {
+            [] if are_needed => ok(format!("{} is valid", owners.path())),
+            [] => warning(
+                format!("the owners in {} are only shown", owners.path()),
+                format!("to wait for them, {}", turn(true)),
+            ),
+            [first, ..] => {
+                fault(first.clone(), "mend each line that `revpin owners` warns of".to_owned())
+            }
+        },
+    }
+}
+
+/// This token is not the workflow's, so both are asked about.
+pub(super) async fn teams(
+    forge: &dyn Forge,
+    policy: &Policy,
+    setup: &Setup,
+    values: &Values,
+) -> Finding {
+    let teams =
+        Vec::from_iter(policy.named_teams().into_iter().filter(|it| !policy.lists_team(it)));
+    let Some(first) = teams.first() else {
+        return ok("the rules name no team that must be looked up");
+    };
+    let mut faults = Vec::from_iter(
+        setup
+            .app
+            .is_none()
+            .then(|| {
+                let what = "a token with `read:org`, or list the members under `[teams]`";
+                secret(
+                    values,
+                    (TEAMS_TOKEN, what),
+                    &format!("the workflow's own token cannot read `@{first}`"),
+                )
+            })
+            .flatten(),
+    );
+    for team in &teams {
+        faults.extend(fault_of_team(forge, team).await);
+    }
+    ok("every team that the rules name can be seen").unless(faults)
+}
+
+async fn fault_of_team(forge: &dyn Forge, team: &Team) -> Option<Finding> {
+    let why = match forge.team_members(team).await {
+        Ok(Ok(Some(members))) if members.is_empty() => {
+            return Some(problem(
+                format!("`@{team}` has no members"),
+                format!("add someone to `@{team}`"),
+            ));
+        }
+        Ok(Ok(Some(_))) => return None,
+        Ok(Ok(None)) => {
+            return Some(problem(
+                format!("there is no team `@{team}`"),
+                format!("correct `@{team}` in CODEOWNERS or {FILE}"),
+            ));
+        }
+        Ok(Err(why)) => why.to_string(),
+        Err(error) => error.to_string(),
+    };
+    let remedy = format!(
+        "check the name, and run this with {TEAMS_TOKEN} set to the workflow's token for teams"
+    );
+    Some(unknown(format!("`@{team}` cannot be seen from here ({why})"), remedy))
+}
+
+/// Nothing if it is set.
+fn secret(values: &Values, (name, what): (&str, &str), need: &str) -> Option<Finding> {
+    let remedy = format!("run `gh secret set {name}` with {what}");
+    match values {
+        Ok(names) if names.iter().any(|it| it == name) => None,
+        Ok(_) => Some(problem(format!("{need}, and the secret {name} is not set"), remedy)),
+        Err(why) => {
+            Some(unknown(format!("{need}, and {why}"), format!("unless it is set, {remedy}")))
+        }
+    }
+}
+
+pub(super) fn workflows(files: &[Managed], disabled: &Able<Vec<String>>, branch: &str) -> Finding {
+    let workflows = Vec::from_iter(files.iter().filter(|file| file.path.ends_with(".yml")));
+    let off = disabled.iter().flatten().filter(|path| workflows.iter().any(|it| it.path == *path));
+    let off = off.map(|path| {
+        let fault = if path == SCHEDULE { warning } else { problem };
+        fault(
+            format!("{} is turned off", name(path)),
+            format!("run `gh workflow enable {}`", name(path)),
+        )
+    });
+    let faults = workflows.iter().filter_map(|file| fault_of_workflow(file, branch));
+    let unseen =
+        if disabled.is_ok() { "" } else { ", though this token cannot tell if they are turned on" };
+    ok(format!("they are on {branch}, and current{unseen}")).unless(faults.chain(off))
+}
+
+fn fault_of_workflow(file: &Managed, branch: &str) -> Option<Finding> {
+    let needed: &[&str] = match file.path {
+        SYNC | SCHEDULE => {
+            &["revpin sync", "contents: write", "pull-requests: write", "statuses: write"]
+        }
+        WAKE => &["name: revpin wake", "pull_request_review:"],
+        _ => &[],
+    };
+    let lacks = |part: &&&str| file.found.as_ref().is_some_and(|text| !text.contains(**part));
+    let (name, init) = (name(file.path), |flags| {
+        format!("run `revpin init{flags}`, and merge what it writes into {branch}")
+    });
+    Some(match (file.standing(), needed.iter().find(lacks)) {
+        (Standing::Missing, _) if [SYNC, WAKE].contains(&file.path) => {
+            problem(format!("{branch} has no {name}"), init(""))
+        }
+        (Standing::Missing, _) if file.path == SCHEDULE => {
+            warning(format!("{branch} has no {name}"), init(" --update"))
+        }
+        (Standing::Missing | Standing::Current, _) => return None,
+        (Standing::Outdated, _) => warning(format!("{name} is out of date"), init(" --update")),
+        (Standing::Edited, Some(part)) => {
+            problem(format!("{name} was edited, and lacks `{part}`"), init(" --update --force"))
+        }
+        (Standing::Edited, None) => warning(
+            format!("{name} was edited"),
+            "run `revpin init --update` to see how it differs, and add `--force` to give the edits up",
+        ),
+    })
+}
+
+fn name(path: &str) -> &str {
+    review_git::path::split(path).1
+}
+
+/// Whether the workflows can get revpin, and sign in as their App.
+pub(super) fn install(setup: &Setup, values: &Values) -> Finding {
+    let has = |name: &str| values.as_ref().map(|all| all.iter().any(|it| it == name));
+    let name_it = "run `revpin init --update --source GIT_URL`";
+    let source = match (setup.source.is_named(), has("REVPIN_SOURCE")) {
+        (false, Ok(false)) => Some(problem("nothing says where revpin is installed from", name_it)),
+        (false, Err(why)) => Some(unknown(
+            format!("only the variable REVPIN_SOURCE can say where revpin is, and {why}"),
+            name_it,
+        )),
+        _ if !setup.source.has_archives() => Some(warning(
+            "the workflows build revpin, which takes many minutes whenever the cache lacks it",
+            format!("publish a release of your copy of revpin, and {name_it}"),
+        )),
+        _ => has("REVPIN_REV").unwrap_or(false).then(|| {
+            warning(
+                "the variable REVPIN_REV makes the workflows build revpin",
+                "run `gh variable delete REVPIN_REV`",
+            )
+        }),
+    };
+    let secrets = setup
+        .secrets()
+        .into_iter()
+        .filter_map(|it| secret(values, it, &format!("the workflows need {}", it.1)));
+    ok("the workflows download a release archive, and check its SHA-256")
+        .unless(source.into_iter().chain(secrets))
+}
