@@ -30,6 +30,7 @@ async fn a_word_approves_only_where_the_policy_lists_it_and_only_from_someone_wh
         ("eve", "ACK"),
         ("ana", "Concept ACK"),
         ("ana", "> LGTM"),
+        ("ana", "It hangs.\n\nACK is never sent.\n\n<!-- revpin:finding -->"),
         ("ana", "block: #intro\n\nLGTM"),
     ] {
         world.github.comment(login, body);
@@ -64,7 +65,7 @@ async fn what_cannot_be_placed_is_reported_and_never_taken_for_the_head() {
     let world = with_words().await;
     world.edit("guide.md", "10 mg", "20 mg");
     let later = world.commit("not pushed yet");
-    for body in ["ACK 0badc0de", "ACK 3f2a1", &format!("ACK {}", &later[..8])] {
+    for body in ["ACK 0badc0de", &format!("ACK {}", &later[..8]), "ACK 3f2a1"] {
         world.github.comment("ana", body);
     }
     world.github.state().review("ben", "COMMENTED", "LGTM");
@@ -102,13 +103,36 @@ async fn its_authors_last_word_stands() {
     say("ACK");
     world.github.comment("ben", "NACK");
     world.expect(true, &[]);
-    say("NACK, on second thought");
+    say("On second thought, concept NACK");
+    assert_lists(&world.expect(false, &BOTH_UNREAD), "malformed", "said otherwise since");
+    say("ACK");
+    assert_eq!(world.expect(true, &[])["malformed"], json!([]));
+    world.github.state().review("ana", "COMMENTED", "NACK");
     world.expect(false, &BOTH_UNREAD);
     request_changes();
     say("ACK");
     world.expect(true, &[]);
     request_changes();
     world.expect(false, &BOTH_UNREAD);
+}
+
+#[tokio::test]
+async fn words_about_an_old_or_unknown_commit_settle_no_objection() {
+    let world =
+        World::with_base(&[("revpin.toml", &format!("{POLICY}approve_resolves = true\n"))]).await;
+    let first = world.git("rev-parse HEAD");
+    let second = push_another_dose(&world);
+    world.approve("ben");
+    world.github.comment("ana", "block: #dose\nkind: defect");
+    world.github.state().review("ana", "CHANGES_REQUESTED", "No.");
+    for (commit, left) in [("0badc0de", 1), (&first, 1), (&second[..9], 0)] {
+        world.github.comment("ana", &format!("ACK {commit}"));
+        let facts = &world.status()["facts"];
+        assert_eq!([&facts["changesRequested"], &facts["openDefects"]], [left; 2], "{commit}");
+    }
+    world.commit("changes nothing");
+    world.push();
+    world.expect(true, &[]);
 }
 
 #[tokio::test]

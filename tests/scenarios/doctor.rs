@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use review_testkit::{Run, Scratch, State};
+use review_testkit::{Fault, Run, Scratch, State};
 use serde_json::{Value, json};
+use wiremock::ResponseTemplate;
 
 use crate::support::{Programs, assert_fits};
 use crate::world::World;
@@ -118,6 +119,12 @@ async fn each_setting_on_github_is_checked() {
         (state.settings, state.forbidden, state.viewer) =
             (settings.clone(), Vec::new(), Some("ana".into()));
     }
+    let plan = json!({ "message": "Upgrade to GitHub Pro or make this repository public to enable this feature." });
+    world.github.fail_once(
+        "/rules/branches/main",
+        Fault::Answer(ResponseTemplate::new(403).set_body_json(plan)),
+    );
+    expect(doctor(&world).env("GH_TOKEN", "any"), "required-check", "problem", "paid plan");
 }
 
 #[tokio::test]
@@ -126,6 +133,9 @@ async fn each_file_on_the_default_branch_is_checked() {
     #[rustfmt::skip]
     let cases: &[(Spoil, &str, &str, &str)] = &[
         (|it| it.write("revpin.toml", "verdict = false"), "policy", "problem", "revpin.toml:1:1"),
+        (|it| it.write("revpin.toml", "ignore = ['**']"), "policy", "warning", "narrow `ignore`"),
+        (|it| it.write("revpin.toml", "[gate]\nverdicts = false"), "policy", "warning", "can merge unread"),
+        (|it| it.edit(".github/workflows/revpin-schedule.yml", "sync --all", "sync --advisory --all"), "required-check", "warning", "--enforce"),
         (|it| it.remove("revpin.toml"), "policy", "warning", "the defaults apply"),
         (|it| it.write("revpin.toml", "[gate]\ncodeowners = true"), "codeowners", "problem", "no CODEOWNERS"),
         (|it| it.write("CODEOWNERS", "* @ana"), "codeowners", "warning", "only shown"),
@@ -138,6 +148,7 @@ async fn each_file_on_the_default_branch_is_checked() {
         (|it| it.write_released_workflows(), "workflows", "warning", "revpin.yml is out of date"),
         (|it| it.write_released_workflows(), "install", "warning", "build revpin"),
         (|it| it.edit(SYNC, "minutes: 30", "minutes: 9"), "workflows", "warning", "was edited"),
+        (|it| it.edit(SYNC, "timeout-minutes: 30", "environment: gate"), "install", "unknown", "environment"),
         (|it| it.edit(SYNC, "contents: write", "contents: read"), "workflows", "problem", "lacks `contents: write`"),
         (|it| { it.remove(".github"); it.here("init").ok(); }, "install", "problem", "--source"),
         (|it| _ = it.init("--update --advisory").ok(), "required-check", "warning", "--enforce"),

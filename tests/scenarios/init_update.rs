@@ -34,10 +34,13 @@ async fn the_archives_of_a_public_or_private_release_or_of_a_mirror_are_pinned()
     assert_eq!(world.read(SYNC), pinned);
 
     world.release(b"three", None);
+    world.init("--update --advisory --json").ok();
+    world.release(b"four", None);
+    world.here("init --update --enforce").ok().prints(&[Hash::of("three").as_str()]);
     world
         .here(&format!("init --update --release {downloads}/"))
         .ok()
-        .prints(&[Hash::of("three").as_str()]);
+        .prints(&[Hash::of("four").as_str()]);
 }
 
 #[tokio::test]
@@ -112,6 +115,33 @@ fn an_edited_file_is_overwritten_only_by_force() {
             .replace("minutes: 30", "minutes: 9"),
     );
     scratch.revpin("init --update").exits(1);
+}
+
+#[test]
+fn a_switch_is_thrown_in_every_workflow_or_in_none() {
+    let scratch = Scratch::repository();
+    scratch.revpin("init --advisory").ok();
+    scratch.edit(SCHEDULE, "23 * * * *", "0 6 * * *");
+    let before = scratch.files("");
+    scratch.revpin("init --update --enforce").exits(1).says(&["no file was updated"]);
+    assert_eq!(scratch.files(""), before);
+}
+
+#[tokio::test]
+async fn an_update_looks_at_a_mirror_again_and_never_gives_its_archive_up() {
+    let (world, source) = (World::new().await, Scratch::repository());
+    let (first, mirror) =
+        (source.commit("first"), format!("{}/acme/revpin/releases/download/{TAG}", world.origin()));
+    world.release(b"one", None);
+    world
+        .here(&format!("init --source file://{} --release {mirror}", source.path("").display()))
+        .ok();
+    source.commit("later");
+    world.release(b"two", None);
+    world.here("init --update").ok();
+    world.github.state().release.files.clear();
+    world.here("init --update").ok().says(&["stay as they were pinned"]);
+    assert!([Hash::of("two").as_str(), &first].iter().all(|it| world.read(SYNC).contains(it)));
 }
 
 #[test]

@@ -81,6 +81,17 @@ async fn a_thread_that_was_resolved_is_noticed() {
 }
 
 #[tokio::test]
+async fn room_under_the_limit_goes_to_green_ones_whose_grounds_may_be_gone() {
+    let world = World::new().await;
+    world.approve("ana");
+    world.sync().ok();
+    assert_eq!(world.writes_of(|| all(&world, "--limit 5").ok()), [""; 0]);
+    world.github.state().writers.retain(|login| login != "ana");
+    all(&world, "--limit 5").ok();
+    assert_eq!(world.commit_state("revpin"), "failure");
+}
+
+#[tokio::test]
 async fn a_missing_status_comes_first_and_one_failure_stops_no_other() {
     let world = World::new().await;
     world.sync().ok();

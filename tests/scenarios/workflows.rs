@@ -1,4 +1,4 @@
-//! What `init` wrote, run by `act` with no Docker. Each needs that program, and `curl`.
+//! What `init` wrote, run by `act` with no Docker. Each needs that program, `curl` and `jq`.
 
 use review_testkit::{Ran, Run};
 use serde_json::{Value, json};
@@ -131,6 +131,21 @@ async fn a_wrong_checksum_stops_the_job() {
         &commented(&world, "Ping.").run(),
         "does not have the SHA-256 that is pinned",
     );
+}
+
+#[tokio::test]
+#[ignore = "needs act"]
+async fn a_run_that_cannot_install_takes_a_green_status_back() {
+    let world = set_up("", None).await;
+    world.approve("ana");
+    world.github.state().release.files.clear();
+    for run in [|it: &World| commented(it, "Stop."), |it: &World| woken(it, "pull_request_review")]
+    {
+        world.sync().ok();
+        assert_eq!(world.commit_state("revpin"), "success");
+        run(&world).exits(1);
+        assert_eq!(world.commit_state("revpin"), "error");
+    }
 }
 
 #[tokio::test]

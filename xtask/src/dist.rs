@@ -36,8 +36,11 @@ pub(crate) fn run(triple: Option<String>) -> anyhow::Result<()> {
     succeed(tar.stdout(fs::File::create(&archive)?))?;
     try_out(&archive, &name)?;
 
-    let bytes = fs::read(&archive)?;
-    fs::write(out.join("SHA256SUMS"), format!("{}  {name}.tar.xz\n", Hash::of(&bytes)))?;
+    let (bytes, sums) = (fs::read(&archive)?, out.join("SHA256SUMS"));
+    // The lines for other targets stay, so that one directory can serve several.
+    let earlier = fs::read_to_string(&sums).unwrap_or_default();
+    let others = earlier.split_inclusive('\n').filter(|line| !line.contains(&triple));
+    fs::write(sums, format!("{}{}  {name}.tar.xz\n", String::from_iter(others), Hash::of(&bytes)))?;
     println!("{}: {:.1} MB", archive.display(), bytes.len() as f64 / 1e6);
     let is_bound = is_linux && triple.starts_with("x86_64");
     ensure!(!is_bound || bytes.len() < LARGEST, "the archive must be under {LARGEST} bytes");

@@ -5,7 +5,7 @@ use review_model::{
     Rendered, Reverted, Review, Revision, Snapshot, Thread, Timestamp, Warning,
 };
 
-use crate::{Evidence, Landing, Limits, Past, People, Policy, Report};
+use crate::{Evidence, Landing, Limits, Past, People, Policy, Report, approving};
 
 /// All that is known about a pull request. Make one with [`new`](Self::new), fill in what you have,
 /// and [`judge`](Self::judge) it.
@@ -82,12 +82,15 @@ impl<'a> Case<'a> {
         let author = self.people.author().cloned().unwrap_or_else(Login::ghost);
         let authority = self.people.authority(policy);
         let reviews = &policy.with_worded(self.reviews, self.conversation);
+        let can_settle = |it: &&Review| approving::can_settle(it, self.past, self.head.commit());
+        let resolving = reviews.iter().filter(|_| policy.gate.approve_resolves).filter(can_settle);
+        let resolving = Vec::from_iter(resolving.cloned());
         let mut ingest = Ingest::new(self.pull.clone(), self.head, self.now.clone())
             .stored(self.stored.clone())
             .proposed(self.proposed.clone(), author)
             .rendered(self.rendered)
             .reverted(reverted)
-            .resolved_by(if policy.gate.approve_resolves { reviews } else { &[] })
+            .resolved_by(&resolving)
             .authority(&authority);
         if let Some(past) = self.past {
             ingest = ingest.history(past);

@@ -115,7 +115,7 @@ pub(crate) struct Holds {
 
 impl Holds {
     pub(crate) fn of(evidence: &Evidence<'_>, rights: Rights<'_>) -> Self {
-        let Evidence { reviews, threads, .. } = evidence;
+        let threads = &evidence.threads;
         let (comments, mut discounted) = (evidence.ledger.records().comments(), Vec::new());
         let mut counts = |what, by: &Login, url: &str, files: &[&str]| {
             let objection =
@@ -134,7 +134,7 @@ impl Holds {
         });
         let comments = comments.map(ReviewComment::id).collect();
 
-        let requests = standing_requests(reviews)
+        let requests = standing_requests(evidence)
             .map(|review| &review.said)
             .filter(|said| counts("request for changes", said.author(), said.url(), &changed));
         let requests = requests

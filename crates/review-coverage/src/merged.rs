@@ -91,8 +91,7 @@ impl Case<'_> {
 
     /// The comments that have been edited since `time`, from a text that cannot be had.
     fn texts_lost_since(&self, time: &Timestamp) -> Vec<String> {
-        let is_lost =
-            |it: &&Comment| it.created_at().moment() <= time.moment() && it.as_of(time).is_none();
+        let is_lost = |it: &&Comment| !it.created_at().is_after(time) && it.as_of(time).is_none();
         let lost = self.conversation.comments().iter().filter(is_lost);
         lost.map(|it| {
             format!("what {} said at the merge, since it was edited afterwards", it.url())
@@ -102,7 +101,7 @@ impl Case<'_> {
 
     /// Nothing if nothing has been said since. What was said in the very second led to the merge.
     fn judge_as_of(&self, time: &Timestamp, policy: &Policy) -> Option<Report> {
-        let is_in_time = |said: &Comment| said.created_at().moment() <= time.moment();
+        let is_in_time = |said: &Comment| !said.created_at().is_after(time);
         let conversation: Conversation = self
             .conversation
             .comments()

@@ -2,6 +2,8 @@
 
 use review_model::{Review, ReviewState};
 
+use crate::{Evidence, approving};
+
 /// The approvals that no later review by the same person takes back. Dismissing that one revives none.
 pub(crate) fn standing_approvals(reviews: &[Review]) -> impl Iterator<Item = &Review> {
     standing(reviews, ReviewState::Approved, |later| {
@@ -10,9 +12,13 @@ pub(crate) fn standing_approvals(reviews: &[Review]) -> impl Iterator<Item = &Re
 }
 
 /// The requests for changes that are their authors' last word.
-pub(crate) fn standing_requests(reviews: &[Review]) -> impl Iterator<Item = &Review> {
-    standing(reviews, ReviewState::ChangesRequested, |later| {
-        later.state != ReviewState::Commented && !later.is_by_model()
+pub(crate) fn standing_requests<'a>(
+    evidence: &'a Evidence<'_>,
+) -> impl Iterator<Item = &'a Review> {
+    standing(evidence.reviews, ReviewState::ChangesRequested, |later| {
+        later.state != ReviewState::Commented
+            && !later.is_by_model()
+            && approving::can_settle(later, evidence.past, evidence.ledger.commit())
     })
 }
 
@@ -25,7 +31,7 @@ pub(crate) fn latest(reviews: &[Review]) -> impl Iterator<Item = &Review> {
 fn standing(
     reviews: &[Review],
     state: ReviewState,
-    ends_it: fn(&Review) -> bool,
+    ends_it: impl Fn(&Review) -> bool,
 ) -> impl Iterator<Item = &Review> {
     unless_followed(reviews, move |review| review.state == state, ends_it)
 }
@@ -33,11 +39,11 @@ fn standing(
 fn unless_followed(
     reviews: &[Review],
     is_wanted: impl Fn(&Review) -> bool,
-    ends_it: fn(&Review) -> bool,
+    ends_it: impl Fn(&Review) -> bool,
 ) -> impl Iterator<Item = &Review> {
     let stands = move |&(index, review): &(usize, &Review)| {
         let is_theirs = |later: &&Review| later.said.author().is_same_person(review.said.author());
-        is_wanted(review) && !reviews[index + 1..].iter().filter(is_theirs).any(ends_it)
+        is_wanted(review) && !reviews[index + 1..].iter().filter(is_theirs).any(&ends_it)
     };
     reviews.iter().enumerate().filter(stands).map(|(_, review)| review)
 }

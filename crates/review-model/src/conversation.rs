@@ -117,7 +117,7 @@ impl Comment {
     /// As it read at `time`, when it had been posted. Nothing if it was edited since, from a text that is not known.
     pub fn as_of(&self, time: &Timestamp) -> Option<Self> {
         let edits = self.versions.get(1..).unwrap_or_default();
-        let earlier = edits.partition_point(|(at, _)| at.moment() <= time.moment());
+        let earlier = edits.partition_point(|(at, _)| !at.is_after(time));
         if earlier == edits.len() {
             return Some(self.clone());
         }

@@ -58,7 +58,7 @@ impl Review {
     #[must_use]
     pub fn as_of(&self, time: &Timestamp) -> Self {
         match &self.dismissal {
-            Some((at, state)) if at.moment() > time.moment() => {
+            Some((at, state)) if at.is_after(time) => {
                 Self::new(self.said.clone(), *state, self.commit.clone())
             }
             _ => self.clone(),

@@ -40,11 +40,9 @@ impl Records {
     #[must_use]
     pub fn as_of(&self, time: &Timestamp) -> Self {
         let mut then = self.clone();
-        then.verdicts.retain(|verdict| verdict.created_at().moment() <= time.moment());
-        then.comments.retain(|comment| comment.created_at().moment() <= time.moment());
-        then.comments
-            .iter_mut()
-            .for_each(|comment| comment.rewind(|it| it.at().moment() > time.moment()));
+        then.verdicts.retain(|verdict| !verdict.created_at().is_after(time));
+        then.comments.retain(|comment| !comment.created_at().is_after(time));
+        then.comments.iter_mut().for_each(|comment| comment.rewind(|it| it.at().is_after(time)));
         then
     }
 

@@ -24,7 +24,7 @@ impl Reverted {
 
     /// Whether something that was said at `time` can be about it.
     pub(crate) fn was_covered_by(&self, time: &Timestamp) -> bool {
-        self.first_covered.moment() <= time.moment()
+        !self.first_covered.is_after(time)
     }
 }
 

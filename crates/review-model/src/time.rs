@@ -26,6 +26,11 @@ impl Timestamp {
         self.moment.map(jiff::Timestamp::as_nanosecond)
     }
 
+    /// Whether it is a later moment than `other`, however the two are written.
+    pub fn is_after(&self, other: &Self) -> bool {
+        self.moment > other.moment
+    }
+
     /// So many seconds after 1970 began, as git dates a commit.
     pub fn from_second(second: i64) -> Self {
         Self::as_written(&jiff::Timestamp::from_second(second).unwrap_or_default().to_string())

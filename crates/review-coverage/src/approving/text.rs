@@ -1,5 +1,7 @@
 //! Reading a comment for the words that approve, as GitHub would render it.
 
+use std::collections::BTreeSet;
+
 use pulldown_cmark::{Event, Options, Parser, TagEnd};
 use review_model::CommitPrefix;
 
@@ -13,21 +15,25 @@ const FILLERS: [&str; 5] = ["at", "commit", "for", "of", "on"];
 pub(super) enum Stance {
     /// It approves, perhaps at a commit that it names.
     Approves(Option<CommitPrefix>),
-    /// It approves at what is too short for a commit's id.
+    /// It approves, and this leaves in doubt at which commit.
     Unclear(String),
-    /// It says "NACK", or "not LGTM".
+    /// It says "NACK" or "not LGTM" somewhere, which outweighs any approval beside it.
     Refuses,
 }
 
-/// A refusal outweighs any approval beside it. Of several approvals, the last stands.
 pub(super) fn stance(body: &str, words: &[String]) -> Option<Stance> {
-    if !words.iter().any(|word| body.contains(word)) {
+    let folded = body.to_lowercase();
+    if !words.iter().any(|word| folded.contains(&word.to_lowercase())) {
         return None;
     }
     let text = own_words(body);
+    if words.iter().any(|word| refuses(&text.to_lowercase(), &word.to_lowercase())) {
+        return Some(Stance::Refuses);
+    }
     let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
-    let of_line = |start: usize| words.iter().find_map(|word| stance_at(&text[start..], word));
-    starts.filter_map(of_line).max_by_key(|stance| *stance == Stance::Refuses)
+    let of_line = |start: usize| words.iter().find_map(|word| after(&text[start..], word));
+    let last = starts.filter_map(of_line).map(commit_after).max_by_key(Option::is_some)?;
+    Some(last.unwrap_or_else(|| commit_anywhere(body)))
 }
 
 /// The lines of its top-level paragraphs: nothing quoted, listed, fenced, struck out or hidden.
@@ -47,6 +53,12 @@ fn own_words(body: &str) -> String {
                 text.extend((tag != TagEnd::Strikethrough && tag != TagEnd::Image).then_some('\n'));
             }
             _ if depth > 0 => {}
+            // A reply by mail may quote with no marks.
+            Event::Text(part)
+                if part.starts_with("From: ") || part.contains("Original Message") =>
+            {
+                break;
+            }
             Event::Text(part) => text.push_str(&part),
             Event::Code(code) => text.extend(["`", &code, "`"]),
             Event::SoftBreak | Event::HardBreak => text.push('\n'),
@@ -63,31 +75,74 @@ fn sets_apart(html: &str) -> bool {
     ["<blockquote", "<details", "<del", "<s>", "<strike", "<q>"].iter().any(|it| html.contains(it))
 }
 
-/// Of the line that `text` starts with.
-fn stance_at(text: &str, word: &str) -> Option<Stance> {
-    let denied = ["N", "not ", "Not ", "NOT "].iter().filter_map(|not| text.strip_prefix(not));
-    if denied.into_iter().any(|rest| after(rest, word).is_some()) {
-        return Some(Stance::Refuses);
-    }
-    let paragraph = after(text, word)?.split("\n\n").next().unwrap_or_default();
-    let tokens = paragraph.split_whitespace().map(|it| it.trim_matches(is_punctuation));
-    let next = tokens.into_iter().find(|it| !it.is_empty() && !FILLERS.contains(it));
-    // The end of a commit's address, or of a range.
-    let id = next.and_then(|it| it.rsplit(['/', '.', '@']).next()).unwrap_or_default();
-    let is_cut_short = id.len() >= 4
-        && id.bytes().all(|digit| digit.is_ascii_hexdigit())
-        && id.bytes().any(|digit| digit.is_ascii_digit());
-    Some(match id.to_ascii_lowercase().parse() {
-        Err(_) if is_cut_short => Stance::Unclear(id.to_owned()),
-        commit => Stance::Approves(commit.ok()),
-    })
+/// Both are in lower case.
+fn refuses(text: &str, word: &str) -> bool {
+    let is_whole = |(at, denial): (usize, &str)| {
+        !text[..at].ends_with(char::is_alphanumeric)
+            && !text[at + denial.len()..].starts_with(char::is_alphanumeric)
+    };
+    ["n", "not "].iter().any(|not| text.match_indices(&format!("{not}{word}")).any(is_whole))
 }
 
-/// What follows `word`, if `text` starts with it and not with a longer word, such as "ACKs" or "ACK-ish".
+/// What follows `word`, if `text` starts with it. "ACKs", "ACK-ish", "ACK/SYN" and "ACK?" do not.
 fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     let rest = text.strip_prefix(word)?;
-    let beyond_joint = rest.strip_prefix(['-', '_', '\'', '’']).unwrap_or(rest);
-    (!beyond_joint.starts_with(char::is_alphanumeric)).then_some(rest)
+    let beyond_joint = rest.strip_prefix(['-', '_', '/', '\'', '’']).unwrap_or(rest);
+    (!beyond_joint.starts_with(char::is_alphanumeric) && !rest.starts_with('?')).then_some(rest)
+}
+
+/// The approval of the commit that `rest` starts with, if it does.
+fn commit_after(rest: &str) -> Option<Stance> {
+    let mut tokens = rest.split("\n\n").next()?.split_whitespace();
+    let is_telling = |token: &&str| {
+        let word = token.trim_matches(is_punctuation).to_lowercase();
+        !word.is_empty() && !FILLERS.contains(&&*word)
+    };
+    let token = tokens.find(is_telling)?;
+    // The end of a range.
+    let id = token.trim_matches(is_punctuation).rsplit("..").next()?.trim_start_matches('.');
+    let is_hex = id.len() >= 4 && id.bytes().all(|digit| digit.is_ascii_hexdigit());
+    match id.to_ascii_lowercase().parse() {
+        Ok(commit) if !token.contains(['^', '~']) => Some(Stance::Approves(Some(commit))),
+        Err(_) if is_hex && has_digit(id) => {
+            Some(Stance::Unclear(format!("`{id}` is too short for a commit's id")))
+        }
+        _ => None,
+    }
+}
+
+/// Someone who names a commit in any other way has still not approved a later one.
+fn commit_anywhere(body: &str) -> Stance {
+    let own = body.lines().filter(|line| !line.trim_start().starts_with('>'));
+    let words = own.flat_map(str::split_whitespace).filter_map(|word| match word.contains("://") {
+        true => word
+            .split_once("/commit")
+            .map(|(_, rest)| rest.split(['#', '?']).next().unwrap_or(rest)),
+        false => Some(word),
+    });
+    let mut ids: BTreeSet<CommitPrefix> = BTreeSet::new();
+    for word in words {
+        let parts = word.split(is_punctuation).filter(|part| has_digit(part));
+        let found = Vec::from_iter(parts.filter_map(|part| part.to_ascii_lowercase().parse().ok()));
+        if !found.is_empty() && word.contains(['^', '~']) {
+            return Stance::Unclear("it names a commit by another".to_owned());
+        }
+        ids.extend(found);
+    }
+    // An id and the start of it are one commit.
+    let longest = ids.iter().max_by_key(|id| id.as_str().len());
+    match longest
+        .is_none_or(|longest| ids.iter().all(|id| longest.as_str().starts_with(id.as_str())))
+    {
+        true => Stance::Approves(longest.cloned()),
+        false => {
+            Stance::Unclear("it names several commits, and none right after the word".to_owned())
+        }
+    }
+}
+
+fn has_digit(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit())
 }
 
 fn is_punctuation(character: char) -> bool {
@@ -106,10 +161,10 @@ mod tests {
     fn a_line_that_starts_with_a_word_approves_at_the_commit_that_follows() {
         for (body, commit) in [
             ("ACK", None),
-            ("LGTM, thanks for 3f2a1c9!", None),
+            ("LGTM, thanks! ![shot](https://example.org/assets/3f2a1c9d-77aa)", None),
             ("Nice.\r\n\r\n  **LGTM** 🎉", None),
             ("> LGTM?\n\nLGTM 100%", None),
-            ("ACK\n\n3f2a1c9 is another matter", None),
+            ("> Is 3f2a1c9 fine?\n\nACK", None),
             ("ACK 3f2a1c9", Some("3f2a1c9")),
             ("ACK: `3F2A1C9`.", Some("3f2a1c9")),
             ("Ran it.\nCode review ACK - commit [3f2a1c9](https://example.org)", Some("3f2a1c9")),
@@ -121,7 +176,27 @@ mod tests {
             let commit = commit.map(|id| id.parse().unwrap());
             assert_eq!(read(body), Some(Stance::Approves(commit)), "{body}");
         }
-        assert_eq!(read("ACK 3f2a1c"), Some(Stance::Unclear("3f2a1c".into())));
+    }
+
+    #[test]
+    fn a_commit_that_is_named_in_another_way_is_never_taken_for_the_head() {
+        for body in [
+            "ACK 3f2a1c9\n\nLGTM, nice work",
+            "ACK 3f2a1c9, which mends 8be04d1",
+            "LGTM as of 3f2a1c9",
+            "ACK (tested) 3f2a1c9—thanks",
+            "ACK 3f2a1c9's changes",
+            "ACK\n```\n3f2a1c9\n```",
+            "ACK [this commit](https://github.com/a/b/commit/3f2a1c9#diff-8be04d1)",
+            "ACK https://github.com/a/b/pull/7/commits/3f2a1c9?w=1",
+        ] {
+            assert_eq!(read(body), Some(Stance::Approves("3f2a1c9".parse().ok())), "{body}");
+        }
+        for body in
+            ["ACK 3f2a1c", "ACK 3f2a1c9^", "LGTM up to 3f2a1c9~2", "LGTM from 8be04d1 to 3f2a1c9"]
+        {
+            assert!(matches!(read(body), Some(Stance::Unclear(_))), "{body}");
+        }
     }
 
     #[test]
@@ -132,6 +207,10 @@ mod tests {
             "ack, will do",
             "ACKs for the top commit:",
             "ACK-ish",
+            "ACK/SYN handling is broken",
+            "LGTM? Not yet.",
+            "A snack.",
+            "I will look.\n\nFrom: ben\nSent: Monday\n\nLGTM",
             "> LGTM",
             "> ana wrote:\nLGTM",
             "```\nACK\n```",
@@ -148,7 +227,14 @@ mod tests {
         ] {
             assert_eq!(read(body), None, "{body}");
         }
-        for body in ["NACK", "not LGTM", "NACK 3f2a1c9\nLGTM otherwise", "ACK the idea\nNACK"] {
+        for body in [
+            "NACK",
+            "not LGTM",
+            "NACK 3f2a1c9\nLGTM otherwise",
+            "ACK the idea\nNACK",
+            "Concept NACK",
+            "Sorry, nack.",
+        ] {
             assert_eq!(read(body), Some(Stance::Refuses), "{body}");
         }
     }

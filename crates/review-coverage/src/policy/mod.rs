@@ -162,6 +162,11 @@ impl Policy {
         self.gate.codeowners
     }
 
+    /// Whether a changed block needs a verdict where no `[[require]]` or owner asks for one.
+    pub fn needs_verdicts(&self) -> bool {
+        self.gate.verdicts
+    }
+
     /// Whether it matters [who pushed](crate::Case::pushes).
     pub fn needs_pushers(&self) -> bool {
         self.gate.two_people || !self.exemptions.is_empty()

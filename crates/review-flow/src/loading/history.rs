@@ -36,9 +36,7 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         }
         let mut pushes = self.pushes(pull, loaded, warnings).await;
         // Its branch may have lived on, or its name been used again.
-        pushes.retain(|(push, _)| {
-            pull.merged.as_ref().is_none_or(|(at, _)| push.at.moment() <= at.moment())
-        });
+        pushes.retain(|(push, _)| pull.merged.as_ref().is_none_or(|(at, _)| !push.at.is_after(at)));
         if loaded.policy.needs_pushers() {
             loaded.pushes = Some(self.pushers(pull, &pushes, &events, loaded).await);
         }

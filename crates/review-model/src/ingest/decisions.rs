@@ -73,7 +73,7 @@ impl Run<'_> {
                     .unwrap_or(record.created_at());
                 record.kind() == Kind::Defect
                     && record.reviewer().is_same_person(said.author())
-                    && raised.moment() < said.created_at().moment()
+                    && said.created_at().is_after(raised)
             };
             let by_approval =
                 |action| Decision::new(action, said.author().clone(), said.created_at().clone());

@@ -45,7 +45,7 @@ fn how_to_approve(report: &Report) -> Option<String> {
         (report.approving(), report.facts());
     let has_confirming = !report.turn().confirming.is_empty();
     let would_help = facts.uncovered_blocks > 0
-        || !report.change_requests().is_empty()
+        || (has_confirming && !report.change_requests().is_empty())
         || (*resolves && has_confirming && facts.open_defects > 0);
     let words =
         Vec::from_iter(by_words.iter().take(5).map(|word| code(&clip(word, 40)))).join(" or ");

@@ -73,7 +73,7 @@ pub(crate) struct Sync {
     /// Take on every open pull request whose status is missing or may be out of date
     #[arg(long, conflicts_with = "pull")]
     pub(crate) all: bool,
-    /// With --all, take on no more than this many, the most urgent first
+    /// With --all, take on no more than this many, the most urgent first. Any room that is left goes to green ones, by lot
     #[arg(long, value_name = "N", requires = "all")]
     pub(crate) limit: Option<std::num::NonZeroUsize>,
     /// Set a green status whatever the gate says. The summary still tells what is left

@@ -43,6 +43,12 @@ pub(crate) fn initialised(out: &mut dyn Write, report: &InitReport) -> io::Resul
         ),
     ];
     remarks.iter().filter(|it| it.0).try_for_each(|(_, remark)| writeln!(out, "\n{remark}"))?;
+    if done.written.is_empty() && report.updated.is_empty() {
+        return writeln!(
+            out,
+            "\nNothing was written. `revpin doctor` says if anything is left to do."
+        );
+    }
     writeln!(out, "\n{BOLD}Three steps are left{BOLD:#}")?;
     steps(report).iter().zip(1..).try_for_each(|(step, number)| {
         let lines: Vec<String> = step.lines().map(plain).collect();

@@ -15,6 +15,16 @@ type Values = Able<Vec<String>>;
 
 pub(super) fn policy(read: &Result<(Policy, Option<String>), FlowError>, branch: &str) -> Finding {
     match read {
+        Ok((policy, _)) if ["README.md", "src/a.c", "b"].iter().all(|it| policy.ignores(it)) => {
+            warning(
+                "`ignore` takes in files of every kind, so next to nothing needs review",
+                format!("narrow `ignore` in {FILE}"),
+            )
+        }
+        Ok((policy, _)) if !policy.needs_verdicts() => warning(
+            "`verdicts` is off, so a change can merge unread",
+            format!("unless you work alone, set `verdicts = true` under `[gate]` in {FILE}"),
+        ),
         Ok((_, Some(_))) => ok(format!("{FILE} on {branch} is valid")),
         Ok((_, None)) => warning(
             format!("{branch} has no {FILE}, so the defaults apply"),
@@ -22,7 +32,9 @@ pub(super) fn policy(read: &Result<(Policy, Option<String>), FlowError>, branch:
         ),
         Err(error) => problem(
             format!("no pull request can be judged: {error}"),
-            format!("mend that on {branch}, which takes someone who may bypass the required check"),
+            format!(
+                "mend that on {branch}, for which an administrator must suspend the rule that requires the check"
+            ),
         ),
     }
 }
@@ -82,7 +94,7 @@ pub(super) async fn teams(
     for team in &teams {
         faults.extend(fault_of_team(forge, team).await);
     }
-    ok("every team that the rules name can be seen").unless(faults)
+    ok("every team that the rules name can be seen with the token at hand").unless(faults)
 }
 
 async fn fault_of_team(forge: &dyn Forge, team: &Team) -> Option<Finding> {
@@ -114,10 +126,11 @@ fn secret(values: &Values, (name, what): (&str, &str), need: &str) -> Option<Fin
     let remedy = format!("run `gh secret set {name}` with {what}");
     match values {
         Ok(names) if names.iter().any(|it| it == name) => None,
-        Ok(_) => Some(problem(format!("{need}, and the secret {name} is not set"), remedy)),
-        Err(why) => {
-            Some(unknown(format!("{need}, and {why}"), format!("unless it is set, {remedy}")))
-        }
+        Ok(_) => Some(problem(format!("the secret {name} is not set, though {need}"), remedy)),
+        Err(why) => Some(unknown(
+            format!("{why}, so it is not known if {name} is set, though {need}"),
+            format!("unless it is set, {remedy}"),
+        )),
     }
 }
 
@@ -193,10 +206,8 @@ pub(super) fn install(setup: &Setup, values: &Values) -> Finding {
             )
         }),
     };
-    let secrets = setup
-        .secrets()
-        .into_iter()
-        .filter_map(|it| secret(values, it, &format!("the workflows need {}", it.1)));
+    let secrets =
+        setup.secrets().into_iter().filter_map(|it| secret(values, it, "the workflows need it"));
     ok("the workflows download a release archive, and check its SHA-256")
         .unless(source.into_iter().chain(secrets))
 }

@@ -8,7 +8,7 @@ mod rules;
 pub use check::{Check, CheckResult};
 use check::{Finding, after, ok, problem, problem_from, warning};
 use review_coverage::Policy;
-use review_forge::{Forge, Overview};
+use review_forge::{Forge, ForgeError, Overview, Unable};
 use review_kg::StateBranch;
 use rules::Rules;
 use serde::Serialize;
@@ -92,7 +92,13 @@ impl<F: AsRef<dyn Forge>> DoctorJob<F> {
         let source = self.source.as_ref().map_err(|error| fault(error))?;
         (source.progress)("Reading the repository's settings");
         let overview = source.forge().overview(&source.repo.repo).await;
-        Ok((source, overview.map_err(|it| fault(&it))?.map_err(|it| fault(&it))?))
+        match overview {
+            Err(ForgeError::Unreachable { url, cause, .. }) => Err(problem(
+                format!("{url} gave no answer ({cause})"),
+                "check the network and any proxy",
+            )),
+            overview => Ok((source, overview.map_err(|it| fault(&it))?.map_err(|it| fault(&it))?)),
+        }
     }
 }
 
@@ -166,8 +172,14 @@ async fn examine_home<F: AsRef<dyn Forge>>(
     let read = policy::with_owners(&home.version, None, &mut Warnings::default());
     let policy = read.as_ref().map_or_else(|_| Policy::default(), |(policy, _)| policy.clone());
     let layout = Layout::of(tree, branch.clone(), folios::find(tree)?)?;
-    let (found, values) = (Setup::of(tree)?, forge.workflow_values(repo).await);
+    let found = Setup::of(tree)?;
     let setup = found.clone().unwrap_or_default();
+    let managed = setup.files(&setup, &layout, tree)?;
+    let values =
+        match managed.iter().flat_map(|file| &file.found).any(|it| it.contains(" environment:")) {
+            true => Err(Unable::because("the secrets of a job's environment are not looked at")),
+            false => forge.workflow_values(repo).await,
+        };
     let disabled = forge.disabled_workflows(repo).await;
 
     let state = StateBranch::of(tree, policy.folios())?;
@@ -181,7 +193,7 @@ async fn examine_home<F: AsRef<dyn Forge>>(
         } else {
             after("policy")
         },
-        files::workflows(&setup.files(&setup, &layout, tree)?, &disabled, branch),
+        files::workflows(&managed, &disabled, branch),
         found.map_or_else(|| after("workflows"), |setup| files::install(&setup, &values)),
         rules.required_check(&setup),
         rules.check_source(&setup, source.host().is_self_hosted()),

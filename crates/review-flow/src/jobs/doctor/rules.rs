@@ -8,7 +8,7 @@ use crate::jobs::init::setup::{RECORD_RULESET, RULESET, Setup};
 /// The App that every workflow's token and every job belong to, on github.com.
 const ACTIONS_APP: u64 = 15_368;
 const STATUS: &str = "revpin";
-const WITH_AN_APP: &str = "make a GitHub App that may write commit statuses, run `revpin init --update --app ID`, and import the ruleset again";
+const WITH_AN_APP: &str = "install a GitHub App of your own with \"Commit statuses: write\" and \"Members: read\", run `revpin init --update --app ID`, and import the ruleset again";
 
 /// The rules on one branch, as far as they can be seen.
 pub(super) struct Rules<'a> {
@@ -54,6 +54,12 @@ impl Rules<'_> {
         match self.requiring().next() {
             Some((set, _)) => ok(format!("{branch} requires `{STATUS}`, by {}", set.place))
                 .unless(setup.is_advisory.then_some(advisory)),
+            None if self.seen.errors.iter().any(|why| why.contains("Upgrade to GitHub")) => {
+                problem(
+                    "GitHub enforces no rules in a private repository on this plan, so anything can merge unread",
+                    "change to a paid plan, or make the repository public",
+                )
+            }
             None if setup.is_advisory => advisory,
             None => self.if_all_is_seen(problem(
                 format!(

@@ -78,8 +78,8 @@ impl Archive {
         };
         let archives = Vec::from_iter(Runner::ALL.into_iter().filter_map(for_runner));
         let none =
-            || Unable::because(format!("its {CHECKSUMS} lists no archive for Linux that is there"));
-        Some(archives).filter(|all| !all.is_empty()).ok_or_else(none)
+            || Unable::because(format!("its {CHECKSUMS} lists no archive for Linux on x86-64"));
+        Some(archives).filter(|all| all.iter().any(|it| it.runner == Runner::X64)).ok_or_else(none)
     }
 
     /// Both are written into a workflow, so neither may hold anything else.

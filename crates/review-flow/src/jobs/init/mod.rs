@@ -65,7 +65,7 @@ impl InitJob {
         let checkout = Checkout::open(workspace)?;
         let mut setup = self.setup(options, &checkout, warnings)?;
         match &options.release {
-            _ if checkout.keeps_setup(options) => {}
+            _ if self.keeps_pins(options, &checkout) => {}
             Some(url) => {
                 let forge = connect(None)
                     .filter(|_| source::is_address(url))
@@ -74,7 +74,13 @@ impl InitJob {
                 setup.source.archives =
                     archives.map_err(|why| InitError::NoArchives(why.to_string()))?;
             }
-            None => setup.source.find_archives(self.rev.as_deref(), connect, warnings).await,
+            None => {
+                let earlier = checkout.earlier.as_ref().map(|it| &it.source);
+                let earlier = earlier.filter(|it| {
+                    it.has_archives() && it.address == setup.source.address && self.rev.is_none()
+                });
+                setup.source.find_archives(self.rev.as_deref(), earlier, connect, warnings).await;
+            }
         }
         Ok(self.write(setup, options, &checkout, warnings)?)
     }
@@ -86,26 +92,36 @@ impl InitJob {
         warnings: &mut Warnings,
     ) -> Result<Setup, FlowError> {
         let earlier = checkout.earlier.clone().unwrap_or_default();
-        if checkout.keeps_setup(options) {
-            let has_choice =
-                [&self.source, &self.rev, &options.release].iter().any(|it| it.is_some())
-                    || options.is_advisory.is_some()
-                    || options.app.is_some();
+        // A file that is added must agree with those that stay.
+        if checkout.earlier.is_some() && options.overwrite == Overwrite::Nothing {
+            let is_in_vain = self.names_version(options) || options.has_switch();
             warnings.add_all(
-                has_choice
+                is_in_vain
                     .then_some("without `--update`, these flags change no workflow that is there"),
             );
             return Ok(earlier);
         }
+        let (address, rev) = (self.source.clone(), self.rev.clone());
         Ok(Setup {
-            source: earlier.source.pinned(
-                self.source.clone(),
-                self.rev.clone(),
-                &checkout.repository,
-                warnings,
-            )?,
+            source: match self.keeps_pins(options, checkout) {
+                true => earlier.source,
+                false => earlier.source.pinned(address, rev, &checkout.repository, warnings)?,
+            },
             is_advisory: options.is_advisory.unwrap_or(earlier.is_advisory),
             app: options.app.unwrap_or(earlier.app),
+        })
+    }
+
+    fn names_version(&self, options: &InitOptions) -> bool {
+        [&self.source, &self.rev, &options.release].iter().any(|it| it.is_some())
+    }
+
+    /// Throwing a switch must not bring in another archive unasked.
+    fn keeps_pins(&self, options: &InitOptions, checkout: &Checkout) -> bool {
+        let only_switches = options.has_switch() && !self.names_version(options);
+        checkout.earlier.as_ref().is_some_and(|earlier| {
+            options.overwrite == Overwrite::Nothing
+                || (only_switches && earlier.source.has_archives())
         })
     }
 
@@ -132,7 +148,13 @@ impl InitJob {
         let may_go = |file: &&Managed| {
             options.overwrite == Overwrite::All || file.standing() == Standing::Outdated
         };
-        let (updated, refused): (Vec<_>, Vec<_>) = managed.iter().filter(is_due).partition(may_go);
+        let (mut updated, refused): (Vec<_>, Vec<_>) =
+            managed.iter().filter(is_due).partition(may_go);
+        // With a switch thrown in only one of them, two workflows would undo each other's status.
+        if options.has_switch() && !refused.is_empty() {
+            warnings.add("no file was updated, since the workflows must agree on `--advisory`, `--enforce` and `--app`");
+            updated.clear();
+        }
         files.retain(|(path, _)| !updated.iter().any(|file| file.path == path));
         let (kept, missing): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(path, _)| root.join(path).symlink_metadata().is_ok());
@@ -201,11 +223,6 @@ impl Checkout {
         let (root, tree) =
             repository.workdir().zip(repository.worktree()).ok_or(FlowError::NoWorktree)?;
         Ok(Self { earlier: Setup::of(&tree)?, root: root.to_owned(), tree, repository })
-    }
-
-    /// A file that is added must agree with those that stay.
-    fn keeps_setup(&self, options: &InitOptions) -> bool {
-        self.earlier.is_some() && options.overwrite == Overwrite::Nothing
     }
 }
 

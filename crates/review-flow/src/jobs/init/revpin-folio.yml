@@ -6,6 +6,8 @@
 #     preview:
 #       uses: ./.github/workflows/revpin-folio.yml
 #       permissions: { contents: write, pull-requests: read }
+#       secrets:
+#         REVPIN_SOURCE_TOKEN: ${{ secrets.REVPIN_SOURCE_TOKEN }}
 name: revpin folio
 
 on:

@@ -31,3 +31,4 @@ jobs:
         format('{0}-{1}', github.event.workflow_run.head_sha, github.event.workflow_run.head_branch) }}
       cancel-in-progress: false
     %JOB%
+      %WITHDRAW%

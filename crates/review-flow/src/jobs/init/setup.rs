@@ -71,7 +71,13 @@ impl Layout {
 impl Setup {
     /// That of the workflows in `tree`, if it has any.
     pub(crate) fn of(tree: &Tree) -> Result<Option<Self>, FlowError> {
-        Ok(text_of(tree, SYNC)?.or(text_of(tree, SCHEDULE)?).map(|text| Self::read(&text)))
+        let each = [text_of(tree, SYNC)?, text_of(tree, SCHEDULE)?].into_iter().flatten();
+        // Either one can turn a status green.
+        let both = |first: Self, second: Self| Self {
+            is_advisory: first.is_advisory || second.is_advisory,
+            ..first
+        };
+        Ok(each.map(|text| Self::read(&text)).reduce(both))
     }
 
     fn read(workflow: &str) -> Self {
@@ -101,7 +107,7 @@ impl Setup {
     /// The Actions secrets that it needs, each with what it must hold.
     pub(crate) fn secrets(&self) -> Vec<(&'static str, &'static str)> {
         let for_source = ("REVPIN_SOURCE_TOKEN", "a token that can read your copy of revpin");
-        let for_app = self.app.map(|_| ("REVPIN_APP_KEY", "the App's private key"));
+        let for_app = self.app.map(|_| ("REVPIN_APP_KEY", "the private key of the App, which is installed here with \"Commit statuses: write\" and \"Members: read\""));
         self.source.is_private().then_some(for_source).into_iter().chain(for_app).collect()
     }
 

@@ -64,27 +64,41 @@ impl ProgramSource {
         Ok(Self { address, rev, archives })
     }
 
-    /// Pins the archives of its release `tag`, or of this one. `connect` gives only a forge that may have a token.
+    /// Pins the archives of its release `tag`, or of this one. Failing that it looks where the `earlier`
+    /// ones were, and failing that too goes back to them. `connect` gives only a forge that may have a token.
     pub(super) async fn find_archives<F: AsRef<dyn Forge>>(
         &mut self,
         tag: Option<&str>,
+        earlier: Option<&Self>,
         connect: impl Fn(Option<&Host>) -> Option<F>,
         warnings: &mut Warnings,
     ) {
-        let Some(address) = &self.address else { return };
-        let place = address.parse::<RepoAddress>().ok().filter(|it| it.host.is_some());
-        let found = match place.and_then(|it| Some((connect(it.host.as_ref())?, it.repo))) {
+        let place = self.address.as_ref().and_then(|it| it.parse::<RepoAddress>().ok());
+        let mut found = match place.and_then(|it| Some((connect(Some(&it.host?))?, it.repo))) {
             Some((forge, repo)) => {
                 Archive::of_release(forge.as_ref(), &repo, tag.unwrap_or(RELEASE_TAG)).await
             }
-            None => Err(Unable::because("it is on no GitHub site that you are logged in to")),
+            None => {
+                Err(Unable::because("the source is on no GitHub site that you are logged in to"))
+            }
         };
-        match found {
-            Ok(archives) => self.archives = archives,
-            Err(_) if !self.archives.is_empty() => {}
-            Err(why) => warnings.add(format!(
+        if let Some(earlier) = earlier.filter(|_| found.is_err()) {
+            *self = earlier.clone();
+            if let Some(((directory, _), forge)) =
+                self.archives[0].url.rsplit_once('/').zip(connect(None))
+            {
+                found = Archive::in_directory(forge.as_ref(), directory).await;
+            }
+        }
+        match (found, &self.address) {
+            (Ok(archives), _) => self.archives = archives,
+            (Err(why), _) if self.has_archives() => warnings.add(format!(
+                "the archives stay as they were pinned: pass `--release URL` to pin others ({why})"
+            )),
+            (Err(why), Some(address)) => warnings.add(format!(
                 "no release archive of {address} was found, so the workflows build revpin, which takes many minutes: publish a release there, or pass `--release URL` ({why})"
             )),
+            (Err(_), None) => {}
         }
     }
 

@@ -33,7 +33,10 @@ pub(super) fn policy(folios: &[String], is_solo: bool, has_owners: bool) -> Stri
 }
 
 pub(super) fn sync_workflow(setup: &Setup) -> String {
-    with_job(include_str!("revpin.yml"), setup, &[("WHICH", "")])
+    let withdraw = if setup.is_advisory { "" } else { include_str!("withdraw.yml") };
+    let text =
+        with_job(include_str!("revpin.yml"), setup, &[("WHICH", ""), ("WITHDRAW", withdraw)]);
+    format!("{}\n", text.trim_end())
 }
 
 pub(super) fn scheduled_workflow(setup: &Setup, default_branch: &str) -> String {

@@ -40,6 +40,12 @@ pub struct InitOptions {
     pub overwrite: Overwrite,
 }
 
+impl InitOptions {
+    pub(super) fn has_switch(&self) -> bool {
+        self.is_advisory.is_some() || self.app.is_some()
+    }
+}
+
 /// Which of its own files `init` brings up to date.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use review_forge::{CommitState, DatedStatus, Forge, Pull};
-use review_model::{Commit, Journal, PullNumber};
+use review_model::{Commit, Hash, Journal, PullNumber};
 
 use super::commit_status::ADVISORY;
 use super::record::owners_digest;
@@ -24,10 +24,12 @@ pub(super) enum Need {
     Activity,
     /// Its status may have become wrong with no trace: it is an error, waits for a thread, or is shared.
     Doubt,
+    /// It is green, and a limit leaves room. Nothing tells when a thread is reopened, or a reviewer leaves.
+    Routine,
 }
 
 impl<F: AsRef<dyn Forge>> SyncJob<'_, F> {
-    /// Of equally urgent ones the green come first, and then the latest.
+    /// Of equally urgent ones the green come first, and then the latest. Those that no run ever settles take turns.
     pub(super) async fn overdue(
         &self,
         open: &[Pull],
@@ -55,13 +57,15 @@ impl<F: AsRef<dyn Forge>> SyncJob<'_, F> {
             };
             let is_red = ours.is_some_and(|(it, _)| it.state != CommitState::Success);
             let need = ours.map_or(Some(Need::NoStatus), |ours| facts.need(ours, options));
-            due.extend(
-                need.map(|need| (need, is_red, Reverse(&pull.updated_at), pull.id.number())),
-            );
+            let routine = (!is_red && options.limit.is_some()).then_some(Need::Routine);
+            let Some(need) = need.or(routine) else { continue };
+            let lot = (need >= Need::Doubt)
+                .then(|| Hash::of(format!("{} {}", self.settings.now, pull.id)));
+            due.push((need, lot, is_red, Reverse(&pull.updated_at), pull.id.number()));
         }
         due.sort();
         let limit = options.limit.map_or(usize::MAX, usize::from);
-        let waiting = due.iter().skip(limit).filter(|it| it.0 != Need::Doubt).count();
+        let waiting = due.iter().skip(limit).filter(|it| it.0 < Need::Doubt).count();
         warnings.add_all((waiting > 0).then(|| {
             format!(
                 "{waiting} more need it too, and wait for the next run, as `--limit` is {limit}"
@@ -104,7 +108,7 @@ impl Facts<'_> {
         let says = status.description();
         let is_error = status.state == CommitState::Error;
         let times = set_at.as_ref().zip(self.pull.updated_at.as_ref());
-        let is_behind = times.map(|(set_at, updated_at)| set_at.moment() < updated_at.moment());
+        let is_behind = times.map(|(set_at, updated_at)| updated_at.is_after(set_at));
         let is_in_doubt = is_error
             || is_behind.is_none()
             || says.contains(" unresolved")
