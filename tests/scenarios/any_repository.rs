@@ -291,11 +291,11 @@ fn an_incomplete_or_unusual_clone_names_its_remedy() {
 }
 
 #[test]
-fn a_file_that_cannot_be_split_is_one_block_with_a_note() {
+fn what_cannot_be_split_is_noted() {
     let scratch = repository(&[("a.rs", "fn a() {}\nfn b() {}\n"), ("big.md", "# A\n")]);
     scratch.write("a.rs", "fn a() {}\nfn b( {}\n");
     scratch.write("big.md", format!("# A\n{}", "x".repeat(8 << 20)));
-    assert_eq!(changes(&scratch), ["changed a.rs prose", "changed big.md prose"]);
+    assert_eq!(changes(&scratch), ["changed a.rs#b prose", "changed big.md prose"]);
     scratch
         .revpin("changes --base main")
         .ok()

@@ -31,6 +31,7 @@ mod folio_status;
 #[cfg(unix)]
 mod formats;
 mod github;
+mod growth;
 mod init;
 mod init_update;
 #[cfg(target_os = "linux")]
@@ -43,6 +44,7 @@ mod manual;
 mod mcp;
 mod merging;
 mod network_faults;
+mod old_labels;
 mod page;
 mod plain_gate;
 mod posting;

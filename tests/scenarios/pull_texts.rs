@@ -69,7 +69,10 @@ async fn a_released_pin_counts_for_the_very_text_that_it_was_made_on() {
         world.on_branch(STATE, || {
             let records = world.git(&format!("grep --files-with-matches {pin}"));
             assert_eq!(records.lines().count(), 2);
-            records.lines().for_each(|it| world.write(it, world.read(it).replace(pin, released)));
+            for path in records.lines() {
+                let record = world.read(path).replace(pin, released);
+                world.write(path, record.replace("\"splitter\": 2", "\"splitter\": null"));
+            }
         });
         world.commit("a later head");
         world.push();

@@ -132,7 +132,7 @@ async fn both_levels_of_pages_are_read_and_nothing_else_is_asked_twice() {
     );
     assert_eq!(status["malformed"][1]["commentId"], last);
     assert_lists(&status, "malformed", &format!("#discussion_r{last}"));
-    let (pages, people, others) = (2 + 1 + 2 + 2 + 1, 3, 2);
+    let (pages, people, others) = (2 + 1 + 2 + 2, 3, 2);
     assert_eq!(world.github.requests().len(), pages + people + others);
 }
 

@@ -1,7 +1,7 @@
 //! The release archive for the machine that builds it.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
@@ -16,10 +16,8 @@ const LARGEST: usize = 15_000_000;
 
 /// This machine must be able to run what is built for `triple`.
 pub(crate) fn run(triple: Option<String>) -> anyhow::Result<()> {
-    let triple = triple
-        .map_or_else(|| printed(Command::new("rustc").args(["--print", "host-tuple"])), Ok)?;
-    let (built, is_linux) = (target().join(&triple).join("release"), triple.contains("linux"));
-    build(&triple, is_linux)?;
+    let triple = triple.map_or_else(host, Ok)?;
+    let (built, is_linux) = (build(&triple)?, triple.contains("linux"));
     let name = format!("revpin-{}-{triple}", env!("CARGO_PKG_VERSION"));
     let (staging, out) = (tempfile::tempdir()?, target().join("dist"));
     fill(&staging.path().join(&name), &built)?;
@@ -47,11 +45,17 @@ pub(crate) fn run(triple: Option<String>) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn build(triple: &str, is_static: bool) -> anyhow::Result<()> {
+pub(crate) fn host() -> anyhow::Result<String> {
+    printed(Command::new("rustc").args(["--print", "host-tuple"]))
+}
+
+/// Builds the programs as they are released, and gives their directory.
+pub(crate) fn build(triple: &str) -> anyhow::Result<PathBuf> {
     let mut build = cargo(&format!("build --release --locked --target {triple}"));
     let flags = format!("CARGO_TARGET_{}_RUSTFLAGS", triple.to_uppercase().replace('-', "_"));
-    build.envs(is_static.then_some((flags, "-C target-feature=+crt-static")));
-    succeed(build.env("CARGO_PROFILE_RELEASE_STRIP", "true"))
+    build.envs(triple.contains("linux").then_some((flags, "-C target-feature=+crt-static")));
+    succeed(build.env("CARGO_PROFILE_RELEASE_STRIP", "true"))?;
+    Ok(target().join(triple).join("release"))
 }
 
 fn check_static(program: &Path) -> anyhow::Result<()> {

@@ -45,7 +45,7 @@ enum Task {
     },
     /// Measure the release build against baselines, as ratios in one run, and fail if a target is missed
     Bench {
-        /// Run only one suite: folio, repository, owners, audit, page, agents, loading or scale
+        /// Run only one suite: folio, repository, status, owners, audit, page, agents, loading or scale
         filter: Option<String>,
     },
 }
@@ -90,11 +90,6 @@ fn root() -> &'static Path {
 /// Where cargo puts what it builds.
 fn target() -> PathBuf {
     root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
-}
-
-/// A program of the release build.
-fn built(name: &str) -> PathBuf {
-    target().join("release").join(name).with_extension(std::env::consts::EXE_EXTENSION)
 }
 
 fn cargo(arguments: &str) -> Command {

@@ -1,11 +1,13 @@
 //! From paired parts to changes.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use review_model::{Aspect, Change, Label, Place};
+use review_model::{Aspect, Change, Label, Place, Whole};
 
 use crate::Comparison;
 use crate::follow::{Pairing, Side};
+use crate::format::SPLITTER;
 use crate::part::Split;
 use crate::places::Order;
 
@@ -13,14 +15,20 @@ use crate::places::Order;
 pub(crate) type Renames = HashMap<String, String>;
 
 /// How the files `new` differ from the files `old`, in reading order.
-pub(crate) fn between(old: &[Split], new: &[Split], renames: &Renames) -> Comparison {
+pub(crate) fn between(old: &[Arc<Split>], new: &[Arc<Split>], renames: &Renames) -> Comparison {
     let pairing = Pairing::of(old, new);
     let order = Order::of(&pairing);
     let mut comparison = Comparison::default();
     let mut changes = Vec::new();
     for part in 0..pairing.new.parts.len() {
         match change_to(&pairing, &order, part) {
-            Some(change) => changes.push(((&new[pairing.new.file_of[part]].path, part, 0), change)),
+            Some(change) => {
+                let file = pairing.new.file_of[part];
+                let is_inside = pairing.new.parts[part].was_own || part == pairing.new.own(file);
+                let whole =
+                    is_inside.then(|| whole_of(&pairing, pairing.old_file(file), Some(file)));
+                changes.push(((&new[file].path, part, 0), change.with_part_of(whole.flatten())));
+            }
             None => comparison.unchanged += usize::from(is_block(&pairing.new, part)),
         }
     }
@@ -34,8 +42,9 @@ pub(crate) fn between(old: &[Split], new: &[Split], renames: &Renames) -> Compar
                 &new[pairing.new.file_of[above]].path
             });
             let (label, place) = at(&pairing.old, part);
-            changes
-                .push(((path, above.unwrap_or_default(), part + 1), Change::removed(label, place)));
+            let removal =
+                Change::removed(label, place).with_part_of(whole_of_removal(&pairing, part));
+            changes.push(((path, above.unwrap_or_default(), part + 1), removal));
         }
     }
     changes.sort_by_key(|(key, _)| *key);
@@ -43,6 +52,28 @@ pub(crate) fn between(old: &[Split], new: &[Split], renames: &Renames) -> Compar
     comparison.unsettled = unsettled(&pairing, &order, renames);
     comparison.blocks = head_blocks(&pairing);
     comparison
+}
+
+/// The change that the first splitter saw under the bare path of a file, if that label names several blocks now.
+fn whole_of(pairing: &Pairing<'_>, old: Option<usize>, new: Option<usize>) -> Option<Whole> {
+    let (old, new) = (old.map(|it| &*pairing.old.files[it]), new.map(|it| &*pairing.new.files[it]));
+    let named = new.or(old).filter(|file| file.has_wider_label())?;
+    // What it could not split in the head, it took whole in the base too.
+    let as_whole =
+        |old: &Split| new.is_some_and(|new| new.parts[0].was_own && new.path == old.path);
+    let sides = [
+        old.and_then(|old| old.first_pin(as_whole(old))),
+        new.and_then(|new| new.first_pin(false)),
+    ];
+    Some(Whole::new(named.label(), sides))
+}
+
+fn whole_of_removal(pairing: &Pairing<'_>, old: usize) -> Option<Whole> {
+    let (part, file) = (pairing.old.parts[old], pairing.old.file_of[old]);
+    let new = pairing.new_of[pairing.old.own(file)].map(|own| pairing.new.file_of[own]);
+    let is_all_inside = new.is_some_and(|new| pairing.new.files[new].parts[0].was_own);
+    (part.was_own || part.kind.is_file() || is_all_inside)
+        .then(|| whole_of(pairing, Some(file), new))?
 }
 
 /// A file's own part is a block if it has any text, or the file has nothing else or an unusual mode.
@@ -76,7 +107,12 @@ fn change_to(pairing: &Pairing<'_>, order: &Order, new: usize) -> Option<Change>
     ];
     let aspects: Vec<Aspect> =
         aspects.into_iter().filter_map(|(aspect, holds)| holds.then_some(aspect)).collect();
-    (before.label != after.label || !aspects.is_empty())
+    // A file's own part is not renamed by taking the bare path for a label, or by giving that up.
+    let is_renamed = match after.kind.is_file() {
+        true => before.label.path() != after.label.path(),
+        false => before.label != after.label,
+    };
+    (is_renamed || !aspects.is_empty())
         .then(|| Change::changed(at(base, old), at(head, new), aspects))
 }
 
@@ -100,7 +136,7 @@ fn at(side: &Side<'_>, number: usize) -> (Label, Place) {
     let mut place = Place::new(&file.path, part.kind.as_str());
     (place.section, place.lines, place.pin) =
         (Some(file.section(part)), Some(part.lines), Some(file.pin(part)));
-    place.former_pin = file.former_pin(part);
+    (place.former_pin, place.splitter) = (file.former_pin(part), Some(SPLITTER));
     (part.label.clone(), place)
 }
 
@@ -110,7 +146,8 @@ fn unsettled(pairing: &Pairing<'_>, order: &Order, renames: &Renames) -> HashSet
     let Pairing { old: base, new: head, .. } = pairing;
     let is_unsettled = |old: usize, new: usize| {
         let (from, to) = (base.file_of[old], head.file_of[new]);
-        let has_new_path = base.parts[base.own(from)].label != head.parts[head.own(to)].label
+        let has_new_path = base.parts[base.own(from)].label.path()
+            != head.parts[head.own(to)].label.path()
             && renames.get(&base.files[from].path) != Some(&head.files[to].path);
         is_respaced(pairing, old, new)
             || (!head.parts[new].kind.is_prose() && (has_new_path || order.displaced[old]))

@@ -1,6 +1,6 @@
 //! One of revpin's own parts: files to blocks, and two versions to a changeset.
 //!
-//! A [`Reader`] takes any repository: Markdown by section, source by symbol, folios by their own
+//! A [`Reader`] takes any repository: documents by section, source by symbol, folios by their own
 //! labels, and every other file whole. A [`FolioReader`] takes one folio, exactly as the folio
 //! platform does. Files are read as text; nothing is executed.
 
@@ -13,6 +13,7 @@ mod order;
 mod part;
 mod places;
 mod reader;
+mod splits;
 mod text;
 
 use std::collections::HashSet;
@@ -24,7 +25,8 @@ pub use reader::Reader;
 use review_git::{File, GitError, Tree};
 use review_model::{Blocks, Change, Hash, Label};
 use sha2::{Digest, Sha256};
-pub use text::Text;
+pub use splits::Splits;
+pub use text::{Text, hunks};
 
 /// How two versions differ.
 #[derive(Debug, Default)]

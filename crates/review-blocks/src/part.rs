@@ -3,7 +3,7 @@
 use review_git::{File, Mode};
 use review_model::{Block, Hash, Label, Location};
 
-use crate::format::piece::{Kind, Piece, with_lf};
+use crate::format::piece::{Kind, Piece, with_lf, without_gap};
 use crate::format::{self, Format};
 use crate::label::{Fragments, label_of};
 use crate::{Remark, Text, line_count, sha256, sha256_of_all};
@@ -42,6 +42,8 @@ pub(crate) struct Split {
     format: Option<&'static dyn Format>,
     mode: Mode,
     has_bom: bool,
+    /// The hash of all its bytes, unless it is Markdown, which was never taken whole for its content's sake.
+    whole: Option<Hash>,
     /// Why it is one block, though files of its kind are split.
     pub(crate) remark: Option<Remark>,
 }
@@ -62,8 +64,12 @@ impl Split {
     fn by(format: &'static dyn Format, file: &File, bytes: &[u8]) -> Result<Self, String> {
         let text = as_text(bytes)?;
         let pieces = format.split(&file.path, text)?;
+        if matches!(&pieces[..], [only] if only.was_own) {
+            return Ok(Self::whole(file, bytes));
+        }
         let has_bom = text.starts_with('\u{feff}') && pieces[0].kind.is_prose();
-        Ok(Self { format: Some(format), has_bom, ..Self::new(file, labelled(file, pieces)) })
+        let whole = (pieces[0].was_own || !pieces[0].kind.is_prose()).then(|| sha256(bytes));
+        Ok(Self { format: Some(format), has_bom, whole, ..Self::new(file, labelled(file, pieces)) })
     }
 
     pub(crate) fn whole(file: &File, bytes: &[u8]) -> Self {
@@ -76,11 +82,43 @@ impl Split {
 
     fn new(file: &File, parts: Vec<Part>) -> Self {
         let (path, mode) = (file.path.clone(), file.mode);
-        Self { path, parts, format: None, mode, has_bom: false, remark: None }
+        Self { path, parts, format: None, mode, has_bom: false, whole: None, remark: None }
     }
 
     pub(crate) fn is_whole(&self) -> bool {
         self.parts[0].kind == Kind::File
+    }
+
+    /// The label that is its bare path.
+    pub(crate) fn label(&self) -> Label {
+        let own = &self.parts[0].label;
+        if self.has_wider_label() {
+            own.path().parse().expect("a path is not empty")
+        } else {
+            own.clone()
+        }
+    }
+
+    /// Whether that label names more than its own part, as it did before those others were split off.
+    pub(crate) fn has_wider_label(&self) -> bool {
+        self.parts[0].label.fragment().is_some()
+    }
+
+    /// The pin that the first splitter gave that label, if it gave one. With `as_whole`, had it failed to parse the file.
+    pub(crate) fn first_pin(&self, as_whole: bool) -> Option<Hash> {
+        let own = &self.parts[0];
+        let whole = self.whole.as_ref().filter(|_| as_whole || own.was_own);
+        match whole.or(own.own_before.as_ref()) {
+            Some(content) => Some(self.hash(own, content)),
+            None => (!own.is_void()).then(|| self.pin(own)),
+        }
+    }
+
+    /// The block that its bare path names, where that is none of its parts.
+    pub(crate) fn wider_block(&self) -> Option<(Label, Block)> {
+        let pin = self.first_pin(false).filter(|_| self.has_wider_label())?;
+        let last = self.parts.iter().map(|part| part.lines[1]).max()?;
+        Some((self.label(), Block::new(pin).with_location(Location::new(&self.path, [1, last]))))
     }
 
     /// What a file has besides its text, unless that is nothing.
@@ -140,7 +178,14 @@ impl Split {
             let attributes = attributes.map(describe).unwrap_or_default();
             let written = lines.get(part.lines[0] as usize - 1..part.lines[1] as usize);
             match written.filter(|_| part.kind.is_prose() && !part.is_void()) {
-                Some(lines) => Text::new(attributes, lines.concat(), self.format),
+                Some(lines) if self.format.is_some_and(Format::is_rendered) => {
+                    Text::new(attributes, lines.concat(), self.format)
+                }
+                Some(lines) => Text::new(
+                    attributes + &without_gap(lines.concat()).0 + "\n",
+                    String::new(),
+                    None,
+                ),
                 None => Text::new(attributes + &part.text, String::new(), None),
             }
         };
@@ -165,10 +210,21 @@ fn labelled(file: &File, pieces: Vec<Piece>) -> Vec<Part> {
     let path = Label::spell(file.path_bytes());
     let mut fragments =
         Fragments::reserving(pieces.iter().filter(|piece| piece.has_id).map(|piece| &*piece.name));
-    let numbered = pieces[1..].iter().map(|piece| fragments.claim(&piece.name, piece.has_id));
-    let labels = numbered.map(|fragment| format!("{path}#{}", Label::spell(fragment.as_bytes())));
-    let to_label = |text: String| text.parse().expect("a path is not empty");
-    let labels: Vec<Label> = [path.clone()].into_iter().chain(labels).map(to_label).collect();
+    let has_wider_label = pieces[1..].iter().any(|piece| piece.was_own);
+    let own = has_wider_label.then(|| fragments.claim(Label::REST, true));
+    // Names that the first splitter gave out keep their meaning, so they are claimed first.
+    let mut order = Vec::from_iter(1..pieces.len());
+    order.sort_by_key(|&index| pieces[index].was_own);
+    let mut names = vec![own; pieces.len()];
+    for index in order {
+        names[index] = Some(fragments.claim(&pieces[index].name, pieces[index].has_id));
+    }
+    let labels = names.into_iter().map(|name| {
+        let label =
+            name.map_or(path.clone(), |name| format!("{path}#{}", Label::spell(name.as_bytes())));
+        label.parse().expect("a path is not empty")
+    });
+    let labels: Vec<Label> = labels.collect();
     let part = |(piece, label): (Piece, _)| Part { content: sha256(&piece.text), piece, label };
     pieces.into_iter().zip(labels).map(part).collect()
 }

@@ -1,13 +1,14 @@
 //! The blocks of any repository.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use review_git::{Difference, File, GitError, Tree, path};
 use review_model::{Blocks, Change, Label};
 
 use crate::folio::{Embedded, Positions, UNLISTED};
 use crate::part::Split;
-use crate::{Builders, Comparison, Remark, Text, changes, read_each};
+use crate::{Builders, Comparison, Remark, Splits, Text, changes, read_each};
 
 /// Reads files as blocks. Every byte of every file belongs to one.
 pub struct Reader {
@@ -16,12 +17,25 @@ pub struct Reader {
     folios: Vec<String>,
     renames: changes::Renames,
     remarks: Vec<Remark>,
+    splits: Splits,
 }
 
 impl Reader {
     /// A reader that takes the directories `folios` for folios, whose manifests are made with `builders`.
     pub fn new(builders: Builders, folios: Vec<String>) -> Self {
-        Self { builders, folios, renames: HashMap::new(), remarks: Vec::new() }
+        Self {
+            builders,
+            folios,
+            renames: HashMap::new(),
+            remarks: Vec::new(),
+            splits: Splits::default(),
+        }
+    }
+
+    /// Shares what it splits with the other readers that have `splits`.
+    #[must_use]
+    pub fn sharing(self, splits: Splits) -> Self {
+        Self { splits, ..self }
     }
 
     /// Names files, by old path and new, whose renaming [unsettles](Comparison::unsettled) nothing.
@@ -37,12 +51,25 @@ impl Reader {
 
     /// The blocks of `files`, in reading order. A folio's file brings in the blocks of its directory.
     pub fn blocks(&mut self, tree: &Tree, files: &[File]) -> Result<Blocks, GitError> {
-        let (folio, read) =
-            self.read(tree, files, |split, _| (Vec::from_iter(split.blocks()), split.remark))?;
+        self.blocks_with(tree, files, |_| false)
+    }
+
+    /// The same, and for each bare path that `is_named` and that stands for several blocks, one more for all of those.
+    pub fn blocks_with(
+        &mut self,
+        tree: &Tree,
+        files: &[File],
+        is_named: impl Fn(&Label) -> bool,
+    ) -> Result<Blocks, GitError> {
+        let (folio, others) = self.apart(tree, files)?;
         let mut blocks: Vec<_> = folio.blocks().collect();
-        for (found, remark) in read {
-            blocks.extend(found);
-            self.remarks.extend(remark);
+        // A whole repository's text need not be in memory at once.
+        for some in others.chunks(2_000) {
+            for split in self.splits.of(tree, some)? {
+                blocks.extend(split.wider_block().filter(|(label, _)| is_named(label)));
+                blocks.extend(split.blocks());
+                self.remarks.extend(split.remark.clone());
+            }
         }
         self.remarks.extend(folio.remarks);
         blocks.sort_by(|left, right| left.1.file().cmp(&right.1.file()));
@@ -62,32 +89,40 @@ impl Reader {
         let old = differences.iter().filter_map(|differing| differing.old.as_ref());
         let new = differences.iter().filter_map(|differing| differing.new.as_ref());
 
-        let new_splits = read_each(head, new.filter(|file| !new_folio.holds(file)), Split::of)?;
+        let new_splits =
+            self.splits.of(head, &Vec::from_iter(new.filter(|file| !new_folio.holds(file))))?;
         // A file that can no longer be split has changed as a whole; its symbols were not removed.
         let unsplit: HashSet<&str> =
             new_splits.iter().filter(|split| split.is_whole()).map(|split| &*split.path).collect();
-        let old_splits =
-            read_each(base, old.filter(|file| !old_folio.holds(file)), |file, bytes| {
-                let split = if unsplit.contains(&*file.path) { Split::whole } else { Split::of };
-                split(file, bytes)
-            })?;
+        let (whole, split): (Vec<_>, Vec<_>) = old
+            .filter(|file| !old_folio.holds(file))
+            .partition(|file| unsplit.contains(&*file.path));
+        let mut old_splits = self.splits.of(base, &split)?;
+        old_splits.extend(read_each(base, whole.into_iter(), |file, bytes| {
+            Arc::new(Split::whole(file, bytes))
+        })?);
+        old_splits.sort_by(|left, right| left.path.cmp(&right.path));
 
         let files = changes::between(&old_splits, &new_splits, &self.renames);
         let comparison = join(old_folio.compare(&new_folio), files);
-        self.remarks.extend(new_splits.into_iter().filter_map(|split| split.remark));
+        self.remarks.extend(new_splits.iter().filter_map(|split| split.remark.clone()));
         self.remarks.extend(new_folio.remarks);
         Ok(comparison)
     }
 
     /// The text of each block of `files`. A file that is not text has none.
     pub fn texts(&self, tree: &Tree, files: &[File]) -> Result<HashMap<Label, Text>, GitError> {
-        let (folio, texts) = self.read(tree, files, |split, bytes| split.texts(bytes))?;
+        let (folio, others) = self.apart(tree, files)?;
+        let texts = read_each(tree, others.into_iter(), |file, bytes| {
+            self.splits.split(file, bytes).texts(bytes)
+        })?;
         Ok(folio.into_texts().chain(texts.into_iter().flatten()).collect())
     }
 
     /// The labels of the blocks of `files`, in the order in which a reader of the documents meets them.
     pub fn reading_order(&self, tree: &Tree, files: &[File]) -> Result<Vec<Label>, GitError> {
-        let (folio, splits) = self.read(tree, files, |split, _| split)?;
+        let (folio, others) = self.apart(tree, files)?;
+        let splits = self.splits.of(tree, &others)?;
         let (mut positions, mut placed) = (Positions::new(tree, &self.folios), Vec::new());
         for (label, file, rank) in folio.ranks() {
             placed.push((positions.of(file, rank.unwrap_or(UNLISTED), 0)?, label.clone()));
@@ -102,17 +137,15 @@ impl Reader {
         Ok(placed.into_iter().map(|(_, label)| label).collect())
     }
 
-    /// The folios' blocks that `files` bring in, and what `digest` makes of each other file.
-    fn read<T: Send>(
+    /// The folios' blocks that `files` bring in, and the other files.
+    fn apart<'f>(
         &self,
         tree: &Tree,
-        files: &[File],
-        digest: impl Fn(Split, &[u8]) -> T + Sync,
-    ) -> Result<(Embedded, Vec<T>), GitError> {
+        files: &'f [File],
+    ) -> Result<(Embedded, Vec<&'f File>), GitError> {
         let folio = Embedded::read(tree, files.iter(), &self.folios, &self.builders)?;
-        let others = files.iter().filter(|file| !folio.holds(file));
-        let read = read_each(tree, others, |file, bytes| digest(Split::of(file, bytes), bytes))?;
-        Ok((folio, read))
+        let others = files.iter().filter(|file| !folio.holds(file)).collect();
+        Ok((folio, others))
     }
 }
 

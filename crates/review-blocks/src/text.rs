@@ -48,8 +48,8 @@ impl Text {
     }
 
     /// Whether the change from `self` to `read`, merged cleanly into `new_base`, gives exactly `result`.
+    /// It does not if the merge would take too long.
     pub fn replays(&self, read: &Self, new_base: &Self, result: &Self) -> bool {
-        let merge = |[old, read, new]: [String; 3]| diffy::merge(&old, &new, &read).ok();
         let sides = [self, read, new_base];
         let format = [result].iter().chain(&sides).find_map(|text| text.format);
         let canonical = |prose: String| format.map(|it| it.canonical(&prose)).unwrap_or(prose);
@@ -64,8 +64,35 @@ impl Text {
     /// The hunks of a unified diff from `self` to `later`.
     pub fn diff(&self, later: &Self) -> String {
         let [old, new] = [self, later].map(|text| [&*text.exact, &text.prose_lines()].concat());
-        let patch =
-            diffy::DiffOptions::new().set_context_len(2).create_patch(&old, &new).to_string();
-        patch.split_inclusive('\n').skip_while(|line| !line.starts_with("@@")).collect()
+        hunks(&old, &new)
+    }
+}
+
+/// The hunks of a unified diff. As in git, the search for the shortest one is bounded.
+pub fn hunks(old: &str, new: &str) -> String {
+    let [old, new] = [old, new].map(lines);
+    let diff = similar::TextDiff::configure().newline_terminated(true).diff_slices(&old, &new);
+    diff.unified_diff().context_radius(2).to_string()
+}
+
+fn lines(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
+}
+
+/// The clean merge of two edits of `old`.
+fn merge([old, one, other]: [String; 3]) -> Option<String> {
+    /// Merging takes time with the square of the lines that differ.
+    const MOST_EDITS: usize = 5_000;
+    let is_near = |new: &str| {
+        let edits =
+            similar::capture_diff_slices(similar::Algorithm::Myers, &lines(&old), &lines(new));
+        let edits = edits.iter().filter(|edit| edit.tag() != similar::DiffTag::Equal);
+        edits.map(|edit| edit.old_range().len() + edit.new_range().len()).sum::<usize>()
+            <= MOST_EDITS
+    };
+    match () {
+        () if one == old || one == other => Some(other),
+        () if other == old => Some(one),
+        () => (is_near(&one) && is_near(&other)).then(|| diffy::merge(&old, &other, &one).ok())?,
     }
 }

@@ -71,6 +71,7 @@ mod placing;
 mod policy;
 mod progress;
 mod pushes;
+mod renewing;
 mod report;
 mod reverts;
 mod reviews;

@@ -6,6 +6,7 @@ use review_model::{Commit, Judgement, Label, Login, Review, ReviewState, Role};
 use serde::Serialize;
 
 use crate::placing::Placer;
+use crate::renewing::Renewer;
 use crate::signoff::{self, Signoffs};
 use crate::{BlockReport, Evidence, Permission, Policy, reviews};
 
@@ -94,6 +95,7 @@ impl Looks<'_> {
     fn note_one(&self, review: &Review, blocks: &mut [BlockReport]) -> Option<LastSeen> {
         let (reviewer, past) = (review.said.author(), self.evidence.past);
         let saw = signoff::changes_reviewed(review, self.evidence).ok()?;
+        let saw = Renewer::new(self.evidence).approval(&saw);
         let (commit, mut placed, mut dropped) = (saw.commit(), HashMap::new(), 0);
         for (then, pin) in saw.pins() {
             let placement = self.placer.by_pin(then, pin, Judgement::Ok);

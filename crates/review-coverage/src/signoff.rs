@@ -1,11 +1,10 @@
 //! Verdicts and approvals, in one shape.
 
-use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use review_model::{
     Approval, Comment, CommentId, Hash, Judgement, Label, Login, Malformed, Pin, Review, Role,
-    Snapshot, Target, Timestamp, Verdict, VerdictId,
+    Target, Timestamp, Verdict, VerdictId,
 };
 use serde::Serialize;
 
@@ -13,6 +12,7 @@ use crate::holds::Discounted;
 use crate::people::Rights;
 use crate::placing::Placement;
 use crate::policy::Roster;
+use crate::renewing::Renewer;
 use crate::{Evidence, Policy, reviews, tally};
 
 /// How a verdict bears on a block as it is now.
@@ -102,25 +102,30 @@ pub(crate) struct Signoffs<'a> {
 
 impl<'a> Signoffs<'a> {
     pub(crate) fn gather(evidence: &'a Evidence<'_>, policy: &Policy) -> Self {
-        let mut signoffs = Self::default();
+        let (mut signoffs, renewer) = (Self::default(), Renewer::new(evidence));
         for verdict in evidence.ledger.records().verdicts() {
-            signoffs.add_verdict(verdict, evidence, policy);
+            signoffs.add_verdict(verdict, evidence, policy, &renewer);
         }
         for review in reviews::standing_approvals(evidence.reviews) {
-            signoffs.add_approval(review, evidence, policy);
+            signoffs.add_approval(review, evidence, policy, &renewer);
         }
         signoffs.discounted.extend(evidence.reviews.iter().filter_map(Discounted::on_push));
         signoffs.all.sort_by_key(|signoff| signoff.when);
         signoffs.discounted.dedup();
         signoffs.spell_each_reviewer_one_way();
-        signoffs.renew_pins(evidence);
         signoffs
     }
 
-    fn add_verdict(&mut self, verdict: &'a Verdict, evidence: &Evidence<'_>, policy: &Policy) {
+    fn add_verdict(
+        &mut self,
+        verdict: &'a Verdict,
+        evidence: &Evidence<'_>,
+        policy: &Policy,
+        renewer: &Renewer<'_>,
+    ) {
         let objection =
             evidence.people.objection_to_verdict(policy, verdict.reviewer(), verdict.role());
-        self.all.push(Signoff {
+        let signoff = Signoff {
             id: Some(verdict.id()),
             reviewer: verdict.reviewer(),
             judgement: verdict.judgement(),
@@ -137,13 +142,27 @@ impl<'a> Signoffs<'a> {
             is_deleted: evidence
                 .conversation
                 .is_some_and(|conversation| conversation.get(verdict.comment_id()).is_none()),
-        });
+        };
+        match verdict.pin().map(|pin| renewer.pins(verdict.label(), pin, verdict.judgement())) {
+            Some(pins) => self.all.extend(pins.into_iter().map(|(label, pin)| Signoff {
+                label,
+                pin: Some(pin),
+                ..signoff.clone()
+            })),
+            None => self.all.push(signoff),
+        }
         self.discounted.extend(
             objection.map(|why| Discounted::new("verdict", verdict.reviewer(), verdict.url(), why)),
         );
     }
 
-    fn add_approval(&mut self, review: &'a Review, evidence: &Evidence<'_>, policy: &Policy) {
+    fn add_approval(
+        &mut self,
+        review: &'a Review,
+        evidence: &Evidence<'_>,
+        policy: &Policy,
+        renewer: &Renewer<'_>,
+    ) {
         let said: &Comment = &review.said;
         let discount = |why| Discounted::new("approval", said.author(), said.url(), why);
         if review.is_by_model() {
@@ -152,6 +171,7 @@ impl<'a> Signoffs<'a> {
         }
         let approval = changes_reviewed(review, evidence);
         self.approvals.extend(approval.clone());
+        let approval = approval.map(|it| renewer.approval(&it));
         let is_on = policy.gate.approvals || review.is_in_words;
         let turned_off =
             (!is_on).then(|| "`approvals = true` under `[gate]` would count it".to_owned());
@@ -213,22 +233,6 @@ impl<'a> Signoffs<'a> {
         for signoff in self.all.iter_mut().rev() {
             let person = signoff.reviewer.folded();
             signoff.reviewer = spellings.entry(person).or_insert(signoff.reviewer);
-        }
-    }
-
-    /// An older release's pin may fit two texts, and its commit says which one was read. Where
-    /// that commit is not to be had, today's text is taken for it if it fits.
-    fn renew_pins(&mut self, evidence: &Evidence<'_>) {
-        let (head, today) = (evidence.ledger.commit(), OnceCell::new());
-        let read_today = || {
-            Snapshot::new(head.clone(), evidence.blocks.clone())
-                .with_changeset(evidence.changeset.clone())
-        };
-        for Signoff { label, pin, .. } in &mut self.all {
-            let Some(pin) = pin.as_mut().filter(|pin| pin.has_sides()) else { continue };
-            let then = evidence.past.and_then(|past| past.snapshot(pin.commit()).ok());
-            *pin = pin
-                .renewed(label, then.as_deref().unwrap_or_else(|| today.get_or_init(read_today)));
         }
     }
 }

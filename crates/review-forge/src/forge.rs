@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use review_model::{
     Comment, CommentId, Commit, Conversation, Course, Login, PullRequest, Push, Pushed, Repo,
-    Review, Team, Thread,
+    Review, Team, Thread, Timestamp,
 };
 use secrecy::SecretString;
 
@@ -104,6 +104,16 @@ pub trait Forge: Send + Sync {
 
     /// Every inline comment, in threads that need not say whether they are resolved.
     async fn inline_comments(&self, pull: &Pull) -> Asked<Vec<Thread>>;
+
+    /// At least those that were made or edited at `time` or later. A reply may seem to start a thread.
+    async fn inline_comments_since(&self, pull: &Pull, _time: &Timestamp) -> Asked<Vec<Thread>> {
+        self.inline_comments(pull).await
+    }
+
+    /// The reviews and the threads, whole, if the forge can list them together in fewer requests.
+    async fn reviews_and_threads(&self, _pull: &Pull) -> Option<(Vec<Review>, Vec<Thread>)> {
+        None
+    }
 
     /// What bears on earlier verdicts. With `is_degraded`, the forge has just told less than it usually does.
     async fn course(&self, pull: &PullRequest, is_degraded: bool) -> Asked<Course>;

@@ -63,6 +63,24 @@ impl Tree {
         Ok(differences)
     }
 
+    /// The same among `paths` alone. A file on disk is listed even if it is the same.
+    pub fn differences_at<'a>(
+        &self,
+        head: &Self,
+        paths: impl IntoIterator<Item = &'a [u8]>,
+    ) -> Result<Vec<Difference>, GitError> {
+        let mut differences = Vec::new();
+        for path in paths {
+            let (old, new) = (self.entry(path)?, head.entry(path)?);
+            let identity =
+                |file: &Option<File>| file.as_ref().and_then(|it| Some((it.mode, it.object()?)));
+            if identity(&old).is_none() || identity(&old) != identity(&new) {
+                differences.extend(Difference::of(old, new));
+            }
+        }
+        Ok(differences)
+    }
+
     /// Opens only the directories whose ids differ, which libgit2's own diff does not keep to.
     fn between_commits(
         &self,

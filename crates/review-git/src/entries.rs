@@ -1,18 +1,43 @@
 //! A tree's files as git records them: links are files of their own, and are not followed.
 
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use git2::{FileMode, Oid};
+use git2::{FileMode, Oid, TreeEntry};
 use walkdir::WalkDir;
 
 use crate::tree::{Backing, Content, unreadable};
-use crate::{File, GitError, Mode, Tree, program};
+use crate::{File, GitError, Mode, Repository, Tree, program};
 
 /// An entry of a commit's tree: its path, its mode and its object.
 pub(crate) type Entry = (Vec<u8>, i32, Oid);
+
+/// A directory's modes and objects, by name.
+type Index = HashMap<Vec<u8>, (i32, Oid)>;
+
+/// libgit2 keeps no directory of more than 4 KiB, and would read it again for every path in it.
+#[derive(Default)]
+pub(crate) struct LargeDirectories {
+    seen: HashSet<Oid>,
+    by_id: HashMap<Oid, Index>,
+    entries: usize,
+}
+
+impl LargeDirectories {
+    const SMALLEST: usize = 50;
+    const MOST_ENTRIES: usize = 250_000;
+
+    fn add(&mut self, id: Oid, index: Index) {
+        if self.entries > Self::MOST_ENTRIES {
+            *self = Self::default();
+        }
+        self.entries += index.len();
+        self.by_id.insert(id, index);
+    }
+}
 
 impl Tree {
     /// Every file, by path.
@@ -91,13 +116,36 @@ impl Tree {
     ) -> Result<Option<Entry>, GitError> {
         let (mut mode, mut id) = (i32::from(FileMode::Tree), root);
         for name in path.split(|&byte| byte == b'/').filter(|name| !name.is_empty()) {
-            let tree = is_tree(mode).then(|| self.open(repository, path, id)).transpose()?;
-            let Some(entry) = tree.as_ref().and_then(|tree| tree.get_name_bytes(name)) else {
-                return Ok(None);
-            };
-            (mode, id) = (entry.filemode(), entry.id());
+            let found =
+                is_tree(mode).then(|| self.look_up(repository, path, id, name)).transpose()?;
+            let Some(entry) = found.flatten() else { return Ok(None) };
+            (mode, id) = entry;
         }
         Ok(Some((path.to_vec(), mode, id)))
+    }
+
+    /// The mode and the object of `name` in the directory `id`, which is on the way to `path`.
+    fn look_up(
+        &self,
+        repository: &git2::Repository,
+        path: &[u8],
+        id: Oid,
+        name: &[u8],
+    ) -> Result<Option<(i32, Oid)>, GitError> {
+        let Some(mut large) = self.repository().map(Repository::large_directories) else {
+            return Ok(None);
+        };
+        if let Some(entries) = large.by_id.get(&id) {
+            return Ok(entries.get(name).copied());
+        }
+        let (tree, identity) =
+            (self.open(repository, path, id)?, |it: &TreeEntry<'_>| (it.filemode(), it.id()));
+        // Only one that is asked about twice is worth an index.
+        if tree.len() > LargeDirectories::SMALLEST && !large.seen.insert(id) {
+            large
+                .add(id, tree.iter().map(|it| (it.name_bytes().to_vec(), identity(&it))).collect());
+        }
+        Ok(tree.get_name_bytes(name).as_ref().map(identity))
     }
 
     pub(crate) fn open<'r>(

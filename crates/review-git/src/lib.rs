@@ -15,6 +15,7 @@ mod history;
 mod landing;
 mod links;
 mod location;
+mod loose;
 mod mentions;
 pub mod path;
 mod program;

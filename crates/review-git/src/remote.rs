@@ -54,6 +54,48 @@ impl Repository {
 
     /// Fetches `wanted`: full ref names or commit ids. In a clone, no ref is made or moved.
     pub fn fetch(&self, remote: &Remote, wanted: &[String]) -> Result<(), GitError> {
+        self.fetch_with(remote, wanted, &[])
+    }
+
+    /// The same for refs whose `tips` are known. In a clone each is noted, though as no ref, so that
+    /// the next fetch can tell the server what is here already.
+    pub fn fetch_tips(&self, remote: &Remote, tips: &[(String, ObjectId)]) -> Result<(), GitError> {
+        let names = Vec::from_iter(tips.iter().map(|(name, _)| name.clone()));
+        let note_of = |name: &str| self.git_dir.join("revpin-fetched").join(name.replace('/', "%"));
+        let is_noted = |name: &&String| !self.is_ours && name.starts_with("refs/heads/");
+        let had = names
+            .iter()
+            .filter(is_noted)
+            .filter_map(|name| std::fs::read_to_string(note_of(name)).ok());
+        let had = had.filter_map(|id| self.find_commit(&id).ok()?);
+        let hints = Vec::from_iter(had.map(|id| format!("--negotiation-tip={id}")));
+        // Git may have pruned a part of what no ref holds.
+        if hints.is_empty()
+            || self
+                .fetch_with(
+                    remote,
+                    &names,
+                    &[&hints[..], &["--negotiation-tip=refs/*".into()]].concat(),
+                )
+                .is_err()
+        {
+            self.fetch(remote, &names)?;
+        }
+        for (name, tip) in tips.iter().filter(|(name, _)| is_noted(&name)) {
+            // Without a note, the next fetch only takes longer.
+            let note = note_of(name);
+            _ = note.parent().map(std::fs::create_dir_all);
+            _ = std::fs::write(note, tip.to_string());
+        }
+        Ok(())
+    }
+
+    fn fetch_with(
+        &self,
+        remote: &Remote,
+        wanted: &[String],
+        flags: &[String],
+    ) -> Result<(), GitError> {
         // A bare copy is our own, and with refs it need not fetch the same history again.
         let refspec = |name: &String| match name.strip_prefix("refs/").filter(|_| self.is_ours) {
             Some(rest) => format!("+{name}:refs/revpin/{rest}"),
@@ -68,7 +110,8 @@ impl Repository {
             "--no-auto-gc",
             "--refmap=",
         ];
-        self.reach(remote, &quietly, &wanted.iter().map(refspec).collect::<Vec<_>>()).map(drop)
+        let command = Vec::from_iter(quietly.into_iter().chain(flags.iter().map(String::as_str)));
+        self.reach(remote, &command, &wanted.iter().map(refspec).collect::<Vec<_>>()).map(drop)
     }
 
     pub(crate) fn reach(

@@ -6,6 +6,7 @@ use std::{fmt, io};
 
 use git2::ErrorCode;
 
+use crate::entries::LargeDirectories;
 use crate::tree::Backing;
 use crate::{GitError, Tree, path};
 
@@ -46,6 +47,7 @@ fn damaged_around(directory: &Path) -> Option<String> {
 #[derive(Clone)]
 pub struct Repository {
     shared: Arc<Mutex<git2::Repository>>,
+    large_directories: Arc<Mutex<LargeDirectories>>,
     pub(crate) git_dir: PathBuf,
     workdir: Option<PathBuf>,
     /// Whether it is a copy that revpin made for itself.
@@ -85,7 +87,17 @@ impl Repository {
 
     fn new(opened: git2::Repository, is_ours: bool) -> Self {
         let (git_dir, workdir) = (opened.path().to_owned(), opened.workdir().map(Path::to_owned));
-        Self { shared: Arc::new(Mutex::new(opened)), git_dir, workdir, is_ours }
+        Self {
+            shared: Arc::new(Mutex::new(opened)),
+            large_directories: Arc::default(),
+            git_dir,
+            workdir,
+            is_ours,
+        }
+    }
+
+    pub(crate) fn large_directories(&self) -> MutexGuard<'_, LargeDirectories> {
+        self.large_directories.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether it has all of its history and content: it is neither shallow nor partial.

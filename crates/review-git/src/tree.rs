@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::links::Walk;
+use crate::loose::Loose;
 use crate::{GitError, ObjectId, Repository, path};
 
 /// Up to this many are read on the caller's thread, which is quicker than starting others.
@@ -166,7 +167,7 @@ impl Tree {
     }
 
     /// The repository that holds this commit's objects.
-    fn repository(&self) -> Option<&Repository> {
+    pub(crate) fn repository(&self) -> Option<&Repository> {
         match &self.0 {
             Backing::Commit { repository, .. } => Some(repository),
             Backing::Directory(..) => None,
@@ -179,11 +180,14 @@ impl Tree {
         digest: &impl Fn(&File, Result<&[u8], GitError>) -> T,
         own: Option<&git2::Repository>,
     ) -> Result<Vec<T>, GitError> {
-        let mut buffer = Vec::new();
+        let (mut buffer, mut loose) = (Vec::new(), Loose::default());
         let objects = own.map(git2::Repository::odb).transpose()?;
         let read = |file: &&File| match (&file.content, &objects) {
             (Content::Disk(path), _) => digest(file, read_into(path, &mut buffer)),
             (Content::Given(bytes), _) => digest(file, Ok(bytes)),
+            (Content::Blob(id), _) if let Some(bytes) = self.loose(*id, &mut loose) => {
+                digest(file, Ok(bytes))
+            }
             (Content::Blob(id), Some(objects)) => match self.blob(objects, &file.path, *id) {
                 Ok(object) => digest(file, Ok(object.data())),
                 Err(error) => digest(file, Err(error)),
@@ -211,21 +215,14 @@ impl Tree {
         id: Oid,
     ) -> Result<OdbObject<'a>, GitError> {
         let failed = |error| self.object_error(path, error);
-        if !self.is_surely_small(id) && objects.read_header(id).map_err(failed)?.0 > LARGEST_FILE {
+        if objects.read_header(id).map_err(failed)?.0 > LARGEST_FILE {
             return Err(GitError::TooLarge(self.describe(path)));
         }
         objects.read(id).map_err(failed)
     }
 
-    /// Asking for a loose object's size costs as much as reading it, but its file's size bounds that.
-    fn is_surely_small(&self, id: Oid) -> bool {
-        const BEST_COMPRESSION: usize = 1_032;
-        let name = id.to_string();
-        let file = self
-            .repository()
-            .map(|it| it.git_dir.join(format!("objects/{}/{}", &name[..2], &name[2..])));
-        file.and_then(|file| file.metadata().ok())
-            .is_some_and(|it| it.len() < (LARGEST_FILE / BEST_COMPRESSION) as u64)
+    fn loose<'a>(&self, id: Oid, reader: &'a mut Loose) -> Option<&'a [u8]> {
+        reader.blob(&self.repository()?.git_dir, id)
     }
 
     pub(crate) fn object_error(&self, path: &str, error: git2::Error) -> GitError {

@@ -71,7 +71,17 @@ impl Client {
         &self,
         pull: &PullRequest,
     ) -> Result<Vec<InlineComment>, GitHubError> {
-        let path = format!("/repos/{}/pulls/{}/comments?per_page=100", pull.repo(), pull.number());
+        self.inline_listing_with(pull, "").await
+    }
+
+    /// `filter` is more of the query.
+    pub(crate) async fn inline_listing_with(
+        &self,
+        pull: &PullRequest,
+        filter: &str,
+    ) -> Result<Vec<InlineComment>, GitHubError> {
+        let path =
+            format!("/repos/{}/pulls/{}/comments?per_page=100{filter}", pull.repo(), pull.number());
         self.list(&path, &format!("inline comments of {pull}")).await
     }
 }

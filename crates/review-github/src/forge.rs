@@ -7,7 +7,7 @@ use review_forge::{
 };
 use review_model::{
     Comment, CommentId, Commit, Conversation, Course, Login, PullRequest, Pushed, Repo, Review,
-    Team, Thread,
+    Team, Thread, Timestamp,
 };
 use secrecy::SecretString;
 
@@ -93,6 +93,20 @@ impl Forge for Client {
 
     async fn inline_comments(&self, pull: &Pull) -> Asked<Vec<Thread>> {
         self.threads_by_rest(pull).await
+    }
+
+    async fn inline_comments_since(&self, pull: &Pull, time: &Timestamp) -> Asked<Vec<Thread>> {
+        let since = format!("&since={}", crate::pull::encode(time.as_str()));
+        Ok(self
+            .inline_listing_with(&pull.id, &since)
+            .await?
+            .into_iter()
+            .map(Thread::from)
+            .collect())
+    }
+
+    async fn reviews_and_threads(&self, pull: &Pull) -> Option<(Vec<Review>, Vec<Thread>)> {
+        self.reviews_with_threads(pull).await
     }
 
     async fn course(&self, pull: &PullRequest, is_degraded: bool) -> Asked<Course> {

@@ -75,6 +75,13 @@ impl Approval {
         &self.commit
     }
 
+    /// The same approval, with what `split` makes of each of its changes.
+    #[must_use]
+    pub fn with_pins(&self, split: impl Fn(&Label, &Pin) -> Vec<(Label, Pin)>) -> Self {
+        let pins = self.pins().flat_map(|(label, pin)| split(label, pin));
+        Self { blocks: pins.map(|(label, pin)| Approved { label, pin }).collect(), ..self.clone() }
+    }
+
     /// The changes that were approved, each under the label that it had then.
     pub fn pins(&self) -> impl Iterator<Item = (&Label, &Pin)> {
         self.blocks.iter().map(|block| (&block.label, &block.pin))

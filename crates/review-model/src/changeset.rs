@@ -64,6 +64,26 @@ pub struct Place {
     /// For a folio block that has prose, the Markdown file beside its manifest.
     #[serde(default, rename = "proseFile", skip_serializing_if = "Option::is_none")]
     pub prose_file: Option<String>,
+    /// The version of the rules by which its file was split. A folio's blocks have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub splitter: Option<u32>,
+}
+
+/// What was one block under a file's bare path, until revpin learned to split it further.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+pub struct Whole {
+    /// That path.
+    pub(crate) label: Label,
+    /// The pins that it had in the base and in the head.
+    pub(crate) pins: [Option<Hash>; 2],
+}
+
+impl Whole {
+    /// The block `label`, with the `pins` that it had in the base and in the head.
+    pub fn new(label: Label, pins: [Option<Hash>; 2]) -> Self {
+        Self { label, pins }
+    }
 }
 
 impl Place {
@@ -95,6 +115,9 @@ pub struct Change {
     base: Option<Place>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     head: Option<Place>,
+    /// The wider block that it is part of. A verdict on that is on this too.
+    #[serde(default, rename = "partOf", skip_serializing_if = "Option::is_none")]
+    pub(crate) part_of: Option<Box<Whole>>,
 }
 
 impl Change {
@@ -107,6 +130,7 @@ impl Change {
             aspects: Vec::new(),
             base: None,
             head: Some(head),
+            part_of: None,
         }
     }
 
@@ -119,6 +143,7 @@ impl Change {
             aspects: Vec::new(),
             base: Some(base),
             head: None,
+            part_of: None,
         }
     }
 
@@ -140,7 +165,14 @@ impl Change {
             aspects,
             base: Some(base.1),
             head: Some(head.1),
+            part_of: None,
         }
+    }
+
+    /// Says which wider block it is part of.
+    #[must_use]
+    pub fn with_part_of(self, whole: Option<Whole>) -> Self {
+        Self { part_of: whole.map(Box::new), ..self }
     }
 
     /// What happened.

@@ -6,6 +6,9 @@ use crate::Label;
 use crate::tag::is_whitespace;
 
 impl Label {
+    /// The fragment of what a file holds besides its other blocks, where its bare path names those too.
+    pub const REST: &str = ":rest";
+
     /// A path or a fragment as a label spells it: what a tag or a terminal would not keep is
     /// percent-encoded, and other scripts stay readable.
     pub fn spell(text: &[u8]) -> String {
@@ -52,6 +55,11 @@ impl Label {
     /// What follows its `#`: the section or the symbol. The block that stands for a file has none.
     pub fn fragment(&self) -> Option<&str> {
         self.split().1
+    }
+
+    /// Whether it is that of what a file holds besides its sections or symbols, or of a whole file.
+    pub fn is_own(&self) -> bool {
+        self.fragment().is_none_or(|fragment| fragment == Self::REST)
     }
 
     /// Its path, and its fragment if it has one.

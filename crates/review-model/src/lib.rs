@@ -81,7 +81,7 @@ pub use anchor::{reanchor_through, reanchor_to_blocks};
 pub use approval::Approval;
 pub use authority::{Authority, Ruling};
 pub use block::{Block, Blocks, Location};
-pub use changeset::{Aspect, Change, ChangeKind, Changeset, Place, Revision, Summary};
+pub use changeset::{Aspect, Change, ChangeKind, Changeset, Place, Revision, Summary, Whole};
 pub use comment::{Kind, ReviewComment};
 pub use conversation::{Association, Comment, Conversation, Edit};
 pub use decision::{Decision, HistoryEntry, Outcome};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Commit, Hash, Label, OtherKeys, Place, Snapshot};
+use crate::{Change, Commit, Hash, Judgement, Label, OtherKeys, Place, Snapshot};
 
 /// The commit at which a verdict was made, and the change that it is on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub struct Pin {
     /// Whether the change also took code to another place.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     displaced: bool,
+    /// The version of the rules by which its file was split. Pins from the first name none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    splitter: Option<u32>,
     /// What the tag said, where that was short for the label.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) typed: Option<Label>,
@@ -40,6 +43,7 @@ impl Pin {
             base: None,
             head: None,
             displaced: false,
+            splitter: None,
             typed: None,
             assumed: false,
             other: OtherKeys::new(),
@@ -55,6 +59,7 @@ impl Pin {
             base,
             head,
             displaced: change.displaces(),
+            splitter: change.place().and_then(|place| place.splitter),
             ..Self::at(commit)
         }
     }
@@ -95,6 +100,57 @@ impl Pin {
         Self { base, head: renew(self.head.as_ref(), in_head), ..self.clone() }
     }
 
+    /// This pin as it would be made today: a pin for each change, where the first splitter took them
+    /// for the one block `label`. `then` is its commit, if that is to be had, and `today` is the head.
+    ///
+    /// Those of a `judgement` that asks for changes need not have the same base. Where no version
+    /// has the text that was read, each of today's changes gets this pin, which is on none of them.
+    pub fn split(
+        &self,
+        label: &Label,
+        judgement: Judgement,
+        then: Option<&Snapshot>,
+        today: &Snapshot,
+    ) -> Vec<(Label, Self)> {
+        let whole = || vec![(label.clone(), self.clone())];
+        if self.splitter.is_some()
+            || self.file().is_none_or(|file| Label::spell(file.as_bytes()) != label.as_str())
+        {
+            return whole();
+        }
+        let is_request = judgement == Judgement::Changes;
+        let was_read = |parts: &Vec<&Change>| {
+            let pins = parts.first().and_then(|change| Some(&change.part_of.as_ref()?.pins));
+            pins.is_some_and(|[base, head]| {
+                *head == self.head && (*base == self.base || is_request)
+            })
+        };
+        let own = |change: &&Change| {
+            let pin = Self {
+                typed: self.typed.clone(),
+                assumed: self.assumed,
+                ..Self::of(change, &self.commit)
+            };
+            (change.label().clone(), pin)
+        };
+        if let Some(parts) =
+            then.into_iter().chain([today]).map(|it| it.parts_of(label)).find(was_read)
+        {
+            return parts.iter().map(own).collect();
+        }
+        let is_no_change = |then: &Snapshot| {
+            then.changes_of(label).next().is_none() && then.parts_of(label).is_empty()
+        };
+        match today.parts_of(label) {
+            // Such as a re-wrap, which was a change only to a file that was taken whole.
+            _ if !is_request && self.base != self.head && then.is_some_and(is_no_change) => {
+                Vec::new()
+            }
+            parts if parts.is_empty() => whole(),
+            parts => parts.iter().map(|change| (change.label().clone(), self.clone())).collect(),
+        }
+    }
+
     /// The commit that the reviewer read.
     pub fn commit(&self) -> &Commit {
         &self.commit
@@ -108,6 +164,11 @@ impl Pin {
     /// Whether it is known that its change [`displaces`](Change::displaces) the block. The oldest pins never say so.
     pub fn is_displaced(&self) -> bool {
         self.displaced
+    }
+
+    /// The version of the rules by which its file was split, unless that was the first.
+    pub fn splitter(&self) -> Option<u32> {
+        self.splitter
     }
 
     /// The block's file then.

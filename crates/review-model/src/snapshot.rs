@@ -1,7 +1,7 @@
 //! What a reviewer could see at one commit, and what a typed label names there.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::id::alternatives;
 use crate::{Blocks, Change, Changeset, Comment, Commit, CommitPrefix, Label, Trail};
@@ -14,14 +14,25 @@ pub struct Snapshot {
     changes: Option<Changes>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 struct Changes {
     changeset: Changeset,
     /// A label has two when one block was removed and another took its label.
     by_label: HashMap<Label, Vec<usize>>,
-    /// The labels of the changed files' blocks, by what follows their `#`.
-    by_fragment: HashMap<String, Vec<Label>>,
+    /// The labels of the changed files' blocks, by what follows their `#`. Most snapshots are never asked.
+    by_fragment: OnceLock<HashMap<String, Vec<Label>>>,
+    /// The changes that a bare path names together.
+    by_whole: HashMap<Label, Vec<usize>>,
 }
+
+/// The rest follows from it.
+impl PartialEq for Changes {
+    fn eq(&self, other: &Self) -> bool {
+        self.changeset == other.changeset
+    }
+}
+
+impl Eq for Changes {}
 
 /// Why a typed label names no block.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,9 +59,22 @@ impl Snapshot {
     #[must_use]
     pub fn with_changeset(self, changeset: Changeset) -> Self {
         let mut by_label: HashMap<Label, Vec<usize>> = HashMap::new();
+        let mut by_whole: HashMap<Label, Vec<usize>> = HashMap::new();
         for (index, change) in changeset.changes().iter().enumerate() {
+            change
+                .part_of
+                .iter()
+                .for_each(|it| by_whole.entry(it.label.clone()).or_default().push(index));
             by_label.entry(change.label().clone()).or_default().push(index);
         }
+        let by_fragment = OnceLock::new();
+        Self { changes: Some(Changes { changeset, by_label, by_fragment, by_whole }), ..self }
+    }
+
+    fn labels_by_fragment(
+        &self,
+        Changes { changeset, by_label, .. }: &Changes,
+    ) -> HashMap<String, Vec<Label>> {
         let files: HashSet<&str> = by_label.keys().map(|label| label.split().0).collect();
         let in_files = self
             .blocks
@@ -64,11 +88,14 @@ impl Snapshot {
             .filter(|label| self.blocks.get(label.as_str()).is_none());
         let mut by_fragment: HashMap<String, Vec<Label>> = HashMap::new();
         for label in in_files.chain(removed) {
-            label.split().1.into_iter().for_each(|fragment| {
+            let fragment = label.split().1;
+            // A method may be named without the types that tell it from its overloads.
+            let unsigned = fragment.and_then(|it| Some(it.split_once('(')?.0));
+            fragment.into_iter().chain(unsigned).for_each(|fragment| {
                 by_fragment.entry(fragment.to_owned()).or_default().push(label.clone())
             });
         }
-        Self { changes: Some(Changes { changeset, by_label, by_fragment }), ..self }
+        by_fragment
     }
 
     /// The commit.
@@ -94,6 +121,17 @@ impl Snapshot {
         })
     }
 
+    /// The changes that are [part of](Change::with_part_of) the wider block `label`.
+    pub(crate) fn parts_of(&self, label: &Label) -> Vec<&Change> {
+        let Some(Changes { changeset, by_whole, .. }) = &self.changes else { return Vec::new() };
+        by_whole
+            .get(label)
+            .into_iter()
+            .flatten()
+            .map(|&index| &changeset.changes()[index])
+            .collect()
+    }
+
     /// The block that `typed` names: by its label, or by its `#fragment` if that is unique in the changed files.
     /// Either may be percent-encoded.
     ///
@@ -108,26 +146,31 @@ impl Snapshot {
         if let Some(label) = [typed, &spelled].into_iter().find(is_known) {
             return Ok(label.clone());
         }
-        let short = spelled
-            .as_str()
-            .strip_prefix('#')
-            .and_then(|fragment| self.changes.as_ref()?.by_fragment.get(fragment));
-        match short.map(Vec::as_slice) {
-            Some([label]) => Ok(label.clone()),
-            Some(labels) => Err(LabelError::Ambiguous(
-                BTreeSet::from_iter(labels).into_iter().cloned().collect(),
-            )),
-            None => Err(LabelError::Unknown),
+        let (path, fragment) = spelled.split();
+        let short = fragment.zip(self.changes.as_ref()).and_then(|(fragment, changes)| {
+            changes.by_fragment.get_or_init(|| self.labels_by_fragment(changes)).get(fragment)
+        });
+        let mut short = BTreeSet::from_iter(short.into_iter().flatten());
+        short.retain(|label| path.is_empty() || label.path() == path);
+        match Vec::from_iter(short.into_iter().cloned()) {
+            labels if labels.len() > 1 => Err(LabelError::Ambiguous(labels)),
+            mut labels => labels.pop().ok_or(LabelError::Unknown),
         }
     }
 
-    /// As [`resolve`](Self::resolve), and `path#*` names all the changed blocks of that file.
+    /// As [`resolve`](Self::resolve), and `path#*` names all the changed blocks of that file. So does
+    /// its bare path, if that was one block before revpin learned to split it.
     ///
     /// # Errors
     ///
     /// If it names none, or is short for several.
     pub fn resolve_all(&self, typed: &Label) -> Result<Vec<Label>, LabelError> {
         let spelled = typed.respelled();
+        let parts = self.parts_of(&spelled).into_iter().map(|change| change.label().clone());
+        let parts: indexmap::IndexSet<Label> = parts.collect();
+        if !parts.is_empty() {
+            return Ok(parts.into_iter().collect());
+        }
         let (Some(changeset), (path, Some("*"))) = (self.changeset(), spelled.split()) else {
             return self.resolve(typed).map(|label| vec![label]);
         };

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{ChangeKind, Changeset, Label};
+use crate::{Blocks, ChangeKind, Changeset, Label};
 
 /// What became of each block of a changeset's base.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,6 +20,18 @@ impl Trail {
             _ => Some((change.renamed_from()?.clone(), Some(change.label().clone()))),
         });
         Self { successors: successors.collect(), unsettled: HashSet::new() }
+    }
+
+    /// Adds the blocks of the head that have another label and no change, as their `renamedFrom` says.
+    #[must_use]
+    pub fn relabelling(mut self, blocks: &Blocks) -> Self {
+        for (label, block) in blocks.iter().filter(|(label, _)| label.is_own()) {
+            let earlier = block.renamed_from().iter().filter(|old| old.path() == label.path());
+            earlier.for_each(|old| {
+                _ = self.successors.entry(old.clone()).or_insert(Some(label.clone()))
+            });
+        }
+        self
     }
 
     /// Marks blocks, by their earlier labels, whose verdicts end here even if their content is the same.

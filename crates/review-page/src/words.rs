@@ -5,8 +5,8 @@ use std::hash::Hash;
 use similar::{Algorithm, DiffTag};
 use unicode_segmentation::UnicodeSegmentation;
 
-/// Comparing costs up to the product of the lengths. Past this, what differs is replaced whole.
-const MOST_WORK: usize = 100_000_000;
+/// The search is bounded as git's is. With more items than this, what differs is replaced whole even so.
+const MOST_ITEMS: usize = 1_000_000;
 
 /// Which version has something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +91,7 @@ fn common_runs<T: Hash + Ord>(old: &[T], new: &[T]) -> Vec<(usize, usize, usize)
         .count();
     let (old_end, new_end) = (old.len() - end, new.len() - end);
     let mut runs = vec![(0, 0, start)];
-    if (old_end - start).saturating_mul(new_end - start) <= MOST_WORK {
+    if old_end + new_end - 2 * start <= MOST_ITEMS {
         let operations = similar::capture_diff_slices(
             Algorithm::Myers,
             &old[start..old_end],

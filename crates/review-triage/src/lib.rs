@@ -22,6 +22,7 @@ pub use findings::finding::{Finding, Prevention, Side, code_span};
 pub use findings::likeness::Likeness;
 pub use findings::local_paths::LocalPaths;
 pub use findings::merge::{Merged, merge};
+pub use findings::remarks::Remarks;
 pub use lanes::references::{Reference, Referent, Telling, plan_named_in, section_about};
 pub use lanes::{Lane, LaneChoice, LanePlan, Surface, is_flow_test, is_test};
 pub use threads::asking::asks_for_something;

@@ -9,21 +9,25 @@ mod page;
 mod pull;
 mod repository;
 mod scale;
+mod shapes;
+mod status;
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 
-use crate::{built, cargo, succeed};
+use crate::{dist, succeed};
 
 const ROUNDS: usize = 15;
 
 static MISSES: AtomicUsize = AtomicUsize::new(0);
+static PROGRAMS: OnceLock<PathBuf> = OnceLock::new();
 
 /// A program and its arguments.
 type Line = Vec<OsString>;
@@ -48,18 +52,20 @@ const SUITES: &[Suite] = &[
         name: "repository",
         run: |directory| measure_all(&repository::prepare(directory)?, directory),
     },
+    Suite { name: "status", run: |_| status::run() },
     Suite { name: "owners", run: |directory| measure_all(&owners::prepare(directory)?, directory) },
     Suite { name: "audit", run: |_| audit::run() },
     Suite { name: "page", run: page::run },
     Suite { name: "agents", run: |_| agents::run() },
     Suite { name: "loading", run: |_| loading::run() },
-    Suite { name: "scale", run: |_| scale::run() },
+    Suite { name: "scale", run: |_| scale::run().and_then(|()| shapes::run()) },
 ];
 
 pub(crate) fn run(filter: &str) -> anyhow::Result<()> {
     let chosen = Vec::from_iter(SUITES.iter().filter(|suite| suite.name.contains(filter)));
     ensure!(!chosen.is_empty(), "no suite is called `{filter}`: `--help` lists them");
-    succeed(&mut cargo("build --release --locked"))?;
+    let built = dist::build(&dist::host()?)?;
+    PROGRAMS.get_or_init(|| built);
     println!(
         "| Job | revpin | Baseline | Ratio | Target | Peak memory |\n|---|---|---|---|---|---|"
     );
@@ -69,6 +75,12 @@ pub(crate) fn run(filter: &str) -> anyhow::Result<()> {
     let missed = MISSES.load(Ordering::Relaxed);
     ensure!(missed == 0, "targets missed: {missed}");
     Ok(())
+}
+
+/// A program, as it is released.
+fn built(name: &str) -> PathBuf {
+    let programs = PROGRAMS.get().expect("they are built before any suite runs");
+    programs.join(name).with_extension(std::env::consts::EXE_EXTENSION)
 }
 
 /// `ratio` as a table has it. A miss is marked, and counted.

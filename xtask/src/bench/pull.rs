@@ -3,6 +3,10 @@
 use std::ffi::OsStr;
 
 use review_testkit::{FakeGitHub, Run, Scratch};
+use serde_json::json;
+
+/// The flags with which a saved pull request is read.
+pub(super) const OFFLINE: &str = "--base main --head edit --comments ../said.json";
 
 pub(super) struct Pull {
     pub(super) github: FakeGitHub,
@@ -20,23 +24,50 @@ impl Pull {
         files: u32,
         text: impl Fn(u32, &str) -> String,
     ) -> anyhow::Result<Self> {
+        Self::writing(|clone, word| {
+            (0..files).for_each(|file| clone.write(&format!("{file}.md"), text(file, word)))
+        })
+    }
+
+    /// Whatever `write` writes: for the base with the word `Keep`, and for the head with `Drop`.
+    pub(super) fn writing(write: impl Fn(&Scratch, &str)) -> anyhow::Result<Self> {
         let github = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?
             .block_on(FakeGitHub::start());
-        let clone = Scratch::repository();
-        let write = |word: &str| {
-            (0..files).for_each(|file| clone.write(&format!("{file}.md"), text(file, word)))
-        };
-        write("Keep");
-        clone.commit("base");
-        clone.git("switch --quiet --create edit");
-        write("Drop");
-        let head = clone.commit("edit");
-        clone.git("update-ref refs/pull/7/head HEAD");
-        github.state().remote = clone.path("");
-        github.state().pushed(&head, false);
-        Ok(Self { github, clone })
+        let pull = Self { github, clone: Scratch::repository() };
+        pull.clone.git("config gc.auto 0");
+        write(&pull.clone, "Keep");
+        pull.clone.commit("base");
+        pull.clone.git("switch --quiet --create edit");
+        write(&pull.clone, "Drop");
+        pull.github.state().remote = pull.clone.path("");
+        pull.push();
+        Ok(pull)
+    }
+
+    /// Commits what was edited as its new head, and gives that.
+    pub(super) fn push(&self) -> String {
+        let head = self.clone.commit("edit");
+        self.clone.git("update-ref refs/pull/7/head HEAD");
+        self.github.state().pushed(&head, false);
+        head
+    }
+
+    /// Lets `edit` change `main`, and rebases onto that.
+    pub(super) fn rebase_over(&self, edit: impl FnOnce()) {
+        self.clone.git("switch --quiet main");
+        edit();
+        self.clone.commit("another change");
+        self.clone.git("rebase --quiet main edit");
+        self.push();
+    }
+
+    /// Saves what was said, for [`OFFLINE`].
+    pub(super) fn save(&self) {
+        let state = self.github.state();
+        let said = json!({ "number": 7, "author": { "login": "author" }, "comments": state.comments, "reviews": state.reviews });
+        self.clone.write("../said.json", said.to_string());
     }
 
     pub(super) fn run(&self, program: impl AsRef<OsStr>) -> Run {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::ensure;
+use review_testkit::Ran;
 use serde_json::{Value, json};
 
 use super::pull::Pull;
@@ -11,8 +12,8 @@ use super::{built, judged, median, print_row, sentence};
 /// How many changed sections, comments, threads and findings.
 const SIZES: [u32; 2] = [1_000, 10_000];
 const SECTIONS_PER_FILE: u32 = 20;
-const TARGET: f64 = 12.0;
-const ROUNDS: usize = 3;
+pub(super) const TARGET: f64 = 12.0;
+pub(super) const ROUNDS: usize = 3;
 /// Bash tells the time to the millisecond, and GNU time the memory.
 const MEASURE: &str = r#"exec time --format %M --output ../memory bash -c 'TIMEFORMAT="%3U %3S"; { time "$@" 2>&3; } 3>&2 2>../time' bash "$@""#;
 
@@ -82,9 +83,14 @@ fn discuss(pull: &Pull, items: u32) {
 
 /// The result, the processor time, and the peak memory in KiB.
 fn measure(pull: &Pull, arguments: &str) -> anyhow::Result<(Value, Duration, u32)> {
-    let result =
-        pull.run(built("revpin")).words(arguments).arg("--json").through(MEASURE).ok().json();
+    let (ran, time, memory) = cost(pull, &format!("{arguments} --json"))?;
+    Ok((ran.json(), time, memory))
+}
+
+/// The same for any run that succeeds.
+pub(super) fn cost(pull: &Pull, arguments: &str) -> anyhow::Result<(Ran, Duration, u32)> {
+    let ran = pull.run(built("revpin")).words(arguments).through(MEASURE).ok();
     let seconds: Result<f64, _> =
         pull.clone.read("../time").split_whitespace().map(str::parse::<f64>).sum();
-    Ok((result, Duration::from_secs_f64(seconds?), pull.clone.read("../memory").trim().parse()?))
+    Ok((ran, Duration::from_secs_f64(seconds?), pull.clone.read("../memory").trim().parse()?))
 }

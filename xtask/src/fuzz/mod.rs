@@ -1,6 +1,7 @@
 //! A seeded mutation fuzzer for the parsers that are our own. The debug build also traps overflows.
 
 mod mutate;
+mod splitting;
 mod targets;
 
 use std::panic;
@@ -16,8 +17,9 @@ use targets::{TARGETS, Target};
 const HUNG: Duration = Duration::from_secs(20);
 
 pub(crate) fn run(seconds: u64, seed: u64) -> anyhow::Result<()> {
-    let share = Duration::from_secs(seconds).div_f64(TARGETS.len() as f64);
-    for target in TARGETS {
+    let targets: Vec<_> = TARGETS.iter().chain(splitting::TARGETS).collect();
+    let share = Duration::from_secs(seconds).div_f64(targets.len() as f64);
+    for target in targets {
         let directory = tempfile::tempdir()?;
         let tried = fuzz(target, directory.path(), Rng::with_seed(seed), share)?;
         println!("{}: {tried} inputs, and none broke it", target.name);

@@ -153,7 +153,7 @@ fn manifest_is_read(text: &str, directory: &Path) {
     assert!(folio.blocks().unwrap().iter().count() <= 1);
 }
 
-fn blocks_lie_in_their_file(name: &str, text: &str, directory: &Path) {
+pub(super) fn blocks_lie_in_their_file(name: &str, text: &str, directory: &Path) {
     fs::write(directory.join(name), text).unwrap();
     let tree = Tree::of_directory(directory);
     let folios = Vec::from_iter(name.ends_with(".ts").then(String::new));

@@ -11,7 +11,7 @@ use super::{Pairing, Side, groups, unique};
 impl Pairing<'_> {
     pub(super) fn pair_files_by_path(&mut self) {
         let by_label = |side: &Side<'_>| {
-            side.files.iter().map(|file| file.parts[0].label.clone()).zip(0..).collect::<Vec<_>>()
+            side.files.iter().map(|file| file.label()).zip(0..).collect::<Vec<_>>()
         };
         let same = groups(by_label(&self.old).into_iter(), by_label(&self.new).into_iter());
         let new_contents: HashSet<&Hash> =

@@ -11,12 +11,13 @@ mod terms;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::part::{Part, Split};
 
 /// The files of one version, with their parts numbered in reading order.
 pub(crate) struct Side<'a> {
-    pub(crate) files: &'a [Split],
+    pub(crate) files: &'a [Arc<Split>],
     pub(crate) parts: Vec<&'a Part>,
     /// The file of each part.
     pub(crate) file_of: Vec<usize>,
@@ -25,7 +26,7 @@ pub(crate) struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn new(files: &'a [Split]) -> Self {
+    fn new(files: &'a [Arc<Split>]) -> Self {
         let mut side = Self { files, parts: Vec::new(), file_of: Vec::new(), starts: vec![0] };
         for (file, split) in files.iter().enumerate() {
             side.parts.extend(&split.parts);
@@ -70,7 +71,7 @@ pub(crate) struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    pub(crate) fn of(old: &'a [Split], new: &'a [Split]) -> Self {
+    pub(crate) fn of(old: &'a [Arc<Split>], new: &'a [Arc<Split>]) -> Self {
         let (old, new) = (Side::new(old), Side::new(new));
         let (new_of, old_of) = (vec![None; old.parts.len()], vec![None; new.parts.len()]);
         let mut pairing = Self {
@@ -106,6 +107,11 @@ impl<'a> Pairing<'a> {
     /// Whether both are there and are paired, or both are missing, as at the end of a file.
     pub(crate) fn agree(&self, old: Option<usize>, new: Option<usize>) -> bool {
         old.map(|old| self.new_of[old]) == new.map(Some)
+    }
+
+    /// The file of the base that the head's `file` was.
+    pub(crate) fn old_file(&self, file: usize) -> Option<usize> {
+        self.old_of[self.new.own(file)].map(|own| self.old.file_of[own])
     }
 
     /// Whether the two parts are in one file, or in a file and what it was renamed to.

@@ -2,8 +2,12 @@
 //!
 //! A folio is none: no path tells its files, and its blocks span two, so it is read before these.
 
+mod asciidoc;
+mod document;
+mod latex;
 pub(crate) mod markdown;
 pub(crate) mod piece;
+mod rst;
 #[cfg(feature = "source")]
 mod source;
 
@@ -12,9 +16,17 @@ use std::panic::RefUnwindSafe;
 
 use piece::Piece;
 
+/// Pins record it. Raise it with any change that gives a file other labels or hashes. The first,
+/// which pins do not name, took whole what it could not parse, and knew fewer formats and symbols.
+pub(crate) const SPLITTER: u32 = 2;
+
 /// The first that claims a file splits it. A file that none claims is one block.
 static FORMATS: &[&dyn Format] = &[
     &markdown::Markdown,
+    &markdown::Mdx,
+    &rst::RST,
+    &asciidoc::ASCIIDOC,
+    &latex::LATEX,
     #[cfg(feature = "source")]
     &source::Source,
 ];
@@ -29,6 +41,11 @@ pub(crate) trait Format: Debug + Sync + RefUnwindSafe {
     /// `text` without what is no change, such as where a paragraph's lines break.
     fn canonical(&self, text: &str) -> String {
         text.to_owned()
+    }
+
+    /// Whether its sections can be shown as Markdown. Any others are shown as they are written.
+    fn is_rendered(&self) -> bool {
+        false
     }
 }
 

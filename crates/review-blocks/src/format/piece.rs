@@ -38,7 +38,7 @@ impl Kind {
         matches!(self, Self::Preamble | Self::Section)
     }
 
-    /// Whether it stands for the file, and has the file's path as its label.
+    /// Whether it stands for the file, and holds what no other does.
     pub(crate) fn is_file(self) -> bool {
         matches!(self, Self::File | Self::Preamble | Self::Rest)
     }
@@ -68,6 +68,10 @@ pub(crate) struct Piece {
     pub(crate) gap: String,
     /// How much of its parent's text precedes it.
     pub(crate) offset: usize,
+    /// Whether the first splitter left it in the block that has the file's path for a label.
+    pub(crate) was_own: bool,
+    /// For the file's own piece: the hash of that block's content, unless that was the whole file.
+    pub(crate) own_before: Option<Hash>,
 }
 
 impl Piece {

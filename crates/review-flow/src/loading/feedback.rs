@@ -28,8 +28,11 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         (self.progress)("Reading the conversation");
         let conversation = self.forge().conversation_with_edits(pull).await?;
         (self.progress)("Reading the reviews and threads");
-        let (reviews, mut limits) = (self.forge().reviews(&pull.id).await?, Limits::default());
-        let threads = self.threads(pull, &mut limits).await;
+        let mut limits = Limits::default();
+        let (reviews, threads) = match self.forge().reviews_and_threads(pull).await {
+            Some(both) => both,
+            None => (self.forge().reviews(&pull.id).await?, self.threads(pull, &mut limits).await),
+        };
         Ok(Feedback { conversation, reviews, threads, limits })
     }
 

@@ -125,6 +125,7 @@ impl Loaded {
     /// A pull request of which nothing is known but its two versions, and on which nothing was said.
     #[rustfmt::skip]
     pub(crate) fn new(pull: PullRequest, workspace: Workspace, [base, head]: [Version; 2], policy: Policy) -> Self {
+        let workspace = workspace.keeping_splits();
         let (title, url, conversation, reviews, threads, people, stored, proposed) = Default::default();
         let (limits, pushes, has_ended, landing, timeline, is_timeline_whole, store) = Default::default();
         Self {

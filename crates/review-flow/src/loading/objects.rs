@@ -147,13 +147,10 @@ impl Objects {
         refs: &[String],
     ) -> Result<HashMap<String, ObjectId>, GitError> {
         let tips = self.repository.remote_tips(remote, refs)?;
-        let missing: Vec<String> = refs
-            .iter()
-            .filter(|name| tips.get(*name).is_some_and(|tip| !self.has(&tip.to_string())))
-            .cloned()
-            .collect();
+        let listed = refs.iter().filter_map(|name| Some((name.clone(), *tips.get(name)?)));
+        let missing = Vec::from_iter(listed.filter(|(_, tip)| !self.has(&tip.to_string())));
         let fetched =
-            if missing.is_empty() { Ok(()) } else { self.repository.fetch(remote, &missing) };
+            if missing.is_empty() { Ok(()) } else { self.repository.fetch_tips(remote, &missing) };
         // Two runs that share a copy can fail over a ref's lock, and still have all the commits.
         match fetched {
             Err(error) if !tips.values().all(|tip| self.has(&tip.to_string())) => Err(error),

@@ -1,22 +1,19 @@
 //! The code of a change, and where remarks are in it.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use review_blocks::{Text, label_of, path_of};
 use review_coverage::Policy;
 use review_git::{ObjectId, Repository, Tree};
-use review_model::{Blocks, Change, Changeset, Commit, Label, Thread, Trail};
+use review_model::{Blocks, Changeset, Commit, Label, Thread};
 
 use crate::loading::policy;
+use crate::reading::following::Following;
 use crate::reading::memo::Memo;
 use crate::reading::scope::{BlockReader, Detail};
 use crate::reading::texts;
 use crate::reading::workspace::{Version, to_commit};
 use crate::{FlowError, Scope, Warnings, Workspace};
-
-/// What became of the blocks of one version that are not the same in another, by their labels in the first.
-pub(crate) type Fates = HashMap<Label, Change>;
 
 /// A head, the branch that it is to land on, and that branch's policy.
 pub struct Code {
@@ -24,10 +21,9 @@ pub struct Code {
     scope: Scope,
     policy: Policy,
     /// The tip of the base branch.
-    base: Version,
-    head: Version,
-    trails: Memo<Commit, Option<Arc<Trail>>>,
-    fates: Memo<[String; 2], Option<Arc<Fates>>>,
+    pub(super) base: Version,
+    pub(super) head: Version,
+    pub(super) following: Following,
     files: Memo<(String, String), Arc<Blocks>>,
 }
 
@@ -38,8 +34,21 @@ impl Code {
         policy: Policy,
         ends: [Version; 2],
     ) -> Self {
-        let ([base, head], (trails, fates, files)) = (ends, Default::default());
-        Self { workspace, scope, policy, base, head, trails, fates, files }
+        let (workspace, [base, head]) = (workspace.keeping_splits(), ends);
+        Self {
+            workspace,
+            scope,
+            policy,
+            base,
+            head,
+            following: Following::of([]),
+            files: Memo::default(),
+        }
+    }
+
+    /// Says which blocks will be followed, besides those that the pull request changes.
+    pub(crate) fn naming<'a>(self, labels: impl IntoIterator<Item = &'a Label>) -> Self {
+        Self { following: Following::of(labels), ..self }
     }
 
     /// The commit `head` of `repository`, as a change that is to land on the commit `base`.
@@ -55,7 +64,7 @@ impl Code {
         Ok(Self::new(workspace, Scope::default(), policy, [base, head]))
     }
 
-    fn reader(&self) -> BlockReader<'_> {
+    pub(super) fn reader(&self) -> BlockReader<'_> {
         BlockReader { workspace: &self.workspace, scope: &self.scope, policy: &self.policy }
     }
 
@@ -146,7 +155,10 @@ impl Code {
             let then = self.workspace.fork_point(&self.base, &self.head).ok()?;
             let label = self.block_in(&then, path, line)?;
             Some(
-                self.trail(&to_commit(then.commit_id()?))?.follow(&label).unwrap_or(&label).clone(),
+                self.trail_for(&to_commit(then.commit_id()?), Some(path))?
+                    .follow(&label)
+                    .unwrap_or(&label)
+                    .clone(),
             )
         };
         follow().unwrap_or_else(|| label_of(path))
@@ -173,60 +185,13 @@ impl Code {
             then = self.workspace.fork_point(&self.base, &then).ok()?;
         }
         let label = self.block_in(&then, &thread.path, thread.anchor.original_line)?;
-        let trail = self.trail(&to_commit(then.commit_id()?))?;
+        let trail = self.trail_for(&to_commit(then.commit_id()?), Some(&thread.path))?;
         Some(trail.follow(&label).unwrap_or(&label).clone())
     }
 
     pub(crate) fn version(&self, commit: &Commit) -> Result<Version, FlowError> {
         self.workspace
             .commit(commit.as_str(), self.workspace.repository()?.resolve(commit.as_str())?)
-    }
-
-    /// Where the blocks of an earlier `commit` are in the head.
-    pub(crate) fn trail(&self, commit: &Commit) -> Option<Arc<Trail>> {
-        self.trails.get(commit.clone(), || {
-            let then = self.version(commit).ok()?;
-            let trail = self
-                .reader()
-                .trail(&then, &self.head, || self.renamed_by_base(&then).unwrap_or_default());
-            trail.ok().map(Arc::new)
-        })
-    }
-
-    /// The files that the base has renamed since `then` branched off it, as old path and new.
-    fn renamed_by_base(&self, then: &Version) -> Option<HashMap<String, String>> {
-        let [old, new] =
-            [then, &self.head].map(|version| self.workspace.fork_point(&self.base, version).ok());
-        let (old, new) = (old?, new?);
-        let mut destinations: HashMap<&str, Option<&str>> = HashMap::new();
-        let fates = self.fates(&old, &new)?;
-        for (from, to) in
-            fates.values().filter_map(|fate| Some((&*fate.base()?.file, &*fate.head()?.file)))
-        {
-            // A file that was split up has no one new path.
-            let known = destinations.entry(from).or_insert(Some(to));
-            *known = known.filter(|known| *known == to);
-        }
-        let is_gone = |path: &str| {
-            new.tree.entries_at([path.as_bytes()].into_iter()).is_ok_and(|it| it.is_empty())
-        };
-        let renamed = destinations.into_iter().filter(|(from, _)| is_gone(from));
-        Some(renamed.filter_map(|(from, to)| Some((from.to_owned(), to?.to_owned()))).collect())
-    }
-
-    /// What `later` has made of the blocks of `earlier`, if both can be read.
-    pub(crate) fn fates(&self, earlier: &Version, later: &Version) -> Option<Arc<Fates>> {
-        self.fates.get([earlier, later].map(Version::identity), || {
-            let compared = self
-                .reader()
-                .compare(earlier, later, Detail::Pins, &mut Warnings::default())
-                .ok()?;
-            let of_earlier =
-                compared.changeset.changes().iter().filter(|change| change.base().is_some());
-            let labelled =
-                of_earlier.map(|it| (it.renamed_from().unwrap_or(it.label()).clone(), it.clone()));
-            Some(Arc::new(labelled.collect()))
-        })
     }
 
     /// The blocks of the file at `path`. One that cannot be read has none.
@@ -248,7 +213,7 @@ fn block_at(blocks: &Blocks, path: &str, line: Option<u32>) -> Option<Label> {
     let innermost = own()
         .filter_map(|(label, block)| Some((label, block.lines().filter(holds)?)))
         .max_by_key(|(_, lines)| lines[0]);
-    let whole = || own().find(|(label, _)| label.fragment().is_none()).map(|(label, _)| label);
+    let whole = || own().find(|(label, _)| label.is_own()).map(|(label, _)| label);
     let of_folio = || {
         blocks.iter().find(|(_, block)| block.file() == manifest.as_deref()).map(|(label, _)| label)
     };

@@ -29,6 +29,8 @@ pub(crate) struct BlockReader<'a> {
     pub(crate) policy: &'a Policy,
 }
 
+pub(crate) type Paths = BTreeSet<Vec<u8>>;
+
 /// Two versions, compared.
 pub(crate) struct Compared {
     pub(crate) changeset: Changeset,
@@ -81,10 +83,24 @@ impl BlockReader<'_> {
         detail: Detail,
         warnings: &mut Warnings,
     ) -> Result<Compared, FlowError> {
+        self.compare_among(base, head, None, detail, warnings)
+    }
+
+    /// The same for the files at `paths` alone, if any are given.
+    pub(crate) fn compare_among(
+        &self,
+        base: &Version,
+        head: &Version,
+        paths: Option<&Paths>,
+        detail: Detail,
+        warnings: &mut Warnings,
+    ) -> Result<Compared, FlowError> {
         let root = self.folio_root(head)?;
         let (comparison, ignored) = match &root {
             Some(root) => (self.compare_folio(base, head, root, detail, warnings)?, 0),
-            None => self.compare_files(&base.tree, &head.tree, HashMap::new(), warnings)?,
+            None => {
+                self.compare_files([&base.tree, &head.tree], paths, HashMap::new(), warnings)?
+            }
         };
         let Comparison { changes, unchanged, blocks, unsettled } = comparison;
         let folio = root.filter(|root| !root.is_empty()).unwrap_or_else(|| ".".to_owned());
@@ -93,35 +109,40 @@ impl BlockReader<'_> {
         Ok(Compared { changeset, blocks, unsettled })
     }
 
-    /// Where the blocks of `earlier` are in `later`. Verdicts go along through the `harmless` renames of files.
+    /// Where the blocks of `earlier` are in `later`, by a comparison of some paths. Verdicts go along through the `harmless` renames of files.
     pub(crate) fn trail(
         &self,
         earlier: &Version,
         later: &Version,
+        (compared, paths): (Compared, Option<&Paths>),
         harmless: impl FnOnce() -> HashMap<String, String>,
     ) -> Result<Trail, FlowError> {
         let unheard = &mut Warnings::default();
-        let Compared { changeset, mut unsettled, .. } =
-            self.compare(earlier, later, Detail::Changes, unheard)?;
+        let Compared { changeset, mut unsettled, blocks } = compared;
         let is_renamed =
             |change: &Change| change.renamed_from().is_some_and(|old| unsettled.contains(old));
         let renames = changeset.changes().iter().any(is_renamed).then(harmless);
         if let Some(renames) = renames.filter(|renames| !renames.is_empty()) {
-            unsettled =
-                self.compare_files(&earlier.tree, &later.tree, renames, unheard)?.0.unsettled;
+            unsettled = self
+                .compare_files([&earlier.tree, &later.tree], paths, renames, unheard)?
+                .0
+                .unsettled;
         }
-        Ok(Trail::of(&changeset).unsettling(unsettled))
+        Ok(Trail::of(&changeset).relabelling(&blocks).unsettling(unsettled))
     }
 
     /// Also counts the files that need no review.
     fn compare_files(
         &self,
-        base: &Tree,
-        head: &Tree,
+        [base, head]: [&Tree; 2],
+        paths: Option<&Paths>,
         harmless_renames: HashMap<String, String>,
         warnings: &mut Warnings,
     ) -> Result<(Comparison, usize), FlowError> {
-        let mut differences = base.differences(head)?;
+        let mut differences = match paths {
+            Some(paths) => base.differences_at(head, paths.iter().map(Vec::as_slice))?,
+            None => base.differences(head)?,
+        };
         let all = differences.len();
         let ignored = self.ignored_among(&differences, [base, head])?;
         differences.retain(|difference| !ignored.contains(&difference.file().path));
@@ -224,7 +245,9 @@ impl BlockReader<'_> {
                 );
             }
         }
-        let found = self.splitter(&[tree], files.iter())?.blocks(tree, &files)?;
+        let found = self
+            .splitter(&[tree], files.iter())?
+            .blocks_with(tree, &files, |label| labels.contains(label))?;
         Ok(found.into_iter().chain(known).collect())
     }
 
@@ -276,7 +299,8 @@ impl BlockReader<'_> {
         trees: &[&Tree],
         files: impl Iterator<Item = &'f File>,
     ) -> Result<Reader, FlowError> {
-        Ok(Reader::new(self.builders(), self.folios(trees, files)?))
+        Ok(Reader::new(self.builders(), self.folios(trees, files)?)
+            .sharing(self.workspace.splits.clone()))
     }
 
     /// The policy's folios, and those that any of `trees` declares around `files`.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use review_blocks::Splits;
 use review_git::{GitError, ObjectId, Repository, Tree, path};
 use review_model::{Commit, Commits, Revision};
 
@@ -17,6 +18,7 @@ pub struct Workspace {
     repository: Option<Repository>,
     /// Where the directory is in the repository.
     prefix: String,
+    pub(crate) splits: Splits,
 }
 
 /// A commit, the working tree or a directory.
@@ -43,12 +45,17 @@ impl Workspace {
             .as_ref()
             .and_then(|repository| repository.locate(&directory))
             .unwrap_or_default();
-        Self { directory, repository, prefix }
+        Self { directory, repository, prefix, splits: Splits::default() }
     }
 
     /// The same place, with its commits taken from another repository.
     pub(crate) fn with_objects_in(&self, repository: Repository) -> Self {
         Self { repository: Some(repository), ..self.clone() }
+    }
+
+    /// The same place, for work on one pull request, whose commits have most of their files in common.
+    pub(crate) fn keeping_splits(self) -> Self {
+        Self { splits: self.splits.kept(), ..self }
     }
 
     pub(crate) fn directory(&self) -> &Path {

@@ -16,8 +16,20 @@ const MOST_MENTIONS: usize = 12;
 
 /// The functions, methods and types that the target adds, changes or removes, each with its file.
 pub(super) fn symbols(pinned: &Pinned) -> Result<Vec<(String, String)>, LanesError> {
-    let name_in =
-        |label: &Label| Some(label.fragment()?.rsplit('.').next()?.split('-').next()?.to_owned());
+    let name_in = |label: &Label| {
+        Some(
+            label
+                .fragment()
+                .filter(|_| !label.is_own())?
+                .split('(')
+                .next()?
+                .rsplit('.')
+                .next()?
+                .split('-')
+                .next()?
+                .to_owned(),
+        )
+    };
     let mut symbols = BTreeSet::new();
     if pinned.packet.kind == TargetKind::FileList {
         for file in pinned.files.iter().filter(|file| !is_document(&file.path)) {

@@ -1,16 +1,17 @@
 //! Whether a finding has been said already: by our marker, by its words, or as an agent judges.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use review_agent::{Prompt, Question};
 use review_coverage::{Claim, Trust};
 use review_flow::Code;
 use review_model::{Comment, CommentId, Conversation, Thread};
-use review_triage::{Finding, Likeness, Side, marker};
+use review_triage::{Finding, Likeness, Remarks, Side, marker};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::inline::Inline;
 use super::{Blocker, Fate, Run};
 
 /// Without the commits, lines this close are taken to be in one block.
@@ -19,8 +20,7 @@ const NEAR: u32 = 10;
 /// What is on the pull request, as far as it was asked for.
 #[derive(Default)]
 pub(super) struct Existing {
-    /// By path.
-    threads: BTreeMap<String, Vec<Thread>>,
+    inline: Inline,
     /// Whether nothing that takes time has happened since they were listed.
     is_fresh: bool,
     conversation: Option<Conversation>,
@@ -28,8 +28,8 @@ pub(super) struct Existing {
     marked: HashMap<String, Vec<CommentId>>,
     /// The markers of the findings in hand.
     markers: OnceCell<HashSet<String>>,
-    /// The positions of the findings that were looked for, by path and line.
-    earlier: HashMap<(String, Option<u32>), Vec<usize>>,
+    /// The findings that were looked for, with their positions, by path and line.
+    earlier: HashMap<(String, Option<u32>), (Remarks, Vec<usize>)>,
     /// Fetched when first needed, which for most runs is never. It may not be had.
     code: Option<Option<Code>>,
     /// What the agent said of a finding, by its position, and a comment.
@@ -59,7 +59,7 @@ impl Existing {
     }
 
     pub(super) fn last_id(&self) -> Option<CommentId> {
-        self.threads.values().flatten().flat_map(Thread::comments).map(Comment::id).max()
+        self.inline.last().map(|(id, _)| *id)
     }
 
     pub(super) fn conversation_ids(&self) -> Vec<CommentId> {
@@ -75,11 +75,15 @@ impl Run<'_> {
             (other.line, other.side, &other.path) == (own.line, own.side, &own.path)
                 && Likeness::to_finding(&other.text(), own) == Likeness::Same
         };
-        let here = self.existing.earlier.entry((own.path.clone(), own.line)).or_default();
-        here.push(index);
-        let earlier = here.iter().take_while(|&&at| at < index);
+        let (remarks, here) =
+            self.existing.earlier.entry((own.path.clone(), own.line)).or_default();
+        if here.last() != Some(&index) {
+            remarks.add(&own.text());
+            here.push(index);
+        }
+        let earlier = remarks.near(own).into_iter().map(|it| here[it]).filter(|&at| at < index);
         if let Some(first) =
-            earlier.map(|&at| &self.published.findings[at]).find(|it| repeats(&it.finding))
+            earlier.map(|at| &self.published.findings[at]).find(|it| repeats(&it.finding))
         {
             let (url, reason) = (first.url.clone(), "another of these findings says it".to_owned());
             self.published.findings[index].leave_out(Fate::Duplicate, url, reason);
@@ -118,18 +122,20 @@ impl Run<'_> {
         if !self.existing.is_fresh {
             let forge = self.job.source.forge();
             forge.wait_for_turn().await;
-            let listed = forge.inline_comments(&self.pull).await?;
-            (self.existing.threads, self.existing.is_fresh) = (BTreeMap::new(), true);
-            for thread in listed {
-                self.existing.threads.entry(thread.path.clone()).or_default().push(thread);
-            }
+            let listed = match self.existing.inline.last() {
+                Some((_, time)) => forge.inline_comments_since(&self.pull, time).await?,
+                None => forge.inline_comments(&self.pull).await?,
+            };
+            self.existing.inline.add(listed);
+            self.existing.is_fresh = true;
         }
         if let Some(comment) = self.in_general_comment(&finding.marker()).await? {
             let is_now = marker::is_in(comment.body(), &self.general_marker());
             return Ok(Some((comment, if is_now { Cover::OursNow } else { Cover::OursBefore })));
         }
         let mut doubtful = Vec::new();
-        for (likeness, thread, comment) in self.candidates(finding) {
+        for (likeness, thread) in self.candidates(finding) {
+            let comment = thread.first.clone();
             let is_ours = marker::has_kind(comment.body(), Finding::MARKER_KIND)
                 && self.believes(&comment).await?;
             let cover = match thread.anchor.commit.as_ref() {
@@ -163,24 +169,21 @@ impl Run<'_> {
     /// The inline comments on its file that have its marker, and then those whose words are like its own.
     ///
     /// One that was posted for another of these findings stands for that one alone.
-    fn candidates(&self, finding: &Finding) -> Vec<(Likeness, Thread, Comment)> {
+    fn candidates(&self, finding: &Finding) -> Vec<(Likeness, Thread)> {
         let (own, all) = (finding.marker(), self.published.findings.iter());
         let markers =
             self.existing.markers.get_or_init(|| all.map(|it| it.finding.marker()).collect());
         let is_anothers = |said: &str| said != own && markers.contains(said);
-        let mut candidates = Vec::new();
-        for thread in self.existing.threads.get(&finding.path).into_iter().flatten() {
-            for comment in
-                thread.comments().filter(|it| !marker::all_in(it.body()).any(is_anothers))
-            {
-                let likeness = Likeness::to_finding(comment.body(), finding);
-                if likeness != Likeness::Different || marker::is_in(comment.body(), &own) {
-                    candidates.push((likeness, thread.clone(), comment.clone()));
-                }
-            }
-        }
-        candidates.sort_by_key(|(_, _, comment)| !marker::is_in(comment.body(), &own));
-        candidates
+        // Only an agent can settle a doubt.
+        let around = self.existing.inline.around(finding, self.job.agent.is_some());
+        let around = around.filter(|it| !marker::all_in(it.first.body()).any(is_anothers));
+        let weigh = |thread: &Thread| {
+            let (body, likeness) =
+                (thread.first.body(), Likeness::to_finding(thread.first.body(), finding));
+            (likeness != Likeness::Different || marker::is_in(body, &own))
+                .then(|| (likeness, thread.clone()))
+        };
+        around.filter_map(weigh).collect()
     }
 
     /// The conversation comment that ends with this marker, from someone who is believed.
@@ -237,12 +240,7 @@ impl Run<'_> {
 
     pub(super) async fn code(&mut self) -> Option<&Code> {
         if self.existing.code.is_none() {
-            let commits = self
-                .existing
-                .threads
-                .values()
-                .flatten()
-                .filter_map(|thread| thread.anchor.commit.as_ref());
+            let commits = self.existing.inline.commits();
             let code =
                 self.job.source.code(&self.pull, commits, self.workspace, self.warnings).await;
             let note = |error| {

@@ -3,6 +3,7 @@
 mod approval;
 mod closing;
 mod duplicates;
+mod inline;
 mod origin;
 mod places;
 mod plain;

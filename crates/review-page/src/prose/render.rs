@@ -100,14 +100,14 @@ impl Renderer {
     pub(crate) fn render(&self, markdown: &str, around: &mut dyn Surroundings) -> Option<Rendered> {
         let markdown =
             Some(markdown.trim_start_matches('\u{feff}')).filter(|text| text.len() <= LONGEST)?;
-        let (html, unseen) = self.sanitised(markdown, around);
+        let (html, unseen) = self.sanitised(markdown, around)?;
         let mut images = Vec::new();
         let nodes = tree::parse(&html, |tag| images.extend(make_inert(tag, around)))?;
         Some(Rendered { nodes, images, unseen })
     }
 
-    /// The HTML, and what is lost on the way to it.
-    fn sanitised(&self, markdown: &str, around: &mut dyn Surroundings) -> (String, Unseen) {
+    /// The HTML, and what is lost on the way to it. Sanitising takes time with the square of the depth.
+    fn sanitised(&self, markdown: &str, around: &mut dyn Surroundings) -> Option<(String, Unseen)> {
         let options = if markdown.starts_with("---") {
             OPTIONS | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         } else {
@@ -131,10 +131,10 @@ impl Renderer {
         });
         let mut html = String::new();
         pulldown_cmark::html::push_html(&mut html, events);
-        (
-            self.sanitiser.clean(&html.replace(" style=\"text-align: ", " align=\"")).to_string(),
-            unseen,
-        )
+        let html = Some(html)
+            .filter(|html| !tree::is_far_too_deep(html))?
+            .replace(" style=\"text-align: ", " align=\"");
+        Some((self.sanitiser.clean(&html).to_string(), unseen))
     }
 }
 

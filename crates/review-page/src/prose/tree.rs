@@ -116,6 +116,17 @@ pub(super) fn text(nodes: &[Node]) -> String {
     nodes.iter().map(read).collect()
 }
 
+/// For HTML that is not sanitised yet, in which an element that is left open may only seem to hold the rest.
+pub(super) fn is_far_too_deep(html: &str) -> bool {
+    let mut depth = 0_usize;
+    html.split('<').skip(1).any(|tag| {
+        let name = tag.split([' ', '>', '/', '\n']).next().unwrap_or_default();
+        let opens = name.starts_with(char::is_alphabetic) && !VOID.contains(&name);
+        depth = (depth + usize::from(opens)).saturating_sub(usize::from(tag.starts_with('/')));
+        depth > 20 * DEEPEST
+    })
+}
+
 /// Nothing if `html` is nested too deeply. `adapt` may change each tag.
 pub(super) fn parse(mut html: &str, mut adapt: impl FnMut(&mut Tag)) -> Option<Vec<Node>> {
     let (mut open, mut nodes): (Vec<(Tag, Vec<Node>)>, _) = (Vec::new(), Vec::new());

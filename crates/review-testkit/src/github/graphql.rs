@@ -38,7 +38,11 @@ pub(super) fn respond(state: &mut State, request: &Request) -> ResponseTemplate 
         .map_or(0, |cursor| cursor.parse().unwrap());
     let nothing = connection::<Value>(&[], 0, Value::clone);
     let data = match operation(request).unwrap_or_default().as_str() {
-        "Transcript" => of_pull(transcript(state, variables["number"].as_u64().unwrap())),
+        "Transcript" | "Reviewed" => {
+            let after_review =
+                variables["afterReview"].as_str().map_or(0, |it| it.parse().unwrap());
+            of_pull(transcript(state, variables["number"].as_u64().unwrap(), [after_review, after]))
+        }
         name @ ("Landed" | "Statuses") => {
             let of_commit = if name == "Landed" { associated } else { statuses };
             let commits =
@@ -157,7 +161,7 @@ fn inline_comment(comment: &Value) -> Value {
     })
 }
 
-fn transcript(state: &State, number: u64) -> Value {
+fn transcript(state: &State, number: u64, [after_review, after]: [usize; 2]) -> Value {
     let ([comments, reviews], is_first) = (state.said_on(number), number == state.pulls[0].number);
     let said = |said: &Value| {
         let mut node = inline_comment(said);
@@ -170,8 +174,8 @@ fn transcript(state: &State, number: u64) -> Value {
     let threads = if is_first { &state.threads[..] } else { &[] };
     json!({
         "comments": connection(comments, 0, said),
-        "reviews": connection(reviews, 0, said),
-        "reviewThreads": connection(threads, 0, |comments| thread(comments, true)),
+        "reviews": connection(reviews, after_review, said),
+        "reviewThreads": connection(threads, after, |comments| thread(comments, true)),
         "timelineItems": connection(if is_first { &state.events } else { &[] }, 0, event),
     })
 }

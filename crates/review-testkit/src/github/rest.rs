@@ -57,7 +57,14 @@ fn read(state: &State, request: &Request, rest: &str) -> ResponseTemplate {
             None => failure(422, "No commit found for SHA"),
         },
         ["pulls", "7", "comments"] => {
-            page(state, request, rest, &Vec::from_iter(state.threads.iter().flatten()))
+            let since = parameter(request, "since");
+            let is_new = |it: &&Value| it["updated_at"].as_str() >= since.as_deref();
+            page(
+                state,
+                request,
+                rest,
+                &Vec::from_iter(state.threads.iter().flatten().filter(is_new)),
+            )
         }
         ["pulls", "comments", id, "reactions"] => {
             listing(state.reactions.get(&id.parse().unwrap()).map_or(&[], Vec::as_slice))

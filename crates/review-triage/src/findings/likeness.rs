@@ -1,6 +1,7 @@
 //! Whether two remarks about one place say the same.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
 
 use crate::comments::text::prose_of;
 use crate::{Finding, names_in, suggestion_in, words};
@@ -43,7 +44,7 @@ impl Likeness {
         let [said_terms, new_terms] = pair.terms.each_ref().map(BTreeSet::from_iter);
         let shared = said_terms.intersection(&new_terms).count();
         let (omitted, added) = (said_terms.len() - shared, new_terms.len() - shared);
-        let adds_little = added <= 1 || (omitted <= 1 && 5 * added <= new_terms.len());
+        let adds_little = added <= 1 || (omitted <= 1 && added <= most_added(new_terms.len()));
         let is_close = shared >= ENOUGH_SHARED
             || 100 * 2 * shared >= 70 * (said_terms.len() + new_terms.len());
         let is_same = shared > 0 && adds_little && is_close && !pair.differs_in_point(shared);
@@ -53,6 +54,11 @@ impl Likeness {
             () => Self::Different,
         }
     }
+}
+
+/// How many of a remark's `terms` another may lack at most, and still say the same.
+pub(super) fn most_added(terms: usize) -> usize {
+    (terms / 5).max(1)
 }
 
 /// What was said and what is new, each with its terms in order.
@@ -105,7 +111,7 @@ pub(super) fn adds_words(said: &str, new: &str) -> bool {
 }
 
 /// Its telling words, without their endings.
-fn terms(text: &str) -> Vec<String> {
+pub(super) fn terms(text: &str) -> Vec<String> {
     let stem = |word: &str| {
         let bare = ["ing", "ed", "es", "s", "e"]
             .iter()
@@ -114,8 +120,9 @@ fn terms(text: &str) -> Vec<String> {
     };
     let prose = prose_of(text).to_lowercase().replace('’', "'");
     let prose = prose.replace("can't", "not").replace("won't", "not").replace("n't", " not");
+    static UNTELLING: LazyLock<HashSet<&str>> = LazyLock::new(|| COMMON.split(' ').collect());
     words(&prose)
-        .filter(|word| !COMMON.split(' ').any(|common| common == *word))
+        .filter(|word| !UNTELLING.contains(word))
         .map(|word| stem(if NEGATIONS.contains(&word) { NEGATIONS[0] } else { word }))
         .collect()
 }

@@ -5,3 +5,4 @@ mod lenient;
 pub(crate) mod likeness;
 pub(crate) mod local_paths;
 pub(crate) mod merge;
+pub(crate) mod remarks;

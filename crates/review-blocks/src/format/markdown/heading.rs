@@ -6,8 +6,10 @@ use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 
+use crate::format::document;
+
 pub(super) struct Heading {
-    pub(super) level: HeadingLevel,
+    level: HeadingLevel,
     pub(super) range: Range<usize>,
     /// What a reader sees of it.
     text: String,
@@ -36,8 +38,14 @@ impl Heading {
         }
     }
 
+    pub(in crate::format) fn named(&self, source: &str) -> document::Heading {
+        let ((title, id), range) = (self.title_and_id(source), self.range.clone());
+        let (anchor, id) = (slug(title), id.map(str::to_owned));
+        document::Heading { range, level: self.level as usize, title: title.to_owned(), anchor, id }
+    }
+
     /// Cuts off a closing `{#id}`. The parser's own option would cut off any braces, as in `/users/{id}`.
-    pub(super) fn title_and_id(&self, source: &str) -> (&str, Option<&str>) {
+    fn title_and_id(&self, source: &str) -> (&str, Option<&str>) {
         let with_id = || {
             let (title, attributes) = self.text.strip_suffix('}')?.rsplit_once('{')?;
             let mut attributes = attributes.trim_start_matches(':').split_whitespace();
@@ -56,7 +64,7 @@ impl Heading {
 }
 
 /// Lower case, with a hyphen for each space, and without punctuation or symbols.
-pub(super) fn slug(title: &str) -> String {
+pub(crate) fn slug(title: &str) -> String {
     const KEPT: GeneralCategoryGroup = GeneralCategoryGroup::Mark
         .union(GeneralCategoryGroup::DecimalNumber)
         .union(GeneralCategoryGroup::ConnectorPunctuation);

@@ -1,16 +1,17 @@
-//! Markdown: a part for each heading, up to the next heading of any level.
+//! Markdown and its dialects, as GitHub reads them.
 
 mod breaks;
 mod heading;
+mod mdx;
 mod rewrap;
 
-use std::ops::Range;
-
 use heading::Heading;
+pub(super) use heading::slug;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use rewrap::Unwrapper;
 
-use super::piece::{Kind, Lines, Piece, with_lf, without_gap};
+use super::document::{self, normal, sections};
+use super::piece::{Piece, with_lf, without_gap};
 use super::{Format, extension};
 
 /// What GitHub renders. Without them, the rows of a table would pass for one wrapped paragraph.
@@ -26,57 +27,71 @@ pub(crate) struct Markdown;
 
 impl Format for Markdown {
     fn claims(&self, path: &str) -> bool {
-        matches!(&*extension(path), "md" | "markdown" | "mdown" | "mkd")
+        is_original(path) || matches!(&*extension(path), "qmd" | "rmd")
     }
 
-    fn split(&self, _: &str, text: &str) -> Result<Vec<Piece>, String> {
-        Ok(split(text))
+    fn split(&self, path: &str, text: &str) -> Result<Vec<Piece>, String> {
+        let was_own = !is_original(path);
+        Ok(split(text).into_iter().map(|piece| Piece { was_own, ..piece }).collect())
     }
 
     fn canonical(&self, text: &str) -> String {
         unwrapped(text).0
     }
+
+    fn is_rendered(&self) -> bool {
+        true
+    }
+}
+
+/// Whether the first splitter took it for Markdown.
+fn is_original(path: &str) -> bool {
+    matches!(&*extension(path), "md" | "markdown" | "mdown" | "mkd")
 }
 
 fn split(source: &str) -> Vec<Piece> {
-    let source = with_lf(source.strip_prefix('\u{feff}').unwrap_or(source));
-    let (lines, (headings, unwrapper)) = (Lines::of(&source), parse(&source));
-    let starts: Vec<usize> = headings
-        .iter()
-        .map(|heading| lines.start_of(heading.range.start))
-        .chain([source.len()])
-        .collect();
-    let piece = |kind, range: Range<usize>| {
-        let (text, gap) = without_gap(unwrapper.text(&source, range.clone()));
-        let former = unwrapper.former_text(&source, range.clone());
-        let former = former.map(|former| crate::sha256(without_gap(former).0));
-        Piece { gap, former, ..Piece::new(kind, lines.spanned_by(&range), text) }
+    let source = normal(source);
+    let (headings, unwrapper) = parse(&source);
+    let headings = headings.iter().map(|heading| heading.named(&source)).collect();
+    let with_former = |(piece, range): (Piece, _)| {
+        let former = unwrapper.former_text(&source, range);
+        Piece { former: former.map(|former| crate::sha256(without_gap(former).0)), ..piece }
     };
+    let sections = sections(&source, headings, |range| unwrapper.text(&source, range));
+    sections.into_iter().map(with_former).collect()
+}
 
-    let mut pieces = vec![piece(Kind::Preamble, 0..starts[0])];
-    let mut enclosing: Vec<(pulldown_cmark::HeadingLevel, usize)> = Vec::new();
-    for (heading, bounds) in headings.into_iter().zip(starts.windows(2)) {
-        enclosing.truncate(enclosing.partition_point(|(level, _)| *level < heading.level));
-        let parent = enclosing.last().map_or(0, |(_, piece)| *piece);
-        enclosing.push((heading.level, pieces.len()));
+#[derive(Debug)]
+pub(super) struct Mdx;
 
-        let section = piece(Kind::Section, bounds[0]..bounds[1]);
-        let body = unwrapper
-            .text(&source, bounds[0]..heading.range.end.min(bounds[1]))
-            .len()
-            .min(section.text.len());
-        let (title, id) = heading.title_and_id(&source);
-        let name = id.map_or_else(|| heading::slug(title), str::to_owned);
-        pieces.push(Piece {
-            name,
-            has_id: id.is_some(),
-            title: title.to_owned(),
-            parent,
-            body,
-            ..section
-        });
+impl Format for Mdx {
+    fn claims(&self, path: &str) -> bool {
+        extension(path) == "mdx"
     }
-    pieces
+
+    fn split(&self, _: &str, text: &str) -> Result<Vec<Piece>, String> {
+        let source = normal(text);
+        let (front, body) = source.split_at(front_matter_length(&source));
+        let markdown = front.to_owned() + &mdx::markdown_of(body);
+        let (headings, unwrapper) = parse(&markdown);
+        let named = |heading: &Heading| {
+            let (named, line) = (heading.named(&markdown), &markdown[heading.range.clone()]);
+            document::Heading { id: mdx::id_in(line).map(str::to_owned), ..named }
+        };
+        let sections = sections(&source, headings.iter().map(named).collect(), |range| {
+            match mdx::is_plain(&source, &markdown, range.clone()) {
+                true => unwrapper.text(&markdown, range),
+                false => source[range].to_owned(),
+            }
+        });
+        // The heading and the whole section may not have been unwrapped alike.
+        let piece = |(piece, _): (Piece, _)| Piece {
+            was_own: true,
+            body: piece.text.floor_char_boundary(piece.body),
+            ..piece
+        };
+        Ok(sections.into_iter().map(piece).collect())
+    }
 }
 
 /// A whole text however it is wrapped, and with every line break read as a space, where that is another.
@@ -149,6 +164,26 @@ mod tests {
         assert_eq!(outline(source), [" 1-6", "one 7-20", "two 21-22", "three 23-25"]);
         assert_eq!(outline(&format!("\u{feff}{}", source.replace('\n', "\r\n"))), outline(source));
         assert_eq!(outline("---\n\n# A\n\n---\ntitle: x\n---\n"), [" 1-2", "a 3-5", "title-x 6-7"]);
+    }
+
+    #[test]
+    fn in_mdx_no_heading_is_in_a_script_and_breaks_count_beside_one() {
+        let split = |source: &str| Mdx.split("", source).unwrap();
+        let source = "---\na: {b\n---\nexport const a = `\n\n# no\n`\n\n# One {/* #first */}\n\nSo {/*\n# no\n*/}\n<Tab a={{\n\n# no\n}}>\n## Two \\{#second}\n    \
+            ```sh\n\n# no\n    ```\n</Tab>\n## The `{` *sign*\n";
+        let names =
+            split(source).into_iter().skip(1).map(|it| format!("{} {}", it.name, it.lines[0]));
+        assert_eq!(Vec::from_iter(names), ["first 9", "second 18", "the--sign 24"]);
+
+        let minds = |source: &str| {
+            split(&source.replace('⏎', "\n"))[1].text != split(&source.replace('⏎', " "))[1].text
+        };
+        assert!(!minds("# A\n\nb⏎c\n"));
+        assert!(
+            ["# A\n\nb {c // d⏎e}", "# A\n<B>\n```\n\nc⏎d\n```", "# A\n\nexport const b = 1⏎let c"]
+                .into_iter()
+                .all(minds)
+        );
     }
 
     #[test]

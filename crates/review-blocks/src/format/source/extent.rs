@@ -5,8 +5,6 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::Language;
-
 /// A file's comments and attributes, found by offset: stepping through siblings takes quadratic time.
 pub(super) struct Trimmings<'a> {
     source: &'a str,
@@ -37,27 +35,27 @@ impl<'a> Trimmings<'a> {
         self.attributes.insert(self.source[..range.end].trim_end().len(), range.start);
     }
 
-    pub(super) fn extent(&self, language: &Language, definition: Node<'_>) -> Range<usize> {
-        let node = std::iter::successors(Some(definition), |&node| self.wrapper(language, node))
-            .last()
-            .unwrap_or(definition);
+    /// Of the first of `nodes`, with as many of the wrappers that follow it as hold nothing else.
+    pub(super) fn extent(&self, nodes: &[Node<'_>]) -> Range<usize> {
+        let wrapped =
+            nodes.windows(2).take_while(|pair| self.is_alone_in(pair[0], pair[1])).count();
+        let node = nodes[wrapped];
         let start =
             std::iter::successors(Some(node.start_byte()), |&start| self.above(start)).last();
         start.unwrap_or(node.start_byte())..self.with_trailing(node.end_byte())
     }
 
-    /// The node that puts only keywords or decorators around `node`.
-    fn wrapper<'t>(&self, language: &Language, node: Node<'t>) -> Option<Node<'t>> {
-        let wrapper = node.parent().filter(|parent| language.wrappers.contains(&parent.kind()))?;
+    /// Whether `wrapper` has only keywords, comments or decorators beside `node`.
+    fn is_alone_in(&self, node: Node<'_>, wrapper: Node<'_>) -> bool {
         let is_trimming = |sibling: Node<'_>| {
             let end = self.source[..sibling.end_byte()].trim_end().len();
             self.comments.contains_key(&end) || self.attributes.contains_key(&end)
         };
-        [node.prev_named_sibling(), node.next_named_sibling()]
-            .into_iter()
-            .flatten()
-            .all(is_trimming)
-            .then_some(wrapper)
+        wrapper.named_child_count() == 1
+            || [node.prev_named_sibling(), node.next_named_sibling()]
+                .into_iter()
+                .flatten()
+                .all(is_trimming)
     }
 
     /// The start of an attribute before `start`, or of a comment there that has its lines to itself.

@@ -1,14 +1,16 @@
 //! Source code: a part for each function, method and type, and one for the rest of the file.
 //!
-//! To add a language, add a file and a query to `languages/`.
+//! To add a language, add a file to `languages/`.
 
 mod extent;
 mod languages;
+mod names;
+mod parse;
 mod symbols;
 
 use std::ops::Range;
 
-use languages::Language;
+use languages::{CPP, Language, is_cpp};
 use symbols::Symbol;
 
 use super::piece::{Kind, Lines, Piece};
@@ -23,23 +25,42 @@ impl Format for Source {
     }
 
     fn split(&self, path: &str, text: &str) -> Result<Vec<Piece>, String> {
-        split(Language::of(&extension(path)).expect("it is claimed"), text)
+        split(&extension(path), text)
     }
 }
 
-fn split(language: &Language, source: &str) -> Result<Vec<Piece>, String> {
-    let lines = Lines::of(source);
-    let mut cutter = Cutter {
-        source,
-        pieces: vec![Piece::new(Kind::Rest, lines.spanned_by(&(0..source.len())), String::new())],
-        open: vec![(0, source.len())],
-        cut: 0,
-    };
-    for symbol in symbols::find(language, source)? {
-        cutter.add(symbol, &lines);
+fn split(extension: &str, source: &str) -> Result<Vec<Piece>, String> {
+    let mut language = Language::of(extension).expect("it is claimed");
+    let mut tree = parse::parse(language, source)?;
+    if extension == "h" && tree.root_node().has_error() && is_cpp(source) {
+        (language, tree) = (&CPP, parse::parse(&CPP, source)?);
     }
+    let (mut symbols, has_error) =
+        (symbols::find(language, &tree, source), tree.root_node().has_error());
+    if has_error && symbols.is_empty() {
+        return Err(format!(
+            "it does not parse as {} near line {}",
+            language.name,
+            parse::first_error(&tree)
+        ));
+    }
+    let was_whole = has_error || !language.is_original;
+    symbols.iter_mut().for_each(|symbol| symbol.is_new |= was_whole);
+    let known = || symbols.iter().filter(|symbol| !symbol.is_new).cloned();
+    let has_new = !was_whole && symbols.iter().any(|symbol| symbol.is_new);
+    let own_before = has_new.then(|| crate::sha256(&cut(source, known())[0].text));
+    let mut pieces = cut(source, symbols.into_iter());
+    (pieces[0].was_own, pieces[0].own_before) = (was_whole, own_before);
+    Ok(pieces)
+}
+
+fn cut(source: &str, symbols: impl Iterator<Item = Symbol>) -> Vec<Piece> {
+    let lines = Lines::of(source);
+    let rest = Piece::new(Kind::Rest, lines.spanned_by(&(0..source.len())), String::new());
+    let mut cutter = Cutter { source, pieces: vec![rest], open: vec![(0, source.len())], cut: 0 };
+    symbols.for_each(|symbol| cutter.add(symbol, &lines));
     cutter.close_up_to(usize::MAX);
-    Ok(cutter.pieces)
+    cutter.pieces
 }
 
 /// Gives every byte to exactly one piece: the innermost that holds it.
@@ -63,7 +84,7 @@ impl Cutter<'_> {
         ));
         self.pieces[parent].text.push_str(text);
 
-        let Symbol { kind, name, title, .. } = symbol;
+        let Symbol { kind, name, title, is_new: was_own, .. } = symbol;
         let (gap, offset) = (gap.to_owned(), self.pieces[parent].text.len());
         self.open.push((self.pieces.len(), range.end));
         self.pieces.push(Piece {
@@ -72,6 +93,7 @@ impl Cutter<'_> {
             parent,
             gap,
             offset,
+            was_own,
             ..Piece::new(kind, lines.spanned_by(&range), String::new())
         });
         self.cut = range.start;
@@ -117,7 +139,7 @@ mod tests {
     /// Expects the symbols, as `name first-last`, and that no byte is lost or counted twice.
     #[track_caller]
     fn check(extension: &str, source: &str, symbols: &[&str]) {
-        let pieces = split(Language::of(extension).unwrap(), source).unwrap();
+        let pieces = split(extension, source).unwrap();
         let found: Vec<_> = pieces[1..]
             .iter()
             .map(|piece| format!("{} {}-{}", piece.name, piece.lines[0], piece.lines[1]))
@@ -200,9 +222,131 @@ mod tests {
     }
 
     #[test]
-    fn a_file_that_does_not_parse_says_where() {
+    fn java() {
+        let source = "package a;\n/** Doc. */\n@Kept\nclass Dose<T> {\n  Runnable no = new Runnable() { public void run() {} };\n  Dose() {}\n  \
+            @Override\n  void give(final int mg, @Named(\"a\") Map<K, ? extends V> to) { class No {} }\n  void give(String... all) {}\n  \
+            enum Unit { MG { void no() {} }; int[] size(int a[]) { return 0; } }\n}\n";
+        let symbols = [
+            "Dose 2-11",
+            "Dose.Dose() 6-6",
+            "Dose.give(int;Map<K;?extends-V>) 7-8",
+            "Dose.give(String...) 9-9",
+            "Dose.Unit 10-10",
+            "Dose.Unit.size(int[]) 10-10",
+        ];
+        check("java", source, &symbols);
+    }
+
+    #[test]
+    fn c_sharp() {
+        let members = "/// Doc.\n[Kept]\nclass Dose {\n  int No { get; set; }\n  int Size => 1;\n  Dose(int mg = 5) {}\n  void Give([In] ref int mg, params string[] to) { void No() {} }\n  \
+            int this[int at] { get { return 0; } }\n  public static Dose operator +(Dose a, Dose b) => a;\n}\n";
+        let symbols = [
+            "Dose 2-11",
+            "Dose.Size 6-6",
+            "Dose.Dose(int) 7-7",
+            "Dose.Give(ref-int;string[]) 8-8",
+            "Dose.this(int) 9-9",
+            "Dose.operator+(Dose;Dose) 10-10",
+        ];
+        check("cs", &format!("namespace A.B;\n{members}"), &symbols);
+        check("cs", &format!("namespace A.B {{\n{members}}}"), &symbols);
+    }
+
+    #[test]
+    fn cpp() {
+        let source = "namespace mill {\n// Doc.\ntemplate <class T>\nclass Dose {\n public:\n  ~Dose() {}\n  int declared();\n  bool operator==(const Dose &other) const { return 1; }\n};\n\
+            template <class T>\nint &Dose<T>::give(const char *to, int mg = 5) { return a; }\n}\nTEST(Dose, Works) {}\n";
+        let symbols = [
+            "mill.Dose 2-9",
+            "mill.Dose.~Dose() 6-6",
+            "mill.Dose.operator==(const-Dose&)const 8-8",
+            "mill.Dose.give(const-char^;int) 10-11",
+            "TEST(Dose;Works) 13-13",
+        ];
+        ["cpp", "h"].into_iter().for_each(|extension| check(extension, source, &symbols));
+    }
+
+    #[test]
+    fn tests_are_named_by_their_titles() {
+        let source = "describe('The fare', () => {\n  function no() {}\n  it('adds: two', async () => { it('no', () => {}); });\n  rows.forEach((row) => {\n    \
+            test.each([1])(`is ${row}`, function () {});\n  });\n});\ntest.skip(\"it's free\", () => {});\npattern.test('no', () => {});\nexport default function () {}\n";
+        for extension in ["js", "ts"] {
+            check(
+                extension,
+                source,
+                &[
+                    "The-fare 1-7",
+                    "The-fare.adds-two 3-3",
+                    "The-fare.is-row 5-5",
+                    "it-s-free 8-8",
+                    "default 10-10",
+                ],
+            );
+        }
+    }
+
+    #[test]
+    fn an_error_costs_only_the_part_around_it() {
+        for (extension, first, broken, last) in [
+            ("rs", "fn a() {}", ["fn b( {}", "let ??? = ;", "fn b() {\n    if x {"], "fn c() {}"),
+            (
+                "ts",
+                "function a() {}",
+                ["export interface T<out Z> { z: Z; }", "const = ;", "function b() {\n  if (x) {"],
+                "function c() {}",
+            ),
+            (
+                "py",
+                "def a(): pass",
+                ["def b(:\n    pass", "x = = 1", "print(a b)"],
+                "def c(): pass",
+            ),
+            (
+                "go",
+                "func a() {}",
+                ["func b() { x := }", "var = 1", "func b() int int {}"],
+                "func c() {}",
+            ),
+            (
+                "c",
+                "int a(void) { return 0; }",
+                [
+                    "API int b(int x) NONNULL(1);",
+                    "#ifdef __cplusplus\nextern \"C\" {\n#endif",
+                    "int b() {\n  if (x) {",
+                ],
+                "int c(void) { return 0; }",
+            ),
+            (
+                "cpp",
+                "int a() { return 0; }",
+                ["BEGIN_NAMESPACE(x)", "int b() { ?? }", "int b() {\n  if (x) {"],
+                "int c() { return 0; }",
+            ),
+            (
+                "java",
+                "class A {\n  void a() {}",
+                ["  void b( {}", "  int = ;", "  void b() { if (x) }"],
+                "  void c() {}\n}",
+            ),
+            (
+                "cs",
+                "class A {\n  void a() {}",
+                ["  void b( {}", "  int = ;", "  void b() { if (x) }"],
+                "  void c() {}\n}",
+            ),
+        ] {
+            let functions = |between: &str| {
+                let pieces =
+                    split(extension, &format!("{first}\n\n{between}\n\n{last}\n")).unwrap();
+                let wanted = pieces.into_iter().filter(|piece| piece.title.starts_with(['a', 'c']));
+                Vec::from_iter(wanted.map(|piece| (piece.name, piece.text)))
+            };
+            broken.iter().for_each(|text| assert_eq!(functions(text), functions(""), "{text}"));
+        }
         assert_eq!(
-            split(Language::of("rs").unwrap(), "fn a() {}\nfn b( {}\n").unwrap_err(),
+            split("rs", "use a;\nlet ??? = ;\n").unwrap_err(),
             "it does not parse as Rust near line 2"
         );
     }

@@ -1,193 +1,159 @@
-//! Finding a file's symbols with its language's query.
+//! Finding a file's symbols, in one walk over what is outside its functions.
 
-use std::cmp::Reverse;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use tree_sitter::{Node, ParseOptions, Parser, QueryCursor, QueryMatch, StreamingIterator, Tree};
+use tree_sitter::{Node, Tree};
 
 use super::Language;
 use super::extent::Trimmings;
+use super::languages::{Mark, Role};
 use crate::format::piece::Kind;
 
 /// A symbol nested deeper in the syntax tree stays part of what encloses it.
-const DEEPEST: u32 = 48;
+const DEEPEST: usize = 48;
 
 /// A definition with its comments and attributes. Symbols are in order, and nest properly.
+#[derive(Clone)]
 pub(super) struct Symbol {
     pub(super) kind: Kind,
     /// With the names of what encloses it, as in `Type.method`.
     pub(super) name: String,
     pub(super) title: String,
     pub(super) range: Range<usize>,
+    /// Whether the first splitter took it for no symbol.
+    pub(super) is_new: bool,
 }
 
-/// What a pattern of the query marks. The last three only steer the naming of others.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Function,
-    Type,
-    /// Lends its name to the symbols inside, and makes methods of them: an `impl`.
-    Owner,
-    /// Lends its name only: a module.
-    Scope,
-    /// Nothing inside is a symbol: a closure.
-    Opaque,
+pub(super) fn find(language: &Language, tree: &Tree, source: &str) -> Vec<Symbol> {
+    let trimmings = Trimmings::new(source);
+    let mut walk = Walk {
+        language,
+        source,
+        trimmings,
+        path: Vec::new(),
+        enclosing: Vec::new(),
+        found: Vec::new(),
+    };
+    walk.visit_children(tree.root_node());
+    let Walk { trimmings, found, .. } = walk;
+    let with_extent =
+        |(symbol, nodes): (Symbol, Vec<_>)| Symbol { range: trimmings.extent(&nodes), ..symbol };
+    found.into_iter().map(with_extent).collect()
 }
 
-struct Found<'t> {
-    role: Role,
-    node: Node<'t>,
-    name: String,
-    /// The type that a method names as its own, as in Go.
-    receiver: Option<String>,
+struct Walk<'a, 't> {
+    language: &'a Language,
+    source: &'a str,
+    trimmings: Trimmings<'a>,
+    /// From the root to the parent of the node at hand.
+    path: Vec<Node<'t>>,
+    enclosing: Vec<Mark>,
+    /// Each with its node, and then the wrappers around that.
+    found: Vec<(Symbol, Vec<Node<'t>>)>,
 }
 
-pub(super) fn find(language: &Language, source: &str) -> Result<Vec<Symbol>, String> {
-    let tree = parse(language, source)?;
-    let (mut found, trimmings) = run_query(language, &tree, source);
-    found.sort_by_key(|found| {
-        (found.node.start_byte(), Reverse(found.node.end_byte()), found.role != Role::Opaque)
-    });
-    // As in C's `typedef int a, b;`.
-    found.dedup_by_key(|found| found.node.id());
-
-    let (mut symbols, mut enclosing) = (Vec::new(), Vec::<&Found<'_>>::new());
-    for next in &found {
-        enclosing.retain(|outer| outer.node.end_byte() > next.node.start_byte());
-        if enclosing.last().is_some_and(|outer| matches!(outer.role, Role::Function | Role::Opaque))
-        {
-            continue;
+impl<'t> Walk<'_, 't> {
+    fn visit_children(&mut self, node: Node<'t>) {
+        if self.path.len() < DEEPEST && node.child_count() > 0 {
+            self.path.push(node);
+            node.named_children(&mut node.walk()).for_each(|child| self.visit(child));
+            self.path.pop();
         }
-        let is_owned = next.receiver.is_some()
-            || enclosing.last().is_some_and(|outer| outer.role != Role::Scope);
-        let kind = match next.role {
+    }
+
+    fn visit(&mut self, node: Node<'t>) {
+        if is_comment(node) {
+            return self.trimmings.add_comment(node.byte_range());
+        }
+        if self.language.attributes.contains(&node.kind()) {
+            self.trimmings.add_attribute(node.byte_range());
+        }
+        let is_in_suite = self.enclosing.last().is_some_and(|outer| outer.role == Role::Suite);
+        let mark = (self.language.mark)(node, self.source).filter(|mark| match mark.role {
+            Role::Test | Role::Suite => true,
+            _ => !is_in_suite && !self.has_swallowed_others(node, mark),
+        });
+        let Some(mark) = mark else { return self.visit_children(node) };
+        self.add(node, &mark);
+        if matches!(mark.role, Role::Function | Role::Record | Role::Test | Role::Opaque) {
+            return self.add_last_comments(node);
+        }
+        self.enclosing.push(mark);
+        self.visit_children(node);
+        self.enclosing.pop();
+    }
+
+    /// After an error, the parser may take the functions that follow for part of this one. They give
+    /// themselves away by being indented no further.
+    fn has_swallowed_others(&self, node: Node<'t>, mark: &Mark) -> bool {
+        if !matches!(mark.role, Role::Function | Role::Opaque) || !node.has_error() {
+            return false;
+        }
+        let (start, mut pending) = (node.start_position(), vec![node]);
+        let line = &self.source.as_bytes()[node.start_byte() - start.column..];
+        let indent = line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        while let Some(inner) = pending.pop() {
+            let place = inner.start_position();
+            let is_function = || {
+                (self.language.mark)(inner, self.source).is_some_and(|it| it.role == Role::Function)
+            };
+            if place.row > start.row && place.column <= indent && is_function() {
+                return true;
+            }
+            pending.extend(
+                inner
+                    .named_children(&mut inner.walk())
+                    .filter(|it| it.end_position().row > start.row),
+            );
+        }
+        false
+    }
+
+    fn add(&mut self, node: Node<'t>, mark: &Mark) {
+        let outer = self.enclosing.last().map(|outer| outer.role);
+        let is_owned = mark.receiver.is_some() || outer.is_some_and(|role| role != Role::Scope);
+        let kind = match mark.role {
             // An associated type stays with its `impl`.
-            Role::Type if enclosing.last().is_some_and(|outer| outer.role == Role::Owner) => None,
-            Role::Type => Some(Kind::Type),
-            Role::Function => Some(if is_owned { Kind::Method } else { Kind::Function }),
-            Role::Owner | Role::Scope | Role::Opaque => None,
+            Role::Type if outer == Some(Role::Owner) => return,
+            Role::Type | Role::Record => Kind::Type,
+            Role::Function if is_owned => Kind::Method,
+            Role::Function | Role::Test | Role::Suite => Kind::Function,
+            Role::Owner | Role::Scope | Role::Opaque => return,
         };
-        if let Some(kind) = kind {
-            let names =
-                enclosing.iter().map(|outer| &outer.name).chain(&next.receiver).chain([&next.name]);
-            let name = names.map(String::as_str).collect::<Vec<_>>().join(".");
-            symbols.push(Symbol {
-                kind,
-                name,
-                title: next.name.clone(),
-                range: trimmings.extent(language, next.node),
-            });
-        }
-        enclosing.push(next);
-    }
-    Ok(symbols)
-}
-
-fn parse(language: &Language, source: &str) -> Result<Tree, String> {
-    let mut parser = Parser::new();
-    parser.set_language(&(language.grammar)()).map_err(|error| error.to_string())?;
-    // Recovering from errors is what can take long, and a tree with errors is of no use here.
-    let mut failed_at = None;
-    let mut stop_at_error = |state: &tree_sitter::ParseState| {
-        failed_at = state.has_error().then(|| state.current_byte_offset());
-        if failed_at.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    let options = ParseOptions::new().progress_callback(&mut stop_at_error);
-    let tree = parser.parse_with_options(
-        &mut |at, _| source.as_bytes().get(at..).unwrap_or_default(),
-        None,
-        Some(options),
-    );
-    let at = match tree {
-        Some(tree) if !tree.root_node().has_error() => return Ok(tree),
-        Some(tree) => first_error(&tree),
-        None => failed_at.unwrap_or_default(),
-    };
-    let line = memchr::memchr_iter(b'\n', &source.as_bytes()[..at.min(source.len())]).count() + 1;
-    Err(format!("it does not parse as {} near line {line}", language.name))
-}
-
-fn first_error(tree: &Tree) -> usize {
-    let mut cursor = tree.walk();
-    while cursor.goto_first_child() {
-        while !cursor.node().has_error() && cursor.goto_next_sibling() {}
-    }
-    cursor.node().start_byte()
-}
-
-fn run_query<'t, 's>(
-    language: &Language,
-    tree: &'t Tree,
-    source: &'s str,
-) -> (Vec<Found<'t>>, Trimmings<'s>) {
-    let (query, mut cursor) = (language.query(), QueryCursor::new());
-    let (mut found, mut trimmings) = (Vec::new(), Trimmings::new(source));
-    let mut matches = cursor.set_max_start_depth(Some(DEEPEST)).matches(
-        query,
-        tree.root_node(),
-        source.as_bytes(),
-    );
-    while let Some(matched) = matches.next() {
-        match matched
-            .captures()
-            .first()
-            .map(|capture| (query.capture_names()[capture.index as usize], capture.node))
-        {
-            Some(("comment", node)) => trimmings.add_comment(node.byte_range()),
-            Some(("attribute", node)) => trimmings.add_attribute(node.byte_range()),
-            _ => found.extend(read_match(matched, query.capture_names(), source)),
-        }
-    }
-    (found, trimmings)
-}
-
-fn read_match<'t>(
-    matched: &QueryMatch<'_, 't>,
-    captures: &[&str],
-    source: &str,
-) -> Option<Found<'t>> {
-    let captured = |name: &str| {
-        matched
-            .captures()
+        let names = self
+            .enclosing
             .iter()
-            .find(|capture| captures[capture.index as usize] == name)
-            .map(|capture| capture.node)
-    };
-    let roles = [
-        ("function", Role::Function),
-        ("type", Role::Type),
-        ("owner", Role::Owner),
-        ("scope", Role::Scope),
-        ("opaque", Role::Opaque),
-    ];
-    let (role, node) = roles.into_iter().find_map(|(name, role)| Some((role, captured(name)?)))?;
-    let name_of = |capture| captured(capture).map(|node| plain_name(node, source));
-    Some(Found {
-        role,
-        node,
-        name: name_of("name").unwrap_or_default(),
-        receiver: name_of("receiver"),
-    })
+            .map(|outer| &outer.name)
+            .chain(&mark.receiver)
+            .chain([&mark.name]);
+        let name = Vec::from_iter(names.map(String::as_str)).join(".");
+        let wrappers =
+            self.path.iter().rev().take_while(|it| self.language.wrappers.contains(&it.kind()));
+        let symbol = Symbol {
+            kind,
+            name,
+            title: mark.name.clone(),
+            range: node.byte_range(),
+            is_new: mark.is_new,
+        };
+        self.found.push((symbol, [node].into_iter().chain(wrappers.copied()).collect()));
+    }
+
+    /// The comment above a definition may be the last thing inside the one before, as in Python.
+    fn add_last_comments(&mut self, node: Node<'t>) {
+        let mut end = node.end_byte();
+        loop {
+            end = self.source.as_bytes()[..end].trim_ascii_end().len();
+            let last = node.named_descendant_for_byte_range(end.saturating_sub(1), end);
+            let Some(comment) = last.filter(|it| is_comment(*it) && it.start_byte() < end) else {
+                return;
+            };
+            self.trimmings.add_comment(comment.byte_range());
+            end = comment.start_byte();
+        }
+    }
 }
 
-/// The name in a declarator or a type: `f` in `*f(void)`, and `Dose` in `&crate::Dose<T>`.
-fn plain_name(node: Node<'_>, source: &str) -> String {
-    let is_name =
-        |character: char| character.is_alphanumeric() || matches!(character, '_' | '$' | '-');
-    let declarators = std::iter::successors(Some(node), |node| {
-        let in_parentheses =
-            || node.named_child(0).filter(|_| node.kind() == "parenthesized_declarator");
-        node.child_by_field_name("declarator").or_else(in_parentheses)
-    });
-    let text = &source[declarators.last().unwrap_or(node).byte_range()];
-    let last_name = |text: &'_ str| {
-        text.split(|character| !is_name(character))
-            .rfind(|name| !name.is_empty())
-            .map(str::to_owned)
-    };
-    text.split(['<', '[', '+', ',', ';'])
-        .next()
-        .and_then(last_name)
-        .or_else(|| last_name(text.split([',', ';']).next()?))
-        .unwrap_or_else(|| "_".to_owned())
+fn is_comment(node: Node<'_>) -> bool {
+    matches!(node.kind(), "comment" | "documentation_comment" | "line_comment" | "block_comment")
 }

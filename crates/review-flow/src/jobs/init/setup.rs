@@ -156,9 +156,7 @@ impl Managed {
 
     /// The hunks of a unified diff from what is there to what should be.
     pub(super) fn diff(&self) -> String {
-        let patch = diffy::create_patch(self.found.as_deref().unwrap_or_default(), &self.wanted)
-            .to_string();
-        patch.split_inclusive('\n').skip_while(|line| !line.starts_with("@@")).collect()
+        review_blocks::hunks(self.found.as_deref().unwrap_or_default(), &self.wanted)
     }
 }
 

@@ -38,10 +38,11 @@ impl Versions<'_> {
     /// Whether `base` has what `read` changed at `stage`, perhaps among changes of its own.
     fn has_change(&self, base: &Version, stage: &Stage, read: &Change) -> Option<bool> {
         let Some(place) = read.head() else {
-            let fates = self.code.fates(&stage.merge_base, base)?;
+            let fates =
+                self.code.fates(&stage.merge_base, base, read.base().map(|it| &*it.file))?;
             return Some(fates.get(read.label())?.kind() == ChangeKind::Removed);
         };
-        let fates = self.code.fates(&stage.version, base)?;
+        let fates = self.code.fates(&stage.version, base, Some(&place.file))?;
         // A block has no fate if it is unchanged, and none either if its file no longer parses.
         let is_there =
             || self.code.blocks_in(base, &place.file).get(read.label().as_str()).is_some();
@@ -55,7 +56,7 @@ impl Versions<'_> {
         let there = fate.head()?;
         // The same text in another file is another change, unless the base moved the block there.
         let was_moved_there = || {
-            let own = self.code.fates(&stage.merge_base, base)?;
+            let own = self.code.fates(&stage.merge_base, base, read.base().map(|it| &*it.file))?;
             Some(own.get(read.renamed_from().unwrap_or(read.label()))?.head()?.file == there.file)
         };
         if there.file != place.file && (read.base().is_none() || !was_moved_there()?) {

@@ -65,7 +65,8 @@ impl<'a> Versions<'a> {
         let (stages, texts, descents) = Default::default();
         let ends = [loaded.base.clone(), loaded.head.clone()];
         let code =
-            Code::new(loaded.workspace.clone(), reader.scope.clone(), loaded.policy.clone(), ends);
+            Code::new(loaded.workspace.clone(), reader.scope.clone(), loaded.policy.clone(), ends)
+                .naming(&named);
         Ok(Self { reader, loaded, named, now, stages, code, texts, descents })
     }
 
@@ -235,7 +236,7 @@ impl Past for Versions<'_> {
 
     fn label_in_base(&self, pin: &Pin, then: &Label) -> Option<Label> {
         let (stage, _) = self.change_read(pin, then)?;
-        let fates = self.code.fates(&stage.merge_base, &self.now.merge_base)?;
+        let fates = self.code.fates(&stage.merge_base, &self.now.merge_base, pin.file())?;
         Some(fates.get(then)?.label().clone())
     }
 
