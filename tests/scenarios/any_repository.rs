@@ -293,13 +293,14 @@ fn an_incomplete_or_unusual_clone_names_its_remedy() {
 #[test]
 fn what_cannot_be_split_is_noted() {
     let scratch = repository(&[("a.rs", "fn a() {}\nfn b() {}\n"), ("big.md", "# A\n")]);
+    scratch.write("c.rs", "let ??? = ;\n");
     scratch.write("a.rs", "fn a() {}\nfn b( {}\n");
     scratch.write("big.md", format!("# A\n{}", "x".repeat(8 << 20)));
-    assert_eq!(changes(&scratch), ["changed a.rs#b prose", "changed big.md prose"]);
+    assert_eq!(changes(&scratch), ["changed a.rs#b prose", "changed big.md prose", "added c.rs"]);
     scratch
         .revpin("changes --base main")
         .ok()
-        .says(&["a.rs: it does not parse as Rust near line 2", "big.md: it is larger than 8 MiB"]);
+        .says(&["c.rs: it does not parse as Rust near line 1", "big.md: it is larger than 8 MiB"]);
 }
 
 #[test]

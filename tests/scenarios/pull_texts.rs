@@ -102,3 +102,24 @@ async fn a_percent_encoded_label_names_the_same_block() {
         world.here(&format!("verdict --pr {URL} --dry-run {typed}")).ok().prints(&[LABEL]);
     }
 }
+
+#[tokio::test]
+async fn a_section_with_code_that_runs_is_read_anew_in_a_new_place() {
+    let chunk = |title, code| format!("# {title}\n\n```{{r}}\n{code}\n```\n\n");
+    let [load, clean, show] =
+        [chunk("Load", "x <- 1"), chunk("Clean", "x <- x * 2"), chunk("Show", "x")];
+    for (first, then, text, is_covered) in [
+        ("a.md", "a.md", [&*load, &show, &clean], true),
+        ("a.Rmd", "a.Rmd", [&load, &show, &clean], false),
+        ("a.md", "a.Rmd", [&load, &clean, &show], false),
+    ] {
+        let world = World::new().await;
+        world.write(first, [&*load, &clean, &show].concat());
+        world.push();
+        world.approve("ana");
+        world.remove(first);
+        world.write(then, text.concat());
+        world.push();
+        assert_eq!(world.status()["covered"], is_covered, "{first} to {then}");
+    }
+}

@@ -149,8 +149,11 @@ fn unsettled(pairing: &Pairing<'_>, order: &Order, renames: &Renames) -> HashSet
         let has_new_path = base.parts[base.own(from)].label.path()
             != head.parts[head.own(to)].label.path()
             && renames.get(&base.files[from].path) != Some(&head.files[to].path);
+        let (before, after) = (base.parts[old], head.parts[new]);
+        let is_code = after.runs || !after.kind.is_prose();
         is_respaced(pairing, old, new)
-            || (!head.parts[new].kind.is_prose() && (has_new_path || order.displaced[old]))
+            || (before.runs != after.runs && before.content == after.content)
+            || (is_code && (has_new_path || order.displaced[old]))
     };
     let paired = pairing.new_of.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?)));
     paired

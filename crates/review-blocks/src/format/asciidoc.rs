@@ -198,13 +198,14 @@ impl<'a> Anchors<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::format::document::{minds_breaks, outline};
 
     #[test]
     fn only_real_titles_start_a_section() {
         let source = "= Mill\n:toc:\n\n[source]\n----\n== No\n----\n////\n== No\n////\n// == No\n\ntext\n== No\n\n====\n== No\n====\n\
             [#dose.wide]\n== Dose\n\nNAME\n----\nx\n....\n\n== No\n....\n\n[[old,Old]]\n\n=== Three ===\n\n|===\n\n== No\n|===\n## Last [[end]]\n";
         assert_eq!(
-            ASCIIDOC.outline(source),
+            outline(&ASCIIDOC, source),
             ["_mill 1-18", "=dose 19-21", "_name 22-29", "=old 30-37", "=end 38-38"]
         );
     }
@@ -213,18 +214,19 @@ mod tests {
     fn a_section_is_named_as_asciidoctor_names_it() {
         let titles = "== What's *new* in v1.2?\n== Kühlung - `a_b`\n== Use\n== Use\n";
         assert_eq!(
-            ASCIIDOC.outline(titles),
+            outline(&ASCIIDOC, titles),
             ["_whats_new_in_v1_2 1-1", "_kühlung_a_b 2-2", "_use 3-3", "_use_2 4-4"]
         );
         assert_eq!(
-            ASCIIDOC.outline(":idprefix:\n:idseparator: -\n== The Dose\n[id=\"b\"]\n== A\n"),
+            outline(&ASCIIDOC, ":idprefix:\n:idseparator: -\n== The Dose\n[id=\"b\"]\n== A\n"),
             ["the-dose 3-3", "=b 4-5"]
         );
     }
 
     #[test]
     fn only_a_plain_paragraph_may_be_wrapped_anew() {
-        assert!(!ASCIIDOC.minds_breaks(
+        assert!(!minds_breaks(
+            &ASCIIDOC,
             "== A\n\nTake *one⏎or* two: see https://example.org[the⏎label] for⏎more.\n"
         ));
         for text in [
@@ -243,7 +245,7 @@ mod tests {
             "So⏎a. b",
             "称重⏎登记",
         ] {
-            assert!(ASCIIDOC.minds_breaks(&format!("\n{text}")), "{text}");
+            assert!(minds_breaks(&ASCIIDOC, &format!("\n{text}")), "{text}");
         }
     }
 }

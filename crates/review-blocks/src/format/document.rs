@@ -139,28 +139,21 @@ impl Format for Markup {
     }
 }
 
+/// Each section, as `name first-last`, with `=` before the name if that is its id.
 #[cfg(test)]
-impl Markup {
-    /// Each section, as `name first-last`, with `=` before the name if that is its id.
-    pub(super) fn outline(&self, source: &str) -> Vec<String> {
-        let show = |it: &Piece| {
-            format!(
-                "{}{} {}-{}",
-                if it.has_id { "=" } else { "" },
-                it.name,
-                it.lines[0],
-                it.lines[1]
-            )
-        };
-        self.split("", source).expect("it refuses nothing")[1..].iter().map(show).collect()
-    }
+pub(super) fn outline(format: &dyn Format, source: &str) -> Vec<String> {
+    let show = |Piece { has_id, name, lines: [first, last], .. }: &Piece| {
+        format!("{}{name} {first}-{last}", if *has_id { "=" } else { "" })
+    };
+    format.split("", source).expect("it refuses nothing")[1..].iter().map(show).collect()
+}
 
-    /// Whether it matters if each `⏎` in `source` is a break or a space.
-    pub(super) fn minds_breaks(&self, source: &str) -> bool {
-        let texts = |between| {
-            let pieces = self.split("", &source.replace('⏎', between)).expect("it refuses nothing");
-            Vec::from_iter(pieces.into_iter().map(|piece| piece.text))
-        };
-        texts("\n") != texts(" ")
-    }
+/// Whether it matters if each `⏎` in `source` is a break or a space.
+#[cfg(test)]
+pub(super) fn minds_breaks(format: &dyn Format, source: &str) -> bool {
+    let texts = |between| {
+        let pieces = format.split("", &source.replace('⏎', between)).expect("it refuses nothing");
+        Vec::from_iter(pieces.into_iter().map(|piece| piece.text))
+    };
+    texts("\n") != texts(" ")
 }

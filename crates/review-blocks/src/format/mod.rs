@@ -24,6 +24,7 @@ pub(crate) const SPLITTER: u32 = 2;
 static FORMATS: &[&dyn Format] = &[
     &markdown::Markdown,
     &markdown::Mdx,
+    &markdown::Pandoc,
     &rst::RST,
     &asciidoc::ASCIIDOC,
     &latex::LATEX,

@@ -68,6 +68,8 @@ pub(crate) struct Piece {
     pub(crate) gap: String,
     /// How much of its parent's text precedes it.
     pub(crate) offset: usize,
+    /// Whether it is a section with code that is run, so that its place matters.
+    pub(crate) runs: bool,
     /// Whether the first splitter left it in the block that has the file's path for a label.
     pub(crate) was_own: bool,
     /// For the file's own piece: the hash of that block's content, unless that was the whole file.

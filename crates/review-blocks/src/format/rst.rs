@@ -142,12 +142,13 @@ fn make_id(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::format::document::{minds_breaks, outline};
 
     #[test]
     fn only_real_titles_start_a_section() {
         let source = "======\n Mill\n======\nSub\n---\n\nCode::\n\n    No\n    ==\n\n.. No\n   --\n\n----\n\ntext\nNo\n====\n\n\
             ===  ===\na    b\n\nNo\n--------\n===  ===\n\nQuoted::\n\n> No\n>>>>>\n\nLong title\n==\n\n.. _The Dose:\n.. _other:\n\nDose\n~~~~\n";
-        assert_eq!(RST.outline(source), ["mill 1-3", "sub 4-35", "=the-dose 36-40"]);
+        assert_eq!(outline(&RST, source), ["mill 1-3", "sub 4-35", "=the-dose 36-40"]);
     }
 
     #[test]
@@ -160,13 +161,13 @@ mod tests {
             ("1.2.0", "120"),
             ("用量", "用量"),
         ] {
-            assert_eq!(RST.outline(&format!("{title}\n====\n")), [format!("{name} 1-2")]);
+            assert_eq!(outline(&RST, &format!("{title}\n====\n")), [format!("{name} 1-2")]);
         }
     }
 
     #[test]
     fn only_a_plain_paragraph_may_be_wrapped_anew() {
-        assert!(!RST.minds_breaks("A\n=\n\nTake *one⏎or* two⏎``with⏎food``::\n\n  code\n"));
+        assert!(!minds_breaks(&RST, "A\n=\n\nTake *one⏎or* two⏎``with⏎food``::\n\n  code\n"));
         for source in [
             "::\n\n  a⏎b",
             "term⏎  meaning",
@@ -182,7 +183,7 @@ mod tests {
             "So :math:`a %⏎b`",
             ".. a::⏎b",
         ] {
-            assert!(RST.minds_breaks(source), "{source}");
+            assert!(minds_breaks(&RST, source), "{source}");
         }
     }
 }

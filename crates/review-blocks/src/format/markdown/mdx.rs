@@ -7,19 +7,24 @@ use super::super::document::Line;
 /// `source`, with all but its Markdown turned to spaces, so that every offset stays.
 pub(super) fn markdown_of(source: &str) -> String {
     let (mut markdown, mut open) = (String::with_capacity(source.len() + 1), None);
-    let mut follows_blank = true;
+    let mut is_in_paragraph = false;
     for line in Line::all_of(source) {
         let was_open = open.is_some();
         open = match open.take() {
             Some(Open::Fence(marks)) => (!closes(line.text, marks)).then_some(Open::Fence(marks)),
             Some(Open::Script(script)) => script.after(line.text),
-            None => opened_by(line.text, follows_blank),
+            None => opened_by(line.text, is_in_paragraph),
         };
         let is_markdown =
             !was_open && open.is_none() && !line.text.trim_start().starts_with(['<', '{']);
-        markdown += &if is_markdown { line.text.to_owned() } else { " ".repeat(line.text.len()) };
-        markdown.push('\n');
-        follows_blank = line.is_blank();
+        let is_heading = line.text.trim_start().starts_with('#');
+        let kept = match is_markdown {
+            true if is_heading => line.text.trim_start(),
+            true => line.text,
+            false => "",
+        };
+        markdown.extend([kept, &" ".repeat(line.text.len() - kept.len()), "\n"]);
+        is_in_paragraph = is_markdown && !is_heading && !line.is_blank() && line.rule().is_none();
     }
     markdown.truncate(source.len());
     markdown
@@ -52,20 +57,29 @@ struct Script {
     until: Option<&'static str>,
 }
 
-fn opened_by(line: &str, follows_blank: bool) -> Option<Open<'_>> {
-    let text = line.trim_start();
+fn opened_by(line: &str, is_in_paragraph: bool) -> Option<Open<'_>> {
+    let text = line.trim_start_matches(|it: char| it.is_ascii_digit() || "-*+.) \t".contains(it));
     let marks = &text[..text.len() - text.trim_start_matches(['`', '~']).len()];
     if marks.len() >= 3 && !text[marks.len()..].contains('`') {
         return Some(Open::Fence(marks));
     }
-    let is_module = follows_blank && ["import ", "export "].iter().any(|it| line.starts_with(it));
-    let outside_code = String::from_iter(line.split('`').step_by(2));
-    let script = match () {
-        () if is_module || text.starts_with(['<', '{']) => line,
-        () if outside_code.contains("{/*") => &line[line.find("{/*")?..],
-        () => return None,
+    let is_module =
+        !is_in_paragraph && ["import ", "export "].iter().any(|it| line.starts_with(it));
+    let script = match is_module || line.trim_start().starts_with(['<', '{']) {
+        true => line,
+        false => &line[first_brace(line)?..],
     };
     Script { is_module, ..Script::default() }.after(script)
+}
+
+/// Where the first brace stands that is neither escaped nor in a code span.
+fn first_brace(line: &str) -> Option<usize> {
+    let mut is_code = false;
+    let opens = |&(at, character): &(usize, char)| {
+        is_code ^= character == '`';
+        character == '{' && !is_code && !line[..at].ends_with('\\')
+    };
+    line.char_indices().find(opens).map(|(at, _)| at)
 }
 
 fn closes(line: &str, marks: &str) -> bool {
@@ -84,6 +98,8 @@ impl Script {
                 _ if first == '\\' => length = rest.ceil_char_boundary(rest.len().min(2)),
                 Some(_) => {}
                 None if is_code && rest.starts_with("/*") => (self.until, length) = (Some("*/"), 2),
+                None if rest.starts_with("<!--") => self.until = Some("-->"),
+                None if first == '"' => length += rest[1..].find('"').map_or(0, |end| end + 1),
                 None if is_code && first == '`' => self.until = Some("`"),
                 None if first == '{' => self.braces += 1,
                 None if first == '}' => self.braces = self.braces.saturating_sub(1),
@@ -94,5 +110,27 @@ impl Script {
         let goes_on =
             self.until.is_some() || self.braces > 0 || (self.is_module && !line.trim().is_empty());
         goes_on.then_some(Open::Script(self))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Mdx;
+    use crate::format::document::{minds_breaks, outline};
+
+    #[test]
+    fn nothing_hides_a_heading_or_makes_one() {
+        let source = "# A\n- ```sh\n  # No\n  ```\n<Code text=\"{\" />\n<Tab>\n    ## B\n</Tab>\n<!--\n# No\n-->\n\
+            So {f(`\n# No\n`)}\n`{` \\{\n# C\n";
+        assert_eq!(outline(&Mdx, source), ["a 1-6", "b 7-15", "c 16-16"]);
+    }
+
+    #[test]
+    fn script_keeps_its_line_breaks() {
+        assert!(!minds_breaks(&Mdx, "# A\nWe⏎export it."));
+        for source in ["# A\nexport const a = 1 // x⏎let b", "So {f(`\n# B\nx // a⏎b\n# C\n`)}"]
+        {
+            assert!(minds_breaks(&Mdx, source), "{source}");
+        }
     }
 }

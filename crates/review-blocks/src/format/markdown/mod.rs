@@ -3,7 +3,10 @@
 mod breaks;
 mod heading;
 mod mdx;
+mod pandoc;
 mod rewrap;
+
+use std::ops::Range;
 
 use heading::Heading;
 pub(super) use heading::slug;
@@ -27,12 +30,11 @@ pub(crate) struct Markdown;
 
 impl Format for Markdown {
     fn claims(&self, path: &str) -> bool {
-        is_original(path) || matches!(&*extension(path), "qmd" | "rmd")
+        matches!(&*extension(path), "md" | "markdown" | "mdown" | "mkd")
     }
 
-    fn split(&self, path: &str, text: &str) -> Result<Vec<Piece>, String> {
-        let was_own = !is_original(path);
-        Ok(split(text).into_iter().map(|piece| Piece { was_own, ..piece }).collect())
+    fn split(&self, _: &str, text: &str) -> Result<Vec<Piece>, String> {
+        Ok(split(text))
     }
 
     fn canonical(&self, text: &str) -> String {
@@ -42,11 +44,6 @@ impl Format for Markdown {
     fn is_rendered(&self) -> bool {
         true
     }
-}
-
-/// Whether the first splitter took it for Markdown.
-fn is_original(path: &str) -> bool {
-    matches!(&*extension(path), "md" | "markdown" | "mdown" | "mkd")
 }
 
 fn split(source: &str) -> Vec<Piece> {
@@ -71,27 +68,63 @@ impl Format for Mdx {
 
     fn split(&self, _: &str, text: &str) -> Result<Vec<Piece>, String> {
         let source = normal(text);
-        let (front, body) = source.split_at(front_matter_length(&source));
-        let markdown = front.to_owned() + &mdx::markdown_of(body);
-        let (headings, unwrapper) = parse(&markdown);
-        let named = |heading: &Heading| {
-            let (named, line) = (heading.named(&markdown), &markdown[heading.range.clone()]);
-            document::Heading { id: mdx::id_in(line).map(str::to_owned), ..named }
+        let markdown = masked(&source, mdx::markdown_of);
+        let named = |heading: document::Heading| {
+            let id = mdx::id_in(&markdown[heading.range.clone()]).map(str::to_owned);
+            document::Heading { id, ..heading }
         };
-        let sections = sections(&source, headings.iter().map(named).collect(), |range| {
-            match mdx::is_plain(&source, &markdown, range.clone()) {
-                true => unwrapper.text(&markdown, range),
-                false => source[range].to_owned(),
-            }
-        });
-        // The heading and the whole section may not have been unwrapped alike.
-        let piece = |(piece, _): (Piece, _)| Piece {
-            was_own: true,
-            body: piece.text.floor_char_boundary(piece.body),
-            ..piece
-        };
-        Ok(sections.into_iter().map(piece).collect())
+        Ok(split_dialect(&source, &markdown, named, |range| {
+            mdx::is_plain(&source, &markdown, range)
+        }))
     }
+}
+
+#[derive(Debug)]
+pub(super) struct Pandoc;
+
+impl Format for Pandoc {
+    fn claims(&self, path: &str) -> bool {
+        matches!(&*extension(path), "qmd" | "rmd")
+    }
+
+    fn split(&self, _: &str, text: &str) -> Result<Vec<Piece>, String> {
+        let source = normal(text);
+        let markdown = masked(&source, pandoc::markdown_of);
+        let is_plain = |range| pandoc::is_plain(&markdown[range]);
+        let pieces = split_dialect(&source, &markdown, pandoc::renamed, is_plain).into_iter();
+        Ok(pieces.map(|piece| Piece { runs: pandoc::runs(&piece.text), ..piece }).collect())
+    }
+
+    fn is_rendered(&self) -> bool {
+        true
+    }
+}
+
+fn masked(source: &str, markdown_of: fn(&str) -> String) -> String {
+    let (front, body) = source.split_at(front_matter_length(source));
+    front.to_owned() + &markdown_of(body)
+}
+
+/// `markdown` is `source` with spaces for all that is not Markdown. Only what `is_plain` is unwrapped.
+fn split_dialect(
+    source: &str,
+    markdown: &str,
+    renamed: impl Fn(document::Heading) -> document::Heading,
+    is_plain: impl Fn(Range<usize>) -> bool,
+) -> Vec<Piece> {
+    let (headings, unwrapper) = parse(markdown);
+    let headings = headings.iter().map(|heading| renamed(heading.named(markdown))).collect();
+    let sections = sections(source, headings, |range| match is_plain(range.clone()) {
+        true => unwrapper.text(source, range),
+        false => source[range].to_owned(),
+    });
+    // The heading and the whole section may not have been unwrapped alike.
+    let piece = |(piece, _): (Piece, _)| Piece {
+        was_own: true,
+        body: piece.text.floor_char_boundary(piece.body),
+        ..piece
+    };
+    sections.into_iter().map(piece).collect()
 }
 
 /// A whole text however it is wrapped, and with every line break read as a space, where that is another.

@@ -268,6 +268,30 @@ mod tests {
     }
 
     #[test]
+    fn no_overload_takes_the_name_of_another() {
+        let source = "class A {\n  void F<T>(int a) {}\n  void F(int a) {}\n  void I.F(int a) {}\n  static A() {}\n  A() {}\n}\n";
+        let symbols = [
+            "A 1-7",
+            "A.F<T>(int) 2-2",
+            "A.F(int) 3-3",
+            "A.I.F(int) 4-4",
+            "A.static-A() 5-5",
+            "A.A() 6-6",
+        ];
+        check("cs", source, &symbols);
+        let source = "struct S {\n  operator bool() const {}\n  S operator*(S *a) {}\n  S operator^(S *a) {}\n};\n";
+        let symbols =
+            ["S 1-5", "S.operator-bool()const 2-2", "S.operator*(S^) 3-3", "S.operator^(S^) 4-4"];
+        check("cpp", source, &symbols);
+    }
+
+    #[test]
+    fn a_header_for_both_languages_keeps_the_names_of_c() {
+        let source = "int f(int a) { return a; }\n#ifdef __cplusplus\nnamespace n {\ntemplate <class T> T g();\n}\n#endif\n";
+        assert_eq!(split("h", source).unwrap()[1].name, "f");
+    }
+
+    #[test]
     fn tests_are_named_by_their_titles() {
         let source = "describe('The fare', () => {\n  function no() {}\n  it('adds: two', async () => { it('no', () => {}); });\n  rows.forEach((row) => {\n    \
             test.each([1])(`is ${row}`, function () {});\n  });\n});\ntest.skip(\"it's free\", () => {});\npattern.test('no', () => {});\nexport default function () {}\n";

@@ -38,6 +38,7 @@ pub(super) fn plain_name(node: Node<'_>, source: &str) -> String {
 /// `give(int;List<String>)`. The types are always there, so that another overload renames none.
 ///
 /// A label would percent-encode a comma, a star or a space, so `;`, `^` and `-` stand for them.
+/// The name keeps its star, or `operator*` would be `operator^`.
 pub(super) fn signature(name: &str, parameters: Option<Node<'_>>, source: &str) -> String {
     let mut types = Vec::new();
     if let Some(list) = parameters {
@@ -49,13 +50,14 @@ pub(super) fn signature(name: &str, parameters: Option<Node<'_>>, source: &str) 
                 .map(|it| type_of(it, source)),
         );
     }
-    let (written, mut spelled) = (format!("{name}({})", types.join(",")), String::new());
+    let (written, mut spelled) =
+        (format!("{name}({})", types.join(",").replace('*', "^")), String::new());
     let is_word = |it: char| it.is_alphanumeric() || it == '_';
     for word in written.split_whitespace() {
         spelled.extend((spelled.ends_with(is_word) && word.starts_with(is_word)).then_some('-'));
         spelled.push_str(word);
     }
-    spelled.replace(',', ";").replace('*', "^").chars().take(LONGEST_SIGNATURE).collect()
+    spelled.replace(',', ";").chars().take(LONGEST_SIGNATURE).collect()
 }
 
 /// A parameter without its name, its default and its annotations.

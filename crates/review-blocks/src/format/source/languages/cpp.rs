@@ -13,10 +13,12 @@ pub(crate) static CPP: Language = Language {
     is_original: false,
 };
 
-/// Whether a header, which could be C's, has a line that only C++ would.
+/// Whether a header, which could be C's, has a line that only C++ would, and is not meant for both.
 pub(crate) fn is_cpp(source: &str) -> bool {
     let starts = ["namespace ", "class ", "template <", "template<", "public:"];
-    source.lines().any(|line| starts.iter().any(|start| line.trim_start().starts_with(start)))
+    let is_for_both = source.contains("#ifdef __cplusplus");
+    let is_telling = |line: &str| starts.iter().any(|start| line.trim_start().starts_with(start));
+    !is_for_both && source.lines().any(is_telling)
 }
 
 fn mark(node: Node<'_>, source: &str) -> Option<Mark> {
@@ -53,7 +55,10 @@ fn function(declarator: Node<'_>, source: &str) -> Option<Mark> {
             text_of(declarator, source).split_whitespace().next()?.to_owned(),
         ));
     };
-    let named = call.child_by_field_name("declarator").map_or("operator", |it| text_of(it, source));
+    // A conversion, such as `operator bool()`, has no declarator for its name.
+    let before = || source.get(declarator.start_byte()..call.start_byte()).unwrap_or_default();
+    let named =
+        call.child_by_field_name("declarator").map_or_else(before, |it| text_of(it, source));
     let (scopes, name) = named.rsplit_once("::").unwrap_or(("", named));
     let scopes =
         scopes.split("::").filter_map(|it| it.split('<').next()).filter(|it| !it.contains('>'));

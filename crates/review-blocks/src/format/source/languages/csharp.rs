@@ -16,9 +16,18 @@ pub(super) static C_SHARP: Language = Language {
 /// A namespace lends no name, so that writing it the other way renames nothing.
 fn mark(node: Node<'_>, source: &str) -> Option<Mark> {
     let field = |name| Some(text_of(node.child_by_field_name(name)?, source));
+    let child = |kind| {
+        let children = Vec::from_iter(node.named_children(&mut node.walk())).into_iter();
+        children.filter(move |it| it.kind() == kind).map(|it| text_of(it, source))
+    };
     let name = match node.kind() {
-        "method_declaration" | "constructor_declaration" | "local_function_statement" => {
-            field("name")?.to_owned()
+        "method_declaration" | "local_function_statement" => {
+            let interface = child("explicit_interface_specifier").next();
+            [interface, field("name"), field("type_parameters")].into_iter().flatten().collect()
+        }
+        "constructor_declaration" => {
+            let is_static = child("modifier").any(|it| it == "static");
+            format!("{}{}", if is_static { "static " } else { "" }, field("name")?)
         }
         "destructor_declaration" => format!("~{}", field("name")?),
         "operator_declaration" => format!("operator{}", field("operator")?),
