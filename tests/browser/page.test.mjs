@@ -4,10 +4,10 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import axe from 'axe-core';
-import { launch, serve } from './chromium.mjs';
+import { serve } from './chromium.mjs';
+import { card, copied, focused, labels, open, press, says, seriousViolations, settled } from './reader.mjs';
 
 const { BINS, PULL, FOLIO, GITHUB_API_URL } = process.env;
 const run = (line, cwd) => {
@@ -20,51 +20,8 @@ const post = (body) => fetch(`${GITHUB_API_URL}/repos/acme/guide/issues/7/commen
 
 onPull('page --out site');
 onPull('page --out one.html');
-const [browser, origin] = await Promise.all([launch(), serve('.')]);
-after(() => browser.close());
+const origin = await serve('.');
 const forms = { served: `${origin}/site/`, 'from disk': pathToFileURL(resolve('one.html')).href };
-
-/** Opens `url`. The test fails if the page throws, runs another's script, or asks any other site for anything. */
-async function open(context, url, options = {}) {
-  const session = await browser.newContext({ viewport: { width: 1280, height: 800 }, permissions: ['clipboard-read', 'clipboard-write'], ...options });
-  const [page, mishaps] = [await session.newPage(), []];
-  page.setDefaultTimeout(20_000);
-  page.on('pageerror', (error) => mishaps.push(error.message));
-  page.on('dialog', (dialog) => mishaps.push(dialog.message()));
-  page.on('console', (line) => line.text().includes('Content Security Policy') && mishaps.push(line.text()));
-  page.on('request', (request) => request.url().startsWith(origin) || /^(file|data):/.test(request.url()) || mishaps.push(request.url()));
-  context.after(async () => {
-    await session.close();
-    assert.deepEqual(mishaps, []);
-  });
-  await page.goto(url);
-  return settled(page);
-}
-
-async function settled(page) {
-  await page.waitForSelector('body[data-ready]:not([data-filling=true])');
-  return page;
-}
-
-const card = (page, label) => page.locator(`.card[data-label="${label}"]`);
-const labels = (page, where = '#changes') => page.locator(`${where} .card:visible`).evaluateAll((cards) => cards.map((card) => card.dataset.label));
-const focused = (page) => page.evaluate(() => document.activeElement.dataset.label);
-const press = (within, name) => within.getByRole('button', { name }).click();
-const says = async (locator, pattern) => assert.match(await locator.textContent(), pattern);
-
-async function copied(page) {
-  await press(page.locator('dialog'), 'Copy');
-  await page.getByText('✓ Copied').waitFor();
-  const tag = await page.evaluate(() => navigator.clipboard.readText());
-  await press(page, 'Close');
-  return tag;
-}
-
-async function seriousViolations(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => globalThis.axe.run());
-  return violations.filter(({ impact }) => ['serious', 'critical'].includes(impact)).map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-}
 
 /** A copy of the served site, with `edit` done to its files. */
 function variant(edit) {
@@ -79,11 +36,11 @@ const HOSTILE = '<img%20src=x%20onerror=alert(1)>.md';
 for (const [form, url] of Object.entries(forms)) {
   test(`${form}: it shows the gate, each change, and all that was said`, async (context) => {
     const page = await open(context, url);
-    await says(page.locator('#gate'), /Not covered.*6 blocks to read.*1 defect open, 1 thread unresolved.*0 of 6 changed blocks read/);
+    await says(page.locator('#gate'), /Not coveredIt may not merge yet: 6 blocks to read.*1 defect open, 1 thread unresolved.*0 of 6 changed blocks read/);
     assert.deepEqual((await labels(page)).slice(1), ['figure.svg', 'guide.md#dose', 'guide.md#storage', 'lib.rs#dose', 'old.md#old']);
     const dose = card(page, 'guide.md#dose');
     assert.deepEqual(await dose.locator('.prose :is(del, ins)').allTextContents(), ['5', '20']);
-    await says(dose.locator('.notes'), /ana approvedon an earlier version.*Too much\. <\/script><img.*authoraddressedrejected.*It is right/);
+    await says(dose.locator('.notes'), /ana approvedon an earlier version.*Too much\. <\/script>Image.*authoraddressedrejected.*It is right/);
     await says(card(page, 'lib.rs#dose').locator('.lines ins'), /20/);
     await says(card(page, 'lib.rs#dose').locator('.thread'), /Why twenty\?.*See the label/);
     await says(card(page, 'guide.md#storage'), /Remote”, not loaded.*does not show when it is rendered.*unseen.*eve said ok.*does not count/s);
@@ -120,7 +77,7 @@ for (const [form, url] of Object.entries(forms)) {
       assert.deepEqual(await labels(page, 'main'), shown);
     }
     await press(page, 'Show all');
-    for (const [words, shown] of [['PHARMACIST water', 'guide.md#dose'], ['see the label', 'lib.rs#dose']]) {
+    for (const [words, shown] of [['"PHARMACIST" "with water"', 'guide.md#dose'], ['see the label', 'lib.rs#dose']]) {
       await page.fill('#search', words);
       assert.deepEqual(await labels(page, 'main'), [shown]);
     }
@@ -182,6 +139,27 @@ test('reverted blocks, waivers and what a reviewer last saw are shown', async (c
   for (const reverted of [storage, limits]) await reverted.getByRole('checkbox').check();
   await press(page, 'Copy the verdict');
   assert.match(await copied(page), /guide.md#storage.*limits.md#limits/s);
+});
+
+test('the dialog copies only when asked, only what is valid, and loses nothing', async (context) => {
+  const page = await open(context, forms.served);
+  const [dose, dialog, clipboard] = [card(page, 'guide.md#dose'), page.locator('dialog'), () => page.evaluate(() => navigator.clipboard.readText())];
+  await page.evaluate(() => navigator.clipboard.writeText('mine'));
+  await press(dose, 'Verdict');
+  await page.keyboard.press('Escape');
+  await press(dose, 'Comment');
+  await page.keyboard.type('  ');
+  await press(dialog, 'Copy');
+  assert.equal(await clipboard(), 'mine');
+
+  await dialog.getByLabel('Kind').selectOption('defect');
+  await dialog.locator('[name=text]').fill('Too much.');
+  await dialog.getByLabel('Role').fill('Not A Role');
+  await dialog.getByLabel('Role').blur();
+  await page.keyboard.press('Escape');
+  await page.reload().then(() => settled(page));
+  await press(dose, 'Comment (draft)');
+  assert.match(await copied(page), /^block: guide.md#dose\nkind: defect\nat: \w+\n\nToo much\.$/);
 });
 
 test('in print the controls are gone and every block is there', async (context) => {
@@ -268,7 +246,7 @@ test('in a folio’s preview it works on the files of the folio bins', async (co
     await page.reload().then(() => settled(page));
     return page.locator('#gate');
   };
-  await says(page.locator('#gate'), /Not covered2 blocks to read/);
+  await says(page.locator('#gate'), /Not covered.*2 blocks to read/);
   assert.deepEqual(await labels(page), ['prose:dose', 'prose:storage']);
 
   for (const box of await page.getByRole('checkbox').all()) await box.check();
@@ -277,7 +255,7 @@ test('in a folio’s preview it works on the files of the folio bins', async (co
   ingest(verdict);
   await says(await look(), /Not covered Out of date/);
   judge();
-  await says(await look(), /^✓CoveredNothing holds.*2 of 2/);
+  await says(await look(), /^✓CoveredIt may merge.*2 of 2/);
 
   const prose = join(FOLIO, 'folio/ch/dose.md');
   writeFileSync(prose, readFileSync(prose, 'utf8').replace('10', '100'));

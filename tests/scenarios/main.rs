@@ -45,6 +45,8 @@ mod mcp;
 mod merging;
 mod network_faults;
 mod old_labels;
+mod open;
+mod open_in_browser;
 mod page;
 mod plain_gate;
 mod posting;

@@ -22,6 +22,9 @@ fn the_readme_shows_the_output_of_its_first_command() {
     );
     let suggestions: Vec<&str> =
         shown.lines().filter_map(|line| line.strip_prefix("revpin ")).collect();
+    let open = shown.split_once("account: revpin ").unwrap().1;
+    let serving = scratch.revpin(open).words("--no-browser").serve();
+    assert!(serving.first_line.starts_with("http://127.0.0.1:"));
     let (page, printing) = suggestions.split_last().unwrap();
     scratch.revpin(page).ok();
     assert!(scratch.read("revpin-example/review.html").contains("on-call.md#handing-over"));

@@ -1,5 +1,6 @@
 //! `page`: the files that it writes. What they show is tested in a browser, from `tests/browser/`.
 
+use review_testkit::Run;
 use serde_json::json;
 
 use crate::support::{Folio, Programs, assert_fits, bin_directory, project_root};
@@ -158,16 +159,31 @@ async fn in_a_browser() {
     let (world, folio) = (showcase().await, Folio::new());
     let second = world.path("../elsewhere/second-round.html");
     second_round().await.elsewhere(&format!("page {URL} --out")).arg(second).ok();
-    let tests = project_root().join("tests/browser/page.test.mjs");
-    let run = world
-        .program("node")
-        .arg("--test-reporter=spec")
-        .arg(tests)
-        .within(world.path("../elsewhere"));
-    let run = std::env::var_os("CHROMIUM")
-        .into_iter()
-        .fold(run, |run, program| run.env("CHROMIUM", program));
-    let run = run.env("BINS", bin_directory()).env("PULL", URL).env("FOLIO", folio.path(""));
-    let ran = run.env("GITHUB_API_URL", world.github.api_url()).run();
+    run_in_browser(&world, "page.test.mjs", |node| node.env("FOLIO", folio.path("")), || {});
+}
+
+/// Runs a `file` of browser tests on `world`, and calls `meanwhile` again and again until they end.
+pub(crate) fn run_in_browser(
+    world: &World,
+    file: &str,
+    adapt: impl FnOnce(Run) -> Run,
+    meanwhile: impl Fn(),
+) {
+    let tests = project_root().join("tests/browser").join(file);
+    let node = world.program("node").arg("--test-reporter=spec").arg(tests);
+    let chromium = std::env::var_os("CHROMIUM").into_iter();
+    let node = chromium.fold(node, |node, program| node.env("CHROMIUM", program));
+    let node = node
+        .env("BINS", bin_directory())
+        .env("PULL", URL)
+        .env("GITHUB_API_URL", world.github.api_url());
+    let token = world.github.state().token.clone().unwrap_or_default();
+    let node = adapt(node.env("GH_TOKEN", token).within(world.path("../elsewhere")));
+    let running = std::thread::spawn(|| node.run());
+    while !running.is_finished() {
+        meanwhile();
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    let ran = running.join().unwrap();
     assert!(ran.code == 0 && !ran.stdout.contains("pass 0"), "{ran}");
 }

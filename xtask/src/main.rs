@@ -74,7 +74,7 @@ fn browser() -> anyhow::Result<()> {
     succeed(Command::new("npm").args(["run", "--silent", "check"]).current_dir(root()))?;
     // Only a run of every test target builds the bins.
     succeed(&mut cargo(
-        "test --workspace --tests --quiet -- --ignored page::in_a_browser mcp::the_official",
+        "test --workspace --tests --quiet -- --ignored in_a_browser mcp::the_official",
     ))
 }
 

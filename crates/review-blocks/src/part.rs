@@ -189,11 +189,20 @@ impl Split {
                 None => Text::new(attributes + &part.text, String::new(), None),
             }
         };
-        self.parts
-            .iter()
-            .filter(|part| part.content == sha256(&part.text))
-            .map(|part| (part.label.clone(), text(part)))
-            .collect()
+        // A part comes after the one that encloses it, so the innermost has the last word on a line.
+        let mut owners = vec![0; lines.len()];
+        let span = |part: &Part| {
+            (part.lines[0] as usize).saturating_sub(1)..lines.len().min(part.lines[1] as usize)
+        };
+        for (index, part) in self.parts.iter().enumerate() {
+            owners.get_mut(span(part)).unwrap_or_default().fill(index);
+        }
+        let numbered = |(index, part): (usize, &Part)| {
+            let own = span(part).zip(part.lines[0]..).filter(|&(at, _)| owners[at] == index);
+            (part.label.clone(), text(part).numbered(own.map(|(at, number)| (number, lines[at]))))
+        };
+        let parts = self.parts.iter().enumerate();
+        parts.filter(|(_, part)| part.content == sha256(&part.text)).map(numbered).collect()
     }
 
     /// Its blocks, in reading order.

@@ -1,6 +1,7 @@
 //! A block's text: for showing what changed, and for replaying a change on another base.
 
 use crate::format::Format;
+use crate::format::markdown::front_matter_length;
 use crate::format::piece::{with_lf, without_gap};
 
 /// One version of a block, as it is written.
@@ -12,6 +13,7 @@ pub struct Text {
     prose: String,
     /// That of the prose, which says what does.
     format: Option<&'static dyn Format>,
+    line_numbers: Vec<u32>,
 }
 
 impl PartialEq for Text {
@@ -24,7 +26,33 @@ impl Eq for Text {}
 
 impl Text {
     pub(crate) fn new(exact: String, prose: String, format: Option<&'static dyn Format>) -> Self {
-        Self { exact, prose, format }
+        Self { exact, prose, format, line_numbers: Vec::new() }
+    }
+
+    /// Finds its lines among `in_file`: the numbered lines that may be its own, in order.
+    pub(crate) fn numbered<'a>(mut self, in_file: impl Iterator<Item = (u32, &'a str)>) -> Self {
+        let mut in_file = in_file.map(|(number, line)| (number, line.trim_end())).peekable();
+        let number = |line: &str| {
+            let line = line.trim_end();
+            // The blank lines around a block inside this one belong to neither.
+            while in_file.next_if(|(_, own)| own.is_empty() && !line.is_empty()).is_some() {}
+            in_file.next_if(|(_, own)| *own == line).map_or(0, |(number, _)| number)
+        };
+        let text = if self.prose.is_empty() { &self.exact } else { &self.prose };
+        self.line_numbers = text.lines().map(number).collect();
+        self
+    }
+
+    /// For each line of its prose, or else of its code, the number that it has in its file. It is 0,
+    /// or missing, where that is not known.
+    pub fn line_numbers(&self) -> &[u32] {
+        &self.line_numbers
+    }
+
+    /// Its prose in two parts, of which the first may be empty.
+    pub fn front_matter_and_body(&self) -> (&str, &str) {
+        let prose = self.prose.trim_start_matches('\u{feff}');
+        prose.split_at(front_matter_length(prose))
     }
 
     /// What counts byte for byte: code, or a folio block's manifest without its names.

@@ -13,7 +13,7 @@ pub use read::{
     decode, decode_json, decode_lossily, parse_json, read, read_json, read_json_if_present,
     read_stream, read_text_if_present,
 };
-pub use write::{Staged, to_json};
+pub use write::{Staged, rewrite, to_json};
 
 /// A file that could not be read or written.
 #[derive(Debug, thiserror::Error)]

@@ -75,6 +75,26 @@ impl Staged {
     }
 }
 
+/// Replaces the file at `path` with what `change` makes of its bytes. Runs that do so at once take turns.
+pub fn rewrite<T>(
+    path: &Path,
+    change: impl FnOnce(&[u8]) -> Result<(String, T), FileError>,
+) -> Result<T, FileError> {
+    let path = &fs::canonicalize(path).map_err(unwritable(path))?;
+    let (_lock, bytes) = loop {
+        let file = File::options().read(true).append(true).open(path).map_err(unwritable(path))?;
+        file.lock().map_err(unwritable(path))?;
+        let bytes = crate::read_stream(&path.display().to_string(), &file)?;
+        // Whoever had the lock before may have put another file in its place.
+        if cfg!(not(unix)) || bytes == crate::read(path)? {
+            break (file, bytes);
+        }
+    };
+    let (text, result) = change(&bytes)?;
+    let fill = |mut file: &File| file.write_all(text.as_bytes()).and_then(|()| file.sync_data());
+    Staged::write(path, fill)?.put_in_place().map(|()| result)
+}
+
 /// The bytes of a JSON file that holds `value`.
 pub fn to_json(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();

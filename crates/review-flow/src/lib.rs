@@ -25,7 +25,8 @@ pub use jobs::init::{
 };
 pub use jobs::listing::{BlocksJob, ChangesJob};
 pub use jobs::owners::{Owned, OwnersJob};
-pub use jobs::post::{Opinion, OverrideJob, PostJob, Posted, Remark};
+pub use jobs::post::{Act, ActJob, Opinion, OverrideJob, PostJob, Posted, Remark};
+pub use jobs::sitting::View;
 pub use jobs::status::{Settings, StatusJob};
 pub use jobs::sync::{
     Action, SyncJob, SyncOptions, Synced, SyncedAndAsked, Wording, Writes, page_directory,

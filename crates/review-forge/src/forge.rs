@@ -288,6 +288,17 @@ pub trait Forge: Send + Sync {
     /// Approves the head, and gives the review's address.
     async fn approve(&self, pull: &Pull, body: &str) -> Asked<Able<String>>;
 
+    /// Submits a review of `commit` that approves, or else requests changes. It gives the review's address.
+    async fn take_side(
+        &self,
+        _pull: &PullRequest,
+        _commit: &Commit,
+        _approves: bool,
+        _body: &str,
+    ) -> Asked<Able<String>> {
+        Ok(Err(Unable::to("submit a review")))
+    }
+
     /// Replies at the end of `thread`.
     async fn reply(
         &self,

@@ -299,11 +299,29 @@ impl Forge for Client {
     }
 
     async fn approve(&self, pull: &Pull, body: &str) -> Asked<Able<String>> {
-        match Self::approve(self, &pull.id, &pull.head_commit, body).await {
+        self.take_side(&pull.id, &pull.head_commit, true, body).await
+    }
+
+    async fn take_side(
+        &self,
+        pull: &PullRequest,
+        commit: &Commit,
+        approves: bool,
+        body: &str,
+    ) -> Asked<Able<String>> {
+        let (event, deed) = if approves {
+            ("APPROVE", "approve")
+        } else {
+            ("REQUEST_CHANGES", "request changes on")
+        };
+        let sent = serde_json::json!({ "commit_id": commit, "event": event, "body": body });
+        match self.submit(pull, sent).await {
             Err(GitHubError::Invalid { message, .. }) if message.contains("own pull request") => {
-                Ok(Err(Unable::because("GitHub lets nobody approve their own pull request")))
+                Ok(Err(Unable::because(format!(
+                    "GitHub lets nobody {deed} their own pull request"
+                ))))
             }
-            approved => approved.map(Ok),
+            submitted => submitted.map(Ok),
         }
     }
 

@@ -4,6 +4,7 @@
 //! error. The token goes to the API's own origin only, and into no message.
 
 mod access;
+mod appending;
 mod change;
 mod client;
 mod commit_status;

@@ -59,7 +59,11 @@ impl Client {
         self.submit(pull, json!({ "commit_id": commit, "event": "APPROVE", "body": body })).await
     }
 
-    async fn submit(&self, pull: &PullRequest, sent: Value) -> Result<String, GitHubError> {
+    pub(crate) async fn submit(
+        &self,
+        pull: &PullRequest,
+        sent: Value,
+    ) -> Result<String, GitHubError> {
         let path = format!("/repos/{}/pulls/{}/reviews", pull.repo(), pull.number());
         let body = sent["body"].as_str().unwrap_or_default().trim().to_owned();
         let find = || async {

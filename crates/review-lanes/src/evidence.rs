@@ -70,8 +70,10 @@ impl Evidence {
             let at = thread.anchor.line.map(|line| format!(":{line}")).unwrap_or_default();
             thread.comments().map(move |comment| (comment, format!(" on {}{at}", thread.path)))
         });
-        let is_others =
-            |(comment, _): &(&Comment, String)| !comment.body().contains(review_model::tag::MARKER);
+        let is_others = |(comment, _): &(&Comment, String)| {
+            !comment.body().contains(review_model::tag::MARKER)
+                || marker::has_kind(comment.body(), review_model::tag::SAID)
+        };
         self.remarks = general
             .chain(inline)
             .filter(is_others)

@@ -29,16 +29,23 @@ const SCRIPT: &str = concat!(
     include_str!("../web/dom.js"),
     include_str!("../web/files.js"),
     include_str!("../web/review.js"),
+    include_str!("../web/server.js"),
+    include_str!("../web/dialog.js"),
     include_str!("../web/tags.js"),
     include_str!("../web/ticks.js"),
+    include_str!("../web/markup.js"),
     include_str!("../web/notes.js"),
     include_str!("../web/content.js"),
     include_str!("../web/cards.js"),
     include_str!("../web/overview.js"),
     include_str!("../web/map.js"),
     include_str!("../web/lists.js"),
+    include_str!("../web/search.js"),
     include_str!("../web/filters.js"),
+    include_str!("../web/place.js"),
     include_str!("../web/navigation.js"),
+    include_str!("../web/board.js"),
+    include_str!("../web/inbox.js"),
     include_str!("../web/main.js"),
 );
 const STYLE: &str = concat!(include_str!("../web/page.css"), include_str!("../web/content.css"));
@@ -54,6 +61,11 @@ pub(crate) fn reading(root: &str, names: &[&str]) -> String {
         json!({ "root": format!("{}/", root.trim_end_matches('/')), "files": names }),
         "",
     )
+}
+
+/// A page that asks the server that it came from for its data, and posts through it.
+pub fn served() -> String {
+    page("'self'", json!({ "root": null, "files": [], "isServed": true }), "")
 }
 
 /// A page that holds its data: some of [`DATA_FILES`], each with its text.

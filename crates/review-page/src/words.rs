@@ -1,5 +1,6 @@
 //! Comparing two runs of text word by word.
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
 
 use similar::{Algorithm, DiffTag};
@@ -127,4 +128,24 @@ pub(crate) fn bag(text: &str) -> Vec<&str> {
 /// `text` as HTML.
 pub(crate) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// What was replaced by what on the way from `old` to `new`, each once, wherever it stands.
+pub(crate) fn replacements(old: &str, new: &str) -> BTreeSet<[String; 2]> {
+    /// `a.b` is two names, and `2.5` is one number.
+    fn pieces(text: &str) -> Vec<&str> {
+        let is_name = |word: &str| !word.starts_with(char::is_numeric);
+        let pieces = split(text).flat_map(|word| {
+            word.split_inclusive(move |it| matches!(it, '.' | ':' | '\'') && is_name(word))
+        });
+        let apart = pieces.flat_map(|piece| {
+            <[&str; 2]>::from(piece.split_at(piece.trim_end_matches(['.', ':', '\'']).len()))
+        });
+        apart.filter(|piece| !piece.is_empty()).collect()
+    }
+    let replaced = |stretch| match stretch {
+        Stretch::Same(_) => None,
+        Stretch::Replaced(old, new) => Some([old, new].map(<[&str]>::concat)),
+    };
+    stretches(&pieces(old), &pieces(new)).into_iter().filter_map(replaced).collect()
 }

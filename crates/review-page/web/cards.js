@@ -3,6 +3,9 @@
 /** How long one turn of filling may keep the page busy, in milliseconds. */
 const TURN = 12;
 
+/** An edit is shown once where at least this many blocks have it. */
+const FEWEST_ALIKE = 3;
+
 const VIEWS = [['inline', 'Rendered'], ['side-by-side', 'Side by side'], ['word', 'Source']];
 
 /** @type {(item: Item) => string} */
@@ -14,24 +17,42 @@ function stateBadge(state) {
   return element('span', { class: `badge state ${tone}` }, element('span', { 'aria-hidden': 'true' }, `${sign} `), word);
 }
 
+/** @type {(item: Item) => boolean} */
+const canBeCommented = (item) => item.target === 'block' && item.list !== 'orphaned';
+
 class Cards {
   /**
    * @param {Review} review
    * @param {Filters} filters
+   * @param {Ticks} ticks
    */
-  constructor(review, filters) {
+  constructor(review, filters, ticks) {
     this.review = review;
     this.filters = filters;
-    this.ticks = new Ticks(review);
+    this.ticks = ticks;
     this.timer = 0;
     /** @type {Card[]} */
-    this.all = review.items.map((item) => ({
-      item,
-      node: element('article', { class: `card ${item.list}`, tabindex: '-1', 'aria-label': item.label, 'data-label': item.label }),
-      link: outlineEntry(review, item),
-      isFilled: false,
-      view: null,
-    }));
+    this.all = [];
+    /** The shown cards with each edit. @type {Map<string, Card[]>} */
+    this.byEdit = new Map();
+  }
+
+  /** A card that there is already is kept, and with it what the reader has unfolded. @param {Review} review */
+  update(review) {
+    const known = new Map(this.all.map((card) => [`${card.item.list} ${card.item.key}`, card]));
+    this.review = review;
+    this.all = review.items.map((item) => {
+      const card = known.get(`${item.list} ${item.key}`) ?? {
+        item,
+        node: element('article', { class: `card ${item.list}`, tabindex: '-1', 'aria-label': item.label, 'data-label': item.label }),
+        link: element('li', {}),
+        isFilled: false,
+        view: null,
+      };
+      known.delete(`${item.list} ${item.key}`);
+      card.link.replaceChildren(outlineEntry(review, item));
+      return Object.assign(card, { item, searchable: undefined });
+    });
   }
 
   shown() {
@@ -41,6 +62,8 @@ class Cards {
   /** Fills what is shown again, from `first` on and then from the top. @param {Card} [first] */
   refill(first) {
     for (const card of this.all) card.isFilled = false;
+    this.byEdit = grouped(this.shown(), ({ item }) => (canBeTicked(item) && this.diffOf(item)?.edit) || '');
+    this.byEdit.delete('');
     this.fillSoon(first);
   }
 
@@ -64,10 +87,38 @@ class Cards {
     if (card.isFilled) return;
     card.isFilled = true;
     try {
-      card.node.replaceChildren(this.head(card), ...this.body(card));
+      this.draw(card);
+      this.filters.search.highlight(card);
     } catch (error) {
       card.node.replaceChildren(notice(`${card.item.label} cannot be shown, since its data is damaged (${error}). Write the page again.`));
     }
+  }
+
+  /** Only what would look different is made anew, so that a comment elsewhere disturbs nobody's reading. @param {Card} card */
+  draw(card) {
+    const { item, node } = card;
+    const [view, alike] = [card.view ?? field('view').value, this.alike(item)];
+    const replies = item.threads.map(({ id }) => lookUp(this.review.files['discussion.json']?.threads, id));
+    const ofText = JSON.stringify([this.review.view, view, this.filters.since(item)?.title, alike.length, alike[0]?.item.key]);
+    const ofAll = ofText + JSON.stringify([{ ...item, text: null }, replies, field('comments').value], (key, value) => (key === 'updatedAt' ? null : value));
+    if (card.drawn?.ofAll === ofAll) return;
+    const text = card.drawn?.ofText === ofText ? card.drawn.text : this.text(card, view, alike);
+    const [beside, hadFocus] = [notes(this.review, item, this.filters), node.contains(document.activeElement)];
+    const body = element('div', { class: `body ${view}` }, text, beside.length > 0 && element('div', { class: 'notes' }, beside));
+    node.replaceChildren(this.head(card), body, this.actions(card, view));
+    card.drawn = { ofAll, ofText, text };
+    if (hadFocus) node.focus({ preventScroll: true });
+  }
+
+  /** @param {Item} item */
+  diffOf(item) {
+    return this.filters.since(item)?.diff ?? item.text?.diff;
+  }
+
+  /** The shown cards that have the very same edit as `item`, if they are many. @param {Item} item */
+  alike(item) {
+    const cards = (canBeTicked(item) && this.byEdit.get(this.diffOf(item)?.edit ?? '')) || [];
+    return cards.length >= FEWEST_ALIKE ? cards : [];
   }
 
   /** @param {Card} card */
@@ -83,17 +134,21 @@ class Cards {
       item.state && stateBadge(item.state));
   }
 
-  /** @param {Card} card */
-  body(card) {
-    const { item } = card;
-    const since = this.filters.since(item);
-    const view = card.view ?? field('view').value;
-    const shown = [since && element('p', { class: 'since' }, since.title), ...content(this.review, item, since?.diff ?? item.text?.diff, view)];
-    const beside = notes(this.review, item, this.filters);
-    const body = element('div', { class: `body ${view}` },
-      shown.some(Boolean) && element('div', { class: 'content' }, shown),
-      beside.length > 0 && element('div', { class: 'notes' }, beside));
-    return [body, this.actions(card, view)];
+  /**
+   * @param {Card} card
+   * @param {string} view
+   * @param {Card[]} alike
+   */
+  text(card, view, alike) {
+    const [since, own] = [this.filters.since(card.item), content(this.review, card.item, this.diffOf(card.item), view)];
+    const tickAll = () => this.ticks.set(this.alike(card.item).map(({ item }) => item), true);
+    const isRepeat = alike.length > 0 && alike[0] !== card;
+    const shown = [
+      since && element('p', { class: 'since' }, since.title),
+      ...(isRepeat ? [folded(false, `The very same edit as in ${alike[0].item.label}`, element('div', {}, own))] : own),
+      alike[0] === card && element('p', { class: 'aside' }, `${alike.length - 1} more blocks have this very edit, and no other. `, button(`Tick all ${alike.length}`, tickAll)),
+    ];
+    return shown.some(Boolean) && element('div', { class: 'content' }, shown);
   }
 
   /**
@@ -101,16 +156,17 @@ class Cards {
    * @param {string} view
    */
   actions(card, view) {
-    const { item } = card;
+    const [{ item }, { review }] = [card, this];
     const share = button('Copy link', async () => {
       share.textContent = (await copy(new URL(addressOf(item), location.href).href)) ? 'Link copied' : 'Copy the link of its title';
     });
-    const canBeNamed = !/[\s,]/.test(item.label);
+    const judge = () => composeVerdict(review, [item], `verdict ${item.key}`, () => this.ticks.set([item], false));
     return element('footer', {},
-      item.state && (canBeNamed ? this.ticks.box(item) : element('span', { class: 'quiet' }, 'No verdict can name this, since it has a space or a comma.')),
-      item.target === 'block' && item.list !== 'orphaned' && button('Comment', () => composeComment(this.review, item)),
-      item.state && canBeNamed && button('Verdict', () => composeVerdict(this.review, [item])),
-      share,
+      item.state && (canBeTicked(item) ? this.ticks.box(item) : element('span', { class: 'quiet' }, 'No verdict can name this, since it has a space or a comma.')),
+      canBeCommented(item) && draftButton('Comment', draftKey(review, `comment ${item.key}`), () => composeComment(review, item, selectedWords(card))),
+      canBeTicked(item) && draftButton('Verdict', draftKey(review, `verdict ${item.key}`), judge),
+      // The address of a served page is a secret.
+      !review.settings.isServed && share,
       item.text?.diff && this.viewChooser(card, view));
   }
 
@@ -130,4 +186,16 @@ class Cards {
     });
     return chooser;
   }
+}
+
+/** What is selected in the text of `card`. Deleted words count only where nothing else is selected. @type {(card: Card) => string} */
+function selectedWords({ node }) {
+  const range = getSelection()?.rangeCount ? getSelection()?.getRangeAt(0) : undefined;
+  if (!range || !node.querySelector('.content')?.contains(range.commonAncestorContainer)) return '';
+  const copied = range.cloneContents();
+  for (const line of copied.querySelectorAll('[data-old], [data-new], p, li, tr')) line.append('\n');
+  for (const cell of copied.querySelectorAll('td, th')) cell.append(' ');
+  const all = copied.textContent?.trim() ?? '';
+  for (const deleted of copied.querySelectorAll('del')) deleted.remove();
+  return copied.textContent?.trim() || all;
 }

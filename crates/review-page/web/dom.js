@@ -27,6 +27,27 @@ function append(parent, ...children) {
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** @type {(id: string, ...children: (Child | Child[])[]) => void} */
+function refill(id, ...children) {
+  byId(id).replaceChildren();
+  append(byId(id), ...children);
+}
+
+/** Fills one of the lines at the foot of the window, or with nothing hides it. @type {(id: string, children?: Child[] | Child) => void} */
+function showLine(id, children) {
+  refill(id, children);
+  byId(id).hidden = !children;
+}
+
+/** Says `text` there, until the reader does something else. @type {(text: string) => void} */
+function tell(text) {
+  showLine('outcome', [element('span', {}, message(text)), button('Dismiss', () => showLine('outcome'))]);
+  announce(text);
+}
+
+/** One of revpin's messages as a sentence. @type {(text: string) => string} */
+const sentence = (text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, '.');
+
 /** @type {(id: string) => HTMLInputElement | HTMLSelectElement} */
 const field = (id) => /** @type {HTMLInputElement | HTMLSelectElement} */ (byId(id));
 
@@ -84,20 +105,26 @@ function grouped(things, keyOf) {
 /** A label may be any text, `constructor` too. @type {<Value>(table: Record<string, Value> | undefined, key: string) => Value | undefined} */
 const lookUp = (table, key) => (table && Object.hasOwn(table, key) ? table[key] : undefined);
 
-/** A browser may refuse storage, and the page then only forgets. @type {(key: string) => string | null} */
-function recall(key) {
+/** What a browser that refuses storage would have kept, for as long as the page is open. @type {Map<string, string | null>} */
+const unstored = new Map();
+
+/** @type {(key: string, where?: 'localStorage' | 'sessionStorage') => string | null} */
+function recall(key, where = 'localStorage') {
   try {
-    return localStorage.getItem(key);
+    return unstored.has(key) ? unstored.get(key) ?? null : window[where].getItem(key);
   } catch {
     return null;
   }
 }
 
-/** @type {(key: string, value: string) => void} */
-function remember(key, value) {
+/** With null, it forgets. @type {(key: string, value: string | null, where?: 'localStorage' | 'sessionStorage') => void} */
+function remember(key, value, where = 'localStorage') {
   try {
-    localStorage.setItem(key, value);
+    if (value === null) window[where].removeItem(key);
+    else window[where].setItem(key, value);
+    unstored.delete(key);
   } catch {
+    unstored.set(key, value);
     announce('This browser keeps nothing for the next visit.');
   }
 }

@@ -1,15 +1,40 @@
 // What the toolbar lets through.
 
+const FILTERS = ['search', 'show', 'comments', 'reader'];
+
 class Filters {
   /** @param {Review} review */
   constructor(review) {
     this.review = review;
+    this.search = new Search();
     const { moves, kinds } = review.settings;
     append(field('comments'), option('', 'All'), option('live', 'Open or addressed'),
       element('optgroup', { label: 'Status' }, Object.keys(moves).map((status) => option(status))),
       element('optgroup', { label: 'Kind' }, [...kinds, 'thread'].map((kind) => option(kind))));
+    if (review.left) field('show').append(option('mine', 'Left for me'));
+  }
+
+  /** @param {Review} review */
+  update(review) {
+    this.review = review;
+    const chosen = field('reader').value;
     const readers = new Set(review.items.flatMap((item) => [...item.verdicts, ...item.seen].map(({ reviewer }) => reviewer)));
-    append(field('reader'), option('', 'The base'), [...readers].sort().map((name) => option(name, `${name}’s last review`)));
+    refill('reader', option('', 'The base'), [...readers].sort().map((name) => option(name, `${name} last looked`)));
+    field('reader').value = readers.has(chosen) ? chosen : '';
+  }
+
+  /** @param {Item} item */
+  isMine(item) {
+    return item.list === 'rendered' ? isToRead(item) : Boolean(this.review.left?.has(item.label));
+  }
+
+  /** What is left for the viewer, as it has changed since they last looked. With nothing left, everything. */
+  chooseMine() {
+    this.clear();
+    if (!this.review.items.some((item) => this.isMine(item))) return;
+    const readers = [...field('reader').querySelectorAll('option')].map(({ value }) => value);
+    field('show').value = 'mine';
+    field('reader').value = readers.find((name) => name.toLowerCase() === this.review.viewer?.toLowerCase()) ?? '';
   }
 
   clear() {
@@ -44,26 +69,15 @@ class Filters {
   /** A test for cards, with the toolbar read once. @returns {(card: Card) => boolean} */
   test() {
     const [show, comments, reader] = ['show', 'comments', 'reader'].map((id) => field(id).value);
-    const words = field('search').value.toLowerCase().split(/\s+/).filter(Boolean);
+    const phrases = this.search.phrases();
     return (card) => {
       const { item } = card;
       return (show !== 'unread' || isToRead(item))
+        && (show !== 'mine' || this.isMine(item))
         && (show !== 'open' || openRemarks(this.review, item) > 0)
         && (!comments || item.comments.some((comment) => this.showsComment(comment)) || item.threads.some((thread) => this.showsThread(thread)))
-        && (!reader || (item.state !== null && this.readings(item).every(({ edited }) => edited)))
-        && words.every((word) => (card.searchable ??= this.textOf(item)).includes(word));
+        && (!reader || show === 'mine' || (item.state !== null && this.readings(item).every(({ edited }) => edited)))
+        && phrases.every((phrase) => (card.searchable ??= Search.textOf(this.review, item)).includes(phrase));
     };
-  }
-
-  /** @param {Item} item */
-  textOf({ label, text, comments, threads, verdicts }) {
-    const code = text?.diff?.code?.replace(/<\/?mark>/g, '').replace(/<[^>]*>/g, ' ').replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&quot;', '"').replaceAll('&amp;', '&');
-    const replies = threads.flatMap((thread) => lookUp(this.review.files['discussion.json']?.threads, thread.id) ?? []);
-    return [
-      label, text?.base?.prose, text?.head?.prose, code,
-      ...comments.flatMap(({ id, comment, review }) => [id, comment, review.reviewer, ...(review.history ?? []).map((entry) => entry.reason)]),
-      ...verdicts.flatMap(({ reason, url }) => [reason, lookUp(this.review.files['discussion.json']?.remarks, url)]),
-      ...replies.flatMap(({ by, text }) => [by, text]),
-    ].join('\n').toLowerCase();
   }
 }

@@ -7,8 +7,9 @@ const OTHER_LISTS = [
   ['orphaned', 'Orphaned comments'],
 ];
 
-/** Returns each group's elements, which are hidden when all of its cards are. @type {(review: Review, cards: Card[]) => {nodes: HTMLElement[], cards: Card[]}[]} */
-function layOut(review, cards) {
+/** Returns each group's elements, which are hidden when all of its cards are. @type {(cards: Card[]) => {nodes: HTMLElement[], cards: Card[]}[]} */
+function layOut(cards) {
+  for (const earlier of document.querySelectorAll('.group, #outline > div')) earlier.remove();
   const byList = grouped(cards, (card) => card.item.list);
   const runs = grouped(byList.get('changed') ?? [], (card) => card.item.group);
   const groups = [...runs].map(([name, cards]) => group(byId('changes'), name, 'file', cards));
@@ -16,11 +17,16 @@ function layOut(review, cards) {
     const listed = byList.get(list);
     if (listed) groups.push(group(byId('lists'), title, '', listed));
   }
+  return groups;
+}
+
+/** What has no card. @type {(review: Review) => void} */
+function showRest(review) {
   const status = review.files['status.json'];
+  for (const earlier of document.querySelectorAll('.rest')) earlier.remove();
   plainList('Tags that could not be read or applied', review.files['review-comments.json']?.malformed.map(({ error, url }) => [...message(error), ' ', link('The comment', url)]));
   plainList('Not counted', status?.discounted?.map(({ by, what, url, reason }) => [link(`${by}'s ${what}`, url), ': ', ...message(reason)]));
-  if (status?.skipped?.length) byId('lists').append(element('p', { class: 'quiet' }, `Not checked offline: ${status.skipped.join('; ')}.`));
-  return groups;
+  if (status?.skipped?.length) byId('lists').append(element('p', { class: 'quiet rest' }, `Not checked offline: ${status.skipped.join('; ')}.`));
 }
 
 /** @type {(parent: HTMLElement, title: string, className: string, cards: Card[]) => {nodes: HTMLElement[], cards: Card[]}} */
@@ -38,6 +44,6 @@ function group(parent, title, className, cards) {
 function plainList(title, lines) {
   if (!lines?.length) return;
   const id = `list-${byId('lists').childElementCount}`;
-  byId('lists').append(element('section', { class: 'group', id, tabindex: '-1' }, element('h3', {}, title), element('ul', { class: 'plain-list' }, lines.map((line) => element('li', {}, line)))));
-  byId('outline').append(element('div', {}, element('p', {}, element('a', { href: `#${id}` }, `${title} (${lines.length})`))));
+  byId('lists').append(element('section', { class: 'group rest', id, tabindex: '-1' }, element('h3', {}, title), element('ul', { class: 'plain-list' }, lines.map((line) => element('li', {}, line)))));
+  byId('outline').append(element('div', { class: 'rest' }, element('p', {}, element('a', { href: `#${id}` }, `${title} (${lines.length})`))));
 }

@@ -4,7 +4,7 @@
 function minimap(items) {
   const cells = items.map((item, index) => {
     const { sign, word, tone } = lookUp(STATES, item.state ?? '') ?? STATES.unknown;
-    return element('span', { id: `cell-${index}`, role: 'option', class: tone, title: `${item.label}: ${word}`, 'data-sign': sign });
+    return element('span', { id: `cell-${index}`, role: 'option', class: tone, title: `${item.label}: ${word}`, 'data-sign': sign, 'data-key': item.key });
   });
   const map = element('div', { class: `minimap ${items.length > 60 ? 'dense' : ''}`, role: 'listbox', tabindex: '0', 'aria-label': 'The changed blocks', 'aria-orientation': 'horizontal' }, cells);
   let active = 0;
@@ -16,7 +16,7 @@ function minimap(items) {
   };
   map.addEventListener('keydown', (event) => {
     const next = lookUp({ ArrowRight: active + 1, ArrowDown: active + 1, ArrowLeft: active - 1, ArrowUp: active - 1, Home: 0, End: -1 }, event.key);
-    if (event.key === 'Enter') visit(items[active]);
+    if (event.key === 'Enter') visit(addressOf(items[active]));
     if (next === undefined) return;
     event.preventDefault();
     activate(next);
@@ -24,7 +24,7 @@ function minimap(items) {
   });
   map.addEventListener('click', ({ target }) => {
     const index = cells.indexOf(/** @type {HTMLElement} */ (target));
-    if (index >= 0) visit(items[index]);
+    if (index >= 0) visit(addressOf(items[index]));
   });
   activate(0);
   return map;
@@ -46,14 +46,16 @@ function showHeatMap(review) {
       return element('td', { class: `heat-${Math.ceil((3 * heat) / highest[index])}` }, text);
     }));
   const heat = /** @type {HTMLDetailsElement} */ (byId('heat'));
-  heat.open = groups.length > 0 && matchMedia('(min-width: 60rem)').matches;
+  const earlier = heat.querySelector('.scroller');
+  if (earlier) earlier.remove();
+  else heat.open = groups.length > 0 && !review.session && matchMedia('(min-width: 60rem)').matches;
   const [body, waiting] = [element('tbody', {}), groups.flatMap(({ name, rows }) => rows.map(([section, items]) => () => row(name, section, items)))];
   const head = element('tr', {}, ['File and section', ...columns.map(([name]) => name)].map((name) => element('th', { scope: 'col' }, name)));
   const scroller = element('div', { class: 'scroller', tabindex: '0', role: 'region', 'aria-label': 'Heat map' }, element('table', {}, element('thead', {}, head), body));
   // A table is laid out whole, so a long one grows as it is scrolled.
   const grow = (/** @type {number} */ rows) => append(body, waiting.splice(0, rows).map((make) => make()));
   scroller.addEventListener('scroll', () => scroller.scrollHeight - scroller.scrollTop < 3 * scroller.clientHeight && grow(200));
-  addEventListener('beforeprint', () => grow(Infinity));
+  window.onbeforeprint = () => grow(Infinity);
   grow(100);
   heat.append(scroller);
 }
@@ -96,8 +98,8 @@ function heatColumns(review) {
 /** @type {(review: Review, item: Item) => HTMLElement} */
 function outlineEntry(review, item) {
   const [state, open] = [lookUp(STATES, item.state ?? ''), openRemarks(review, item)];
-  return element('li', {}, element('a', { href: addressOf(item), title: item.label },
+  return element('a', { href: addressOf(item), title: item.label, 'data-key': item.key },
     element('span', { class: `sign ${state?.tone ?? 'none'}`, role: state && 'img', 'aria-label': state?.word }, state?.sign),
     element('span', { class: 'name' }, item.title),
-    open > 0 && element('span', { class: 'badge', role: 'img', 'aria-label': count(open, 'open comment') }, String(open))));
+    open > 0 && element('span', { class: 'badge', role: 'img', 'aria-label': count(open, 'open comment') }, String(open)));
 }

@@ -37,45 +37,49 @@ function verdictLine(review, item, verdict) {
   const remarks = [verdict.superseded ? 'superseded' : lookUp(STANDINGS, verdict.standing), verdict.commit && `at ${verdict.commit.slice(0, 7)}`, !verdict.counts ? 'does not count' : isTooLittle && 'not enough'];
   return element('li', {},
     element('span', { class: `sign ${verdict.counts && !verdict.superseded ? tone : 'plain'}`, 'aria-hidden': 'true' }, sign),
-    element('span', {},
+    element('div', {},
       element('b', {}, verdict.reviewer), ' ', link(said, verdict.url), verdict.reason && `: ${verdict.reason}`,
       element('small', {}, remarks.filter(Boolean).join(', ')),
-      below && element('span', { class: 'words', dir: 'auto' }, below)));
+      below && words(review, below)));
 }
 
 /** @type {(review: Review, item: Item, comment: ReviewComment) => HTMLElement} */
 function commentNote(review, item, comment) {
   const { kind, reviewer, role, commentUrl, history = [], anchoredFrom = [] } = comment.review;
-  const moves = lookUp(review.settings.moves, comment.status) ?? [];
+  // Like `revpin decide`, the server resolves an open comment in two steps.
+  const moves = [...(review.session && comment.status === 'open' ? ['resolved'] : []), ...(lookUp(review.settings.moves, comment.status) ?? [])];
   const remarks = [anchoredFrom.length && `made on ${anchoredFrom[0]}`, moves.length && isOnEarlierText(item, comment) && 'the block was edited since'];
-  const decide = (/** @type {string} */ move) => button(move, () => composeDecision(review, comment, move), { 'aria-label': `Mark ${reviewer}'s ${kind} as ${move}` });
+  const decide = (/** @type {string} */ move) => draftButton(move, draftKey(review, `${move} ${comment.id}`), () => composeDecision(review, comment, move), { 'aria-label': `Mark ${reviewer}'s ${kind} as ${move}` });
   return element('div', { class: `note comment ${moves.length ? (kind === 'defect' ? 'bad' : 'live') : 'closed'}` },
     element('p', { class: 'byline' },
       element('b', {}, reviewer), role !== 'reviewer' && element('span', {}, role),
       badge(kind, kind === 'defect' && moves.length ? 'bad' : ''), badge(comment.status, moves.length ? '' : 'good'),
       link(comment.createdAt.slice(0, 10), commentUrl, 'when')),
-    element('p', { class: 'words', dir: 'auto' }, comment.comment || comment.summary),
+    words(review, comment.comment || comment.summary),
     remarks.some(Boolean) && element('small', {}, remarks.filter(Boolean).join('; ')),
-    history.length > 0 && element('ol', { class: 'history', 'aria-label': 'History' }, history.map(historyLine)),
+    history.length > 0 && element('ol', { class: 'history', 'aria-label': 'History' }, history.map((entry) => historyLine(review, entry))),
     moves.length > 0 && element('p', { class: 'moves' }, element('span', {}, 'Mark as'), moves.map(decide)));
 }
 
-/** @type {(entry: HistoryEntry) => HTMLElement} */
-const historyLine = ({ to, by, at, reason, outcome, url }) => element('li', {},
+/** @type {(review: Review, entry: HistoryEntry) => HTMLElement} */
+const historyLine = (review, { to, by, at, reason, outcome, url }) => element('li', {},
   element('p', { class: 'byline' }, element('b', {}, by), link(to === 'open' ? 'reopened' : to, url), outcome && badge(outcome), day(at)),
-  reason && element('p', { class: 'words', dir: 'auto' }, reason));
+  reason && words(review, reason));
 
 /** @type {(review: Review, thread: Thread) => HTMLElement} */
 function threadNote(review, thread) {
   const [first, ...replies] = lookUp(review.files['discussion.json']?.threads, thread.id) ?? [];
   const isSettled = thread.state === 'resolved';
   const reply = (/** @type {Said} */ { by, at, text }) =>
-    element('li', {}, element('p', { class: 'byline' }, element('b', {}, by), day(at)), element('p', { class: 'words', dir: 'auto' }, text));
+    element('li', {}, element('p', { class: 'byline' }, element('b', {}, by), day(at)), words(review, text));
   return element('div', { class: `note thread ${isSettled ? 'closed' : thread.holds ? 'bad' : 'live'}` },
     element('p', { class: 'byline' },
       element('b', {}, thread.author), badge(thread.line ? `thread, line ${thread.line}` : thread.outdated ? 'thread, outdated' : 'thread on the file'),
       badge(lookUp(THREAD_STATES, thread.state) ?? thread.state, isSettled ? 'good' : thread.holds ? 'bad' : ''),
-      link('Reply', thread.url, 'when')),
-    element('p', { class: 'words', dir: 'auto' }, first?.text ?? thread.summary),
-    replies.length > 0 && element('ol', { class: 'history', 'aria-label': 'Replies' }, replies.map(reply)));
+      link(review.session ? first?.at.slice(0, 10) ?? 'The thread' : 'Reply', thread.url, 'when')),
+    words(review, first?.text ?? thread.summary),
+    replies.length > 0 && element('ol', { class: 'history', 'aria-label': 'Replies' }, replies.map(reply)),
+    review.session && element('p', { class: 'moves' },
+      draftButton('Reply', draftKey(review, `reply ${thread.id}`), () => composeReply(review, thread)),
+      ['unresolved', 'unknown'].includes(thread.state) && button('Resolve', () => composeResolution(review, thread, replies.length + 1))));
 }

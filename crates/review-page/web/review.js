@@ -40,6 +40,7 @@ function assemble(settings, files, changeset) {
     settings,
     files,
     items: [...changed, ...renderedItems(files, verdicts), ...placeRemarks(files, changed)],
+    byFile: grouped(changed, ({ change }) => change?.head?.file ?? ''),
     commit: [changeset.head?.commit, ledger?.commit].find((id) => /^[0-9a-f]{7,64}$/.test(id ?? '')) ?? null,
     url: files['discussion.json']?.url ?? files['staging.json']?.prUrl ?? said?.split('#')[0] ?? usual,
     name: pull ? `${pull.repo}#${pull.pr}` : '',

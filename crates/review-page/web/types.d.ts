@@ -4,6 +4,8 @@ interface Settings {
   /** Where the files are fetched from. Null if they are in the page. */
   root: string | null;
   files: string[];
+  /** Whether `revpin open` is there to ask. */
+  isServed?: boolean;
   /** The decisions that each status allows. */
   moves: Record<string, string[]>;
   kinds: string[];
@@ -15,13 +17,13 @@ interface Change { change: string; label: string; from?: string; aspects?: strin
 interface Revision { ref: string; commit: string | null }
 interface Changeset { base?: Revision; head?: Revision; changes: Change[] }
 
-interface Diff { rendered?: string; source?: string; code?: string; image?: string; unseen?: boolean }
-interface Side { prose?: string; image?: string }
+interface Diff { rendered?: string; source?: string; code?: string; image?: string; unseen?: boolean; apart?: boolean; same?: boolean; edit?: string }
+interface Side { prose?: string; html?: string; image?: string; imageNote?: string; footnotes?: string }
 interface BlockText {
   position?: number; title?: string; change?: string;
   base?: Side; head?: Side; diff?: Diff; since?: Record<string, Diff>;
 }
-interface Texts { sanitised?: boolean; blocks: Record<string, BlockText>; images?: Record<string, string> }
+interface Texts { sanitised?: boolean; blocks: Record<string, BlockText>; images?: Record<string, string>; imageNotes?: Record<string, string> }
 
 interface HistoryEntry { to: string; by: string; at: string; reason?: string; outcome?: string; url?: string }
 interface ReviewComment {
@@ -78,7 +80,7 @@ interface Status extends Gate {
   threads: Thread[]; comments: ReviewComment[] | null; verdicts: VerdictRecord[] | null;
 }
 interface Said { by: string; at: string; text: string }
-interface Discussion { title: string | null; url: string | null; threads: Record<string, Said[]>; remarks?: Record<string, string> }
+interface Discussion { title: string | null; url: string | null; threads: Record<string, Said[]>; remarks?: Record<string, string>; rendered?: Record<string, string> }
 interface RenderedFile { path: string; role: string; change?: string; hash?: string }
 interface Impact { files: RenderedFile[]; undetermined?: { input: string; reason?: string; hash?: string }[] }
 interface Measured { measured: Impact; check: { missed: string[] } }
@@ -136,12 +138,50 @@ interface Review {
   settings: Settings;
   files: Files;
   items: Item[];
+  /** The changed items that the head has, by their file. */
+  byFile: Map<string, Item[]>;
   /** The commit whose text is shown. */
   commit: string | null;
   url: string | null;
   name: string;
   /** Whether the gate was judged on other comments than those that are shown. */
   isOutOfDate: boolean;
+  // Only a served page has the rest.
+  view?: View | null;
+  viewer?: string | null;
+  /** The labels that are left for the viewer. */
+  left?: Set<string>;
+  /** The latest commit, where the change on screen is no longer the latest. */
+  newer?: string;
+  /** Present if the viewer can post. */
+  session?: Session;
+}
+
+/** The server's name for the change that is on screen. */
+type View = object;
+/** Why the review was loaded again: the viewer posted, others did, or the viewer took a push. */
+type Cause = 'me' | 'others' | 'push';
+interface Act { act: 'tag' | 'review' | 'reply' | 'resolve'; text?: string; approves?: boolean; thread?: string; seen?: number }
+interface Waiting { pr: number; title: string; author: string; reasons: string[]; blocks: string[]; lines: number | null; remarks: number }
+interface Inbox { repo: string; login: string; pulls: Waiting[]; anyone: number[]; unjudged: string[] }
+/** Whatever the server answers. Each of `files` is JSON. */
+interface Answer {
+  warnings: string[]; pulse?: string; posted?: boolean; inbox?: Inbox; hasInbox?: boolean;
+  files?: Record<string, string>; view?: View | null; viewer?: string | null; left?: string[] | null; newer?: string;
+}
+
+/** What one dialog asks for. */
+interface Composition {
+  title: string;
+  /** The key under which what is typed is kept. */
+  draft: string;
+  fields: Child[];
+  /** The text of the button that posts it. */
+  action: string;
+  /** What the fields say now. It may also show or hide some of them. */
+  write(): Act[];
+  /** Is called once it is posted. */
+  done?(): void;
 }
 
 /** An item's place in the document. */
@@ -155,6 +195,10 @@ interface Card {
   view: string | null;
   /** Its text in lower case, once it has been searched. */
   searchable?: string;
+  /** Where the search found its phrase. */
+  hits?: Range[];
+  /** Its text as last drawn, and what that and the whole card were drawn from. */
+  drawn?: { text: Child; ofText: string; ofAll: string };
 }
 
 type Child = Node | string | false | null | undefined;

@@ -15,7 +15,7 @@ pub use github::{Change, FakeGitHub, Fault, Pull, Request, State};
 pub use mcp::FakeMcp;
 pub use mcp_client::McpClient;
 use proptest::test_runner::{Config, RngSeed};
-pub use scratch::{Ran, Run, Scratch};
+pub use scratch::{Ran, Run, Scratch, Serving};
 
 /// Settings under which a property test tries the same `cases` on every run.
 pub fn seeded(cases: u32) -> Config {

@@ -128,6 +128,19 @@ impl Scratch {
     }
 }
 
+/// A program that runs until this is dropped.
+pub struct Serving {
+    /// What it printed first.
+    pub first_line: String,
+    child: std::process::Child,
+}
+
+impl Drop for Serving {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
 /// A program that is about to be run.
 #[must_use]
 pub struct Run {
@@ -210,6 +223,14 @@ impl Run {
             stdout: text(output.stdout),
             stderr: text(output.stderr),
         }
+    }
+
+    /// Starts a server, and waits for the first line that it prints.
+    pub fn serve(mut self) -> Serving {
+        let mut child = self.command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
+        let line =
+            std::io::BufRead::lines(std::io::BufReader::new(child.stdout.take().unwrap())).next();
+        Serving { first_line: line.expect("it ended at once").unwrap(), child }
     }
 
     /// Starts it, and kills it and all that it started once `is_time` says so. False if it ended first.

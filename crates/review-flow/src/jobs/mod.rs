@@ -10,5 +10,6 @@ pub(crate) mod init;
 pub(crate) mod listing;
 pub(crate) mod owners;
 pub(crate) mod post;
+pub(crate) mod sitting;
 pub(crate) mod status;
 pub(crate) mod sync;

@@ -107,6 +107,9 @@ pub fn below_verdict(body: &str) -> Option<String> {
 /// How the hidden last line of a comment that revpin posted starts. It is no part of the tag's text.
 pub const MARKER: &str = "<!-- revpin:";
 
+/// What follows [`MARKER`] where revpin posted a person's own words, and not an account of its own.
+pub const SAID: &str = "said ";
+
 fn without_marker(body: &str) -> &str {
     let last = trim(body)
         .rsplit_once('\n')

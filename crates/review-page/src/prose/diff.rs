@@ -1,164 +1,152 @@
 //! Comparing rendered Markdown along its structure, so that a table stays a table and a list a list.
+//!
+//! The rule: without its deletions a comparison is the new version, and without its insertions the old.
 
-use super::tree::{self, Node, Tag};
+use super::merged::{self, Merged};
+use super::pairing::{Alignment, align};
+use super::tree::{self, Node, Part, Tag, parts};
 use super::{Rendered, inline};
 use crate::words::{self, Mark, Stretch};
 
-/// Paragraphs that share less than this were replaced, and not edited.
-const ALIKE: f32 = 0.3;
-/// Past this many possible pairs, the nearest alike one is not searched for.
-const MOST_PAIRS: usize = 40_000;
-
-/// A block, or running text that stands between blocks.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Part<'a> {
-    tag: Option<&'a Tag>,
-    inside: &'a [Node],
+/// Two versions as one.
+pub(crate) struct Comparison {
+    pub(super) nodes: Vec<Merged>,
+    /// Whether it would mislead unless the versions stand side by side.
+    pub(crate) must_stand_apart: bool,
 }
 
-/// Positions in the old and in the new, in reading order. One that has only one side was deleted or inserted.
-type Alignment = [[Option<usize>; 2]];
+impl Comparison {
+    /// It has `del` and `ins` elements around words and lines, and those classes on whole elements.
+    pub(crate) fn html(&self) -> String {
+        merged::html(&self.nodes)
+    }
 
-/// Both as one, with `del` and `ins` elements around words, and those classes on whole elements.
-pub(crate) fn diff(old: &Rendered, new: &Rendered) -> String {
-    children(&old.nodes, &new.nodes, &[])
+    pub(crate) fn shows_a_change(&self) -> bool {
+        self.nodes.iter().any(Merged::shows_a_change)
+    }
 }
 
-fn children(old: &[Node], new: &[Node], columns: &Alignment) -> String {
+pub(crate) fn diff(old: &Rendered, new: &Rendered) -> Comparison {
+    let nodes = children([&old.nodes, &new.nodes], &[]);
+    let gives =
+        |version: &Rendered, other| is_same(&merged::without(&nodes, other), &version.nodes);
+    if gives(old, Mark::Inserted) && gives(new, Mark::Deleted) {
+        return Comparison { must_stand_apart: nodes.iter().any(has_loose_table), nodes };
+    }
+    let wholly = [children([&old.nodes, &[]], &[]), children([&[], &new.nodes], &[])];
+    Comparison { nodes: wholly.into_iter().flatten().collect(), must_stand_apart: true }
+}
+
+/// `columns` are those of the table that these are the sections or the rows of.
+fn children([old, new]: [&[Node]; 2], columns: &Alignment) -> Vec<Merged> {
     if old.iter().chain(new).all(Node::is_inline) {
         return inline::diff(old, new);
     }
     let (old, new) = (parts(old), parts(new));
-    let is_cell = |part: &Part<'_>| part.tag.is_some_and(|tag| matches!(tag.name, "td" | "th"));
-    let widths = [0, 1].map(|side| columns.iter().filter(|column| column[side].is_some()).count());
-    if widths == [old.len(), new.len()] && old.iter().chain(&new).all(is_cell) {
-        return aligned(&old, &new, columns, &[]);
-    }
-    let write = |stretch| match stretch {
-        Stretch::Same(same) => same.iter().map(|part| whole(Mark::Both, *part)).collect(),
-        Stretch::Replaced(old, new) => aligned(old, new, &align(old, new), columns),
-    };
-    words::stretches(&old, &new).into_iter().map(write).collect()
-}
-
-fn parts(nodes: &[Node]) -> Vec<Part<'_>> {
-    let runs = nodes.chunk_by(|left, right| left.is_inline() && right.is_inline());
-    let parts = runs.filter_map(|run| match run {
-        [Node::Text(text)] if text == " " => None,
-        [block @ Node::Element(tag, inside)] if !block.is_inline() => {
-            Some(Part { tag: Some(tag), inside })
+    let mut pairs = Vec::new();
+    for stretch in words::stretches(&old, &new) {
+        match stretch {
+            Stretch::Same(same) => pairs.extend(same.iter().map(|&part| [Some(part); 2])),
+            Stretch::Replaced([old], [new]) if old.is("tr") || old.is("pre") => {
+                pairs.push([Some(*old), Some(*new)])
+            }
+            Stretch::Replaced(old, new) => {
+                pairs.extend(align(old, new).iter().map(|at| picked([old, new], at)));
+            }
         }
-        inside => Some(Part { tag: None, inside }),
-    });
-    parts.collect()
-}
-
-fn align(old: &[Part<'_>], new: &[Part<'_>]) -> Vec<[Option<usize>; 2]> {
-    let (mut alignment, mut done) = (Vec::new(), (0, 0));
-    for (in_old, in_new) in pairs(old, new).into_iter().chain([(old.len(), new.len())]) {
-        alignment.extend((done.0..in_old).map(|at| [Some(at), None]));
-        alignment.extend((done.1..in_new).map(|at| [None, Some(at)]));
-        alignment.extend((in_old < old.len()).then_some([Some(in_old), Some(in_new)]));
-        done = (in_old + 1, in_new + 1);
     }
-    alignment
+    let steps = pairs.into_iter().flat_map(|pair| match pair {
+        [Some(old), Some(new)] if !can_be_edited(old, new) => {
+            vec![[Some(old), None], [None, Some(new)]]
+        }
+        pair => vec![pair],
+    });
+    steps.flat_map(|pair| compared(pair, columns)).collect()
 }
 
-fn aligned(
-    old: &[Part<'_>],
-    new: &[Part<'_>],
-    alignment: &Alignment,
-    columns: &Alignment,
-) -> String {
-    let write = |[in_old, in_new]: &[Option<usize>; 2]| match (
-        in_old.map(|at| old[at]),
-        in_new.map(|at| new[at]),
-    ) {
-        (Some(old), Some(new)) if shape(old) == shape(new) => edited(old, new, columns),
-        (old, new) => [(Mark::Deleted, old), (Mark::Inserted, new)]
-            .into_iter()
-            .filter_map(|(mark, part)| Some(whole(mark, part?)))
-            .collect(),
-    };
-    alignment.iter().map(write).collect()
+fn picked<'a>(parts: [&[Part<'a>]; 2], at: &[Option<usize>; 2]) -> [Option<Part<'a>>; 2] {
+    [0, 1].map(|side| parts[side].get(at[side]?).copied())
+}
+
+/// Words cannot be marked where white space counts: both versions' spaces would be drawn.
+fn can_be_edited(old: Part<'_>, new: Part<'_>) -> bool {
+    let are_listings = old.listing().and(new.listing()).is_some();
+    shape(old) == shape(new) && (!old.is("pre") || are_listings || old == new)
 }
 
 /// A cell that spans other columns, or a list that starts at another number, says something else.
-fn shape(part: Part<'_>) -> Option<(&str, [Option<&str>; 3])> {
-    part.tag.map(|tag| (tag.name, ["colspan", "rowspan", "start"].map(|name| tag.get(name))))
+fn shape(part: Part<'_>) -> Option<(&str, [Option<&str>; 5])> {
+    let telling = ["colspan", "rowspan", "start", "data-kind", "title"];
+    part.tag.map(|tag| (tag.name, telling.map(|name| tag.get(name))))
 }
 
-/// The cells of a table's first row.
-fn headings<'a>(inside: &'a [Node]) -> Vec<Part<'a>> {
-    let parts = parts(inside);
-    let holder = parts
-        .iter()
-        .find(|part| part.tag.is_some_and(|tag| matches!(tag.name, "thead" | "tbody" | "tr")));
-    holder.map(|holder| holder.inside).map_or(parts, headings)
+fn mark_of<T>(pair: &[Option<T>; 2]) -> Mark {
+    match pair {
+        [Some(_), Some(_)] => Mark::Both,
+        [Some(_), None] => Mark::Deleted,
+        [None, _] => Mark::Inserted,
+    }
+}
+
+fn compared(pair: [Option<Part<'_>>; 2], columns: &Alignment) -> Vec<Merged> {
+    let (mark, inside) = (mark_of(&pair), pair.map(|part| part.map_or(&[][..], |it| it.inside)));
+    let Some(part @ Part { tag: Some(tag), .. }) = pair[1].or(pair[0]) else {
+        return inline::diff(inside[0], inside[1]);
+    };
+    if part.listing().is_some() {
+        let texts = pair.map(|part| part.and_then(Part::listing).unwrap_or_default().to_owned());
+        return vec![Merged::Listing(mark, tag.clone(), texts)];
+    }
+    let inside = match tag.name {
+        "table" => children(inside, &columns_of(inside).unwrap_or_default()),
+        "thead" | "tbody" | "tfoot" => children(inside, columns),
+        "tr" if !columns.is_empty() => cells(inside, columns),
+        _ => children(inside, &[]),
+    };
+    vec![Merged::Element(mark, tag.clone(), inside)]
 }
 
 /// A table's columns are aligned once, by their headings, so that no row is out of step.
-fn edited(old: Part<'_>, new: Part<'_>, columns: &Alignment) -> String {
-    let own = new
-        .tag
-        .filter(|tag| tag.name == "table")
-        .map(|_| align(&headings(old.inside), &headings(new.inside)));
-    let inside = children(old.inside, new.inside, own.as_deref().unwrap_or(columns));
-    new.tag.map_or(inside.clone(), |tag| tag.around(None, &inside))
+fn columns_of([old, new]: [&[Node]; 2]) -> Option<Vec<[Option<usize>; 2]>> {
+    Some(align(&tree::headings_of_grid(old)?, &tree::headings_of_grid(new)?))
 }
 
-fn whole(mark: Mark, part: Part<'_>) -> String {
-    let inside = match mark {
-        Mark::Both => tree::html(part.inside),
-        Mark::Deleted => children(part.inside, &[], &[]),
-        Mark::Inserted => children(&[], part.inside, &[]),
+/// A row that only one version has gets an empty cell in each column that only the other has.
+fn cells(row: [&[Node]; 2], columns: &Alignment) -> Vec<Merged> {
+    let [old, new] = row.map(parts);
+    let cell = |column| match picked([&old, &new], column) {
+        [None, None] => vec![Merged::Element(mark_of(column), Tag::bare("td"), Vec::new())],
+        pair => compared(pair, &[]),
     };
-    part.tag.map_or(inside.clone(), |tag| tag.around(mark.name(), &inside))
+    columns.iter().flat_map(cell).collect()
 }
 
-/// The parts that are edits of each other: in order, and as alike as can be in all.
-fn pairs(old: &[Part<'_>], new: &[Part<'_>]) -> Vec<(usize, usize)> {
-    let texts = [old, new]
-        .map(|parts| parts.iter().map(|part| tree::text(part.inside)).collect::<Vec<_>>());
-    let bags =
-        texts.each_ref().map(|texts| texts.iter().map(|text| words::bag(text)).collect::<Vec<_>>());
-    let worth = |in_old: usize, in_new: usize| {
-        let [before, after] = [old[in_old], new[in_new]].map(|part| part.tag.map(|tag| tag.name));
-        let likeness = words::likeness(&bags[0][in_old], &bags[1][in_new]);
-        (before == after && (likeness >= ALIKE || !is_running_text(before)))
-            .then_some(likeness + 0.01)
+/// In a table that is no plain grid, a row or a cell of one version pushes the other's aside.
+fn has_loose_table(node: &Merged) -> bool {
+    fn has_marked_part(node: &Merged) -> bool {
+        let Merged::Element(mark, tag, inside) = node else { return false };
+        *mark != Mark::Both || (!tag.is_cell() && inside.iter().any(has_marked_part))
+    }
+    let Merged::Element(Mark::Both, tag, inside) = node else { return false };
+    let is_grid = |other| tree::headings_of_grid(&merged::without(inside, other)).is_some();
+    let is_out_of_step = tag.name == "table"
+        && has_marked_part(node)
+        && !(is_grid(Mark::Inserted) && is_grid(Mark::Deleted));
+    is_out_of_step || inside.iter().any(has_loose_table)
+}
+
+/// Whether both read the same.
+fn is_same(left: &[Node], right: &[Node]) -> bool {
+    let [left, right] = [left, right].map(|nodes| {
+        let mut parts = parts(nodes);
+        parts.retain(|part| part.tag.is_some() || !inline::is_blank(part.inside));
+        parts
+    });
+    let is_same_part = |(&left, &right): (&Part<'_>, &Part<'_>)| match (left.tag, left.listing()) {
+        _ if shape(left) != shape(right) => false,
+        (None, _) => inline::is_same(left.inside, right.inside),
+        (_, Some(text)) => Some(text) == right.listing(),
+        _ => is_same(left.inside, right.inside),
     };
-    if old.len() * new.len() > MOST_PAIRS {
-        return (0..old.len().min(new.len()))
-            .filter(|&at| worth(at, at).is_some())
-            .map(|at| (at, at))
-            .collect();
-    }
-    // The most that can be had from each two positions on.
-    let mut best = vec![vec![0.0_f32; new.len() + 1]; old.len() + 1];
-    for in_old in (0..old.len()).rev() {
-        for in_new in (0..new.len()).rev() {
-            let paired =
-                worth(in_old, in_new).map_or(0.0, |worth| worth + best[in_old + 1][in_new + 1]);
-            best[in_old][in_new] =
-                paired.max(best[in_old + 1][in_new]).max(best[in_old][in_new + 1]);
-        }
-    }
-    let (mut pairs, mut in_old, mut in_new) = (Vec::new(), 0, 0);
-    while in_old < old.len() && in_new < new.len() {
-        if best[in_old][in_new] <= best[in_old + 1][in_new] {
-            in_old += 1;
-        } else if best[in_old][in_new] <= best[in_old][in_new + 1] {
-            in_new += 1;
-        } else {
-            pairs.push((in_old, in_new));
-            (in_old, in_new) = (in_old + 1, in_new + 1);
-        }
-    }
-    pairs
-}
-
-/// Other parts only hold things, or are short, and pair however much their content differs.
-fn is_running_text(name: Option<&str>) -> bool {
-    matches!(name, None | Some("p" | "li" | "dd" | "tr" | "pre"))
+    left.len() == right.len() && left.iter().zip(&right).all(is_same_part)
 }

@@ -1,22 +1,19 @@
 //! Comparing running text. A word with other formatting, or in another link, is another word.
 
+use super::merged::Merged;
 use super::tree::{Node, Tag};
-use crate::words::{self, Mark, Stretch, escape};
+use crate::words::{self, Mark, Stretch};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Word<'a> {
-    /// Nothing for an image or a line break, which is then the last of `within`.
+    /// Nothing for an image, a formula or a line break, which is then the last of `within`.
     text: &'a str,
     within: Vec<&'a Tag>,
 }
 
 /// `old` and `new` as one text, with what only one has marked.
-pub(super) fn diff(old: &[Node], new: &[Node]) -> String {
-    let [old, new] = [old, new].map(|nodes| {
-        let mut words = Vec::new();
-        flatten(nodes, &[], &mut words);
-        words
-    });
+pub(super) fn diff(old: &[Node], new: &[Node]) -> Vec<Merged> {
+    let [old, new] = [old, new].map(words_of);
     let mut marked: Vec<(Mark, &Word<'_>)> = Vec::new();
     for stretch in words::phrases(&old, &new, |word| word.text == " ") {
         match stretch {
@@ -28,6 +25,26 @@ pub(super) fn diff(old: &[Node], new: &[Node]) -> String {
         }
     }
     write(&marked, 0)
+}
+
+/// Whether both have the same letters, in the same formatting.
+pub(super) fn is_same(left: &[Node], right: &[Node]) -> bool {
+    fn letters<'a>(word: &'a Word<'a>) -> impl Iterator<Item = (Option<u8>, &'a [&'a Tag])> {
+        let letters = word.text.bytes().map(Some).chain(word.text.is_empty().then_some(None));
+        letters.map(|letter| (letter, &*word.within))
+    }
+    let [left, right] = [left, right].map(words_of);
+    left.iter().flat_map(letters).eq(right.iter().flat_map(letters))
+}
+
+pub(super) fn is_blank(nodes: &[Node]) -> bool {
+    words_of(nodes).iter().all(|word| word.text == " ")
+}
+
+fn words_of(nodes: &[Node]) -> Vec<Word<'_>> {
+    let mut words = Vec::new();
+    flatten(nodes, &[], &mut words);
+    words
 }
 
 fn flatten<'a>(nodes: &'a [Node], within: &[&'a Tag], words: &mut Vec<Word<'a>>) {
@@ -45,30 +62,27 @@ fn flatten<'a>(nodes: &'a [Node], within: &[&'a Tag], words: &mut Vec<Word<'a>>)
 }
 
 /// Neighbours share their formatting from `depth` on, so that a link or a listing stays one element.
-fn write(words: &[(Mark, &Word<'_>)], depth: usize) -> String {
-    let tag_of = |word: &Word<'_>| {
-        word.within.get(depth).filter(|tag| !tag.is_void()).map(|tag| (*tag).clone())
-    };
+fn write(words: &[(Mark, &Word<'_>)], depth: usize) -> Vec<Merged> {
     let is_same_run = |(left_mark, left): &(Mark, &Word<'_>),
                        (right_mark, right): &(Mark, &Word<'_>)| {
-        match [left, right].map(|word| word.within.get(depth).filter(|tag| !tag.is_void())) {
+        match [left, right].map(|word| word.within.get(depth)) {
             [None, None] => left_mark == right_mark,
-            [left, right] => left == right,
+            [left, right] => left == right && !left.is_some_and(|tag| tag.is_void()),
         }
     };
-    let write_run = |run: &[(Mark, &Word<'_>)]| match tag_of(run[0].1) {
-        Some(tag) => {
-            let is_all = |mark| run.iter().all(|(own, _)| *own == mark);
-            let whole = [Mark::Deleted, Mark::Inserted].into_iter().find(|&mark| is_all(mark));
-            tag.around(whole.and_then(Mark::name), &write(run, depth + 1))
-        }
-        None => {
-            let leaf = |(_, word): &(Mark, &Word<'_>)| {
-                word.within
-                    .get(depth)
-                    .map_or_else(|| escape(word.text), |void| void.around(None, ""))
-            };
-            run[0].0.around(&run.iter().map(leaf).collect::<String>())
+    let write_run = |run: &[(Mark, &Word<'_>)]| {
+        let (mark, first) = run[0];
+        match first.within.get(depth).map(|tag| (*tag).clone()) {
+            None => Merged::Text(mark, run.iter().map(|(_, word)| word.text).collect()),
+            Some(tag) if tag.is_void() => Merged::Element(mark, tag, Vec::new()),
+            Some(tag) => {
+                let is_whole = run.iter().all(|(own, _)| *own == mark);
+                Merged::Element(
+                    if is_whole { mark } else { Mark::Both },
+                    tag,
+                    write(run, depth + 1),
+                )
+            }
         }
     };
     words.chunk_by(is_same_run).map(write_run).collect()

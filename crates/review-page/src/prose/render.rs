@@ -1,50 +1,48 @@
 //! From Markdown to a tree that is safe to show.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use percent_encoding::percent_decode_str;
-use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, Options, Parser, Tag as Markup, TagEnd};
+use pulldown_cmark::{BrokenLink, Event, Options, Parser, TextMergeStream};
 
+use super::events::{self, Simplifier};
 use super::tree::{self, Node, Tag};
 use super::unseen::Unseen;
+use super::{admonitions, diff, front_matter};
 
 /// A longer block is shown as source.
 const LONGEST: usize = 256 << 10;
 
 /// What GitHub renders.
-const OPTIONS: Options = Options::ENABLE_TABLES
+pub(super) const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS)
-    .union(Options::ENABLE_MATH);
-
-/// The targets of a file's reference links, by their labels in lower case.
-#[derive(Default)]
-pub(crate) struct Definitions(HashMap<String, String>);
-
-impl Definitions {
-    pub(crate) fn of(file: &str) -> Self {
-        let parser = Parser::new_ext(file, OPTIONS);
-        let all = parser.reference_definitions().iter();
-        Self(
-            all.map(|(label, definition)| (label.to_lowercase(), definition.dest.to_string()))
-                .collect(),
-        )
-    }
-
-    pub(crate) fn target(&self, label: &str) -> Option<String> {
-        self.0.get(&label.to_lowercase()).cloned()
-    }
-}
+    .union(Options::ENABLE_MATH)
+    .union(Options::ENABLE_GFM);
 
 /// What a block needs from outside itself.
 pub(crate) trait Surroundings {
     /// The target of a reference link that another part of its file defines.
-    fn link_target(&mut self, label: &str) -> Option<String>;
+    fn link_target(&mut self, _label: &str) -> Option<String> {
+        None
+    }
+
+    /// The definition of a footnote there, as it is written.
+    fn footnote(&mut self, _label: &str) -> Option<String> {
+        None
+    }
 
     /// The path in the repository that a relative link leads to.
-    fn path_of(&self, link: &str) -> Option<String>;
+    fn path_of(&self, _link: &str) -> Option<String> {
+        None
+    }
 }
+
+/// Where a remark stands.
+struct InNoFile;
+
+impl Surroundings for InNoFile {}
 
 /// One version of a block, rendered.
 #[derive(Default)]
@@ -53,11 +51,18 @@ pub(crate) struct Rendered {
     /// The paths of the repository's images that it shows.
     pub(crate) images: Vec<String>,
     pub(crate) unseen: Unseen,
+    /// The Markdown of the footnotes that it uses, and that are defined elsewhere in its file.
+    pub(crate) footnotes: String,
 }
 
 impl Rendered {
     pub(crate) fn html(&self) -> String {
         tree::html(&self.nodes)
+    }
+
+    /// The same, with its listings highlighted and numbered.
+    pub(crate) fn for_reading(&self) -> String {
+        diff(self, self).html()
     }
 
     /// The text of the heading that it starts with.
@@ -75,11 +80,15 @@ pub(crate) struct Renderer {
 impl Renderer {
     pub(crate) fn new() -> Self {
         let cell: &[&str] = &["align", "colspan", "rowspan"];
-        let attributes: [(&str, &[&str]); 6] = [
+        let attributes: [(&str, &[&str]); 10] = [
             ("a", &["href"]),
             ("abbr", &["title"]),
-            ("img", &["src", "alt"]),
+            ("blockquote", &["data-kind"]),
+            ("div", &["data-kind"]),
+            ("img", &["src", "alt", "data-kind"]),
             ("ol", &["start"]),
+            ("pre", &["data-language"]),
+            ("table", &["data-kind"]),
             ("td", cell),
             ("th", cell),
         ];
@@ -96,69 +105,52 @@ impl Renderer {
         Self { sanitiser }
     }
 
-    /// Nothing if `markdown` is too long or too deeply nested to render.
-    pub(crate) fn render(&self, markdown: &str, around: &mut dyn Surroundings) -> Option<Rendered> {
-        let markdown =
-            Some(markdown.trim_start_matches('\u{feff}')).filter(|text| text.len() <= LONGEST)?;
-        let (html, unseen) = self.sanitised(markdown, around)?;
-        let mut images = Vec::new();
-        let nodes = tree::parse(&html, |tag| images.extend(make_inert(tag, around)))?;
-        Some(Rendered { nodes, images, unseen })
+    /// Nothing if it is too long or too deeply nested to render.
+    pub(crate) fn render(
+        &self,
+        front: &str,
+        body: &str,
+        around: &mut dyn Surroundings,
+    ) -> Option<Rendered> {
+        self.adapted(front, body, around, |event| event)
     }
 
-    /// The HTML, and what is lost on the way to it. Sanitising takes time with the square of the depth.
-    fn sanitised(&self, markdown: &str, around: &mut dyn Surroundings) -> Option<(String, Unseen)> {
-        let options = if markdown.starts_with("---") {
-            OPTIONS | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
-        } else {
-            OPTIONS
-        };
+    /// What someone said, as HTML. Nothing if it reads as well as it is written.
+    pub(crate) fn remark(&self, text: &str) -> Option<String> {
+        let rendered = self.adapted("", text, &mut InNoFile, events::in_remark)?;
+        let is_plain = matches!(&tree::parts(&rendered.nodes)[..], [only]
+            if only.is("p") && only.inside == [Node::Text(text.to_owned())]);
+        let shows_nothing = tree::parts(&rendered.nodes).is_empty();
+        (!is_plain && !shows_nothing).then(|| rendered.for_reading())
+    }
+
+    fn adapted(
+        &self,
+        front: &str,
+        body: &str,
+        around: &mut dyn Surroundings,
+        adapt: fn(Event<'_>) -> Event<'_>,
+    ) -> Option<Rendered> {
+        let body = (front.len() + body.len() <= LONGEST).then(|| admonitions::boxed(body))?;
         let defined =
             |link: BrokenLink<'_>| Some((around.link_target(&link.reference)?.into(), "".into()));
-        let parser = Parser::new_with_broken_link_callback(markdown, options, Some(defined));
-        let mut unseen = Unseen::of_definitions(
-            parser.reference_definitions().iter().map(|(_, it)| &markdown[it.span.clone()]),
-        );
-        let mut is_heading = false;
-        let events = parser.map(|event| {
-            is_heading = matches!(event, Event::Start(Markup::Heading { .. }))
-                || (is_heading && !matches!(event, Event::End(TagEnd::Heading(_))));
-            unseen.note(&event);
-            match event {
-                Event::Text(text) if is_heading => Event::Text(without_id(&text).to_owned().into()),
-                other => simplified(other),
-            }
-        });
-        let mut html = String::new();
-        pulldown_cmark::html::push_html(&mut html, events);
-        let html = Some(html)
-            .filter(|html| !tree::is_far_too_deep(html))?
-            .replace(" style=\"text-align: ", " align=\"");
-        Some((self.sanitiser.clean(&html).to_string(), unseen))
-    }
-}
+        let parser = Parser::new_with_broken_link_callback(&body, OPTIONS, Some(defined));
+        let definitions = parser.reference_definitions().iter();
+        let mut unseen = Unseen::of_definitions(definitions.map(|(_, it)| &body[it.span.clone()]));
+        unseen.note_front_matter(front);
+        let parsed = Vec::from_iter(TextMergeStream::new(parser.map(adapt)));
+        parsed.iter().for_each(|event| unseen.note(event));
 
-/// A heading's `{#id}` is in its label, which the page shows.
-fn without_id(heading: &str) -> &str {
-    let is_id = |rest: &str| rest.ends_with('}') && !rest.contains(char::is_whitespace);
-    heading
-        .rsplit_once("{#")
-        .filter(|(_, rest)| is_id(rest))
-        .map_or(heading, |(title, _)| title.trim_end())
-}
-
-/// Puts what would need a form, a script or a style into plain elements.
-fn simplified(event: Event<'_>) -> Event<'_> {
-    match event {
-        Event::TaskListMarker(is_done) => Event::Text(if is_done { "☑ " } else { "☐ " }.into()),
-        Event::InlineMath(math) | Event::DisplayMath(math) => {
-            Event::Code(format!("${math}$").into())
-        }
-        Event::Start(Markup::MetadataBlock(_)) => {
-            Event::Start(Markup::CodeBlock(CodeBlockKind::Indented))
-        }
-        Event::End(TagEnd::MetadataBlock(_)) => Event::End(TagEnd::CodeBlock),
-        other => other,
+        let (mut html, mut simplifier) = (front_matter::table(front), Simplifier::default());
+        let simple = parsed.into_iter().map(|event| simplifier.simplified(event, around));
+        pulldown_cmark::html::push_html(&mut html, simple);
+        // Sanitising takes time with the square of the depth.
+        let html = Some(html).filter(|html| !tree::is_far_too_deep(html))?;
+        let html = self.sanitiser.clean(&html.replace(" style=\"text-align: ", " align=\""));
+        let mut images = Vec::new();
+        let nodes = tree::parse(&html.to_string(), |tag| images.extend(make_inert(tag, around)))?;
+        let footnotes = Vec::from_iter(simplifier.footnotes).join("\n\n");
+        Some(Rendered { nodes, images, unseen, footnotes })
     }
 }
 
@@ -170,29 +162,41 @@ pub(super) fn is_absolute(address: &str) -> bool {
 fn make_inert(tag: &mut Tag, around: &dyn Surroundings) -> Option<String> {
     let (address, alt) =
         (tag.get("href").or(tag.get("src")).unwrap_or_default().to_owned(), tag.get("alt"));
-    let mut path = None;
-    let attributes = match tag.name {
-        "a" if is_absolute(&address) => vec![
+    let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let (file, anchor) = address.split_once('#').unwrap_or((&address, ""));
+    let (file, anchor) = (decoded(file.split('?').next().unwrap_or_default()), decoded(anchor));
+    let is_relative = !is_absolute(&address) && !address.starts_with("//") && !file.is_empty();
+    let path = is_relative.then(|| around.path_of(&file)).flatten();
+    let attributes = match (tag.name, &path) {
+        ("img", _)
+            if matches!(tag.get("data-kind"), Some("inline" | "display")) && address.is_empty() =>
+        {
+            tag.name = tree::FORMULA;
+            return None;
+        }
+        ("a", _) if is_absolute(&address) => vec![
             ("href", &*address),
             ("title", &address),
             ("target", "_blank"),
             ("rel", "noreferrer"),
         ],
-        "a" => vec![("title", &*address)],
-        "img" if is_absolute(&address) => {
+        ("a", Some(path)) => {
+            vec![("title", &*address), ("data-path", path), ("data-anchor", &anchor)]
+        }
+        ("a", None) if address.starts_with('#') => {
+            vec![("title", &*address), ("data-anchor", &anchor)]
+        }
+        ("a", None) => vec![("title", &*address)],
+        ("img", _) if is_absolute(&address) => {
             vec![("data-remote", &*address), ("alt", alt.unwrap_or_default())]
         }
-        "img" => {
-            let file = address.split(['?', '#']).next().unwrap_or_default();
-            path = around.path_of(&percent_decode_str(file).decode_utf8_lossy());
-            vec![
-                ("data-path", path.as_deref().unwrap_or(&address)),
-                ("alt", alt.unwrap_or_default()),
-            ]
-        }
+        ("img", _) => vec![
+            ("data-path", path.as_deref().unwrap_or(&address)),
+            ("alt", alt.unwrap_or_default()),
+        ],
         _ => return None,
     };
     tag.attributes =
         attributes.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-    path
+    path.filter(|_| tag.name == "img")
 }

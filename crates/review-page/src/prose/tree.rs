@@ -1,11 +1,14 @@
 //! Sanitised HTML as a tree. It is read only from the sanitiser's output, in which every element is closed.
 
+use super::math;
 use crate::words::escape;
 
 /// Deeper markup is shown as source, so that nothing here recurses without bound.
 const DEEPEST: usize = 48;
 
-const VOID: &[&str] = &["br", "hr", "img"];
+const VOID: &[&str] = &["br", "hr", "img", FORMULA];
+/// It has its TeX in `alt`, and is written as MathML. No author can write this element.
+pub(super) const FORMULA: &str = "formula";
 const INLINE: &[&str] = &[
     "a", "abbr", "b", "br", "cite", "code", "em", "i", "img", "kbd", "q", "s", "samp", "small",
     "span", "strong", "sub", "sup", "u", "var",
@@ -61,8 +64,16 @@ pub(super) struct Tag {
 }
 
 impl Tag {
+    pub(super) fn bare(name: &'static str) -> Self {
+        Self { name, attributes: Vec::new() }
+    }
+
     pub(super) fn is_inline(&self) -> bool {
-        INLINE.contains(&self.name)
+        INLINE.contains(&self.name) || self.name == FORMULA
+    }
+
+    pub(super) fn is_cell(&self) -> bool {
+        matches!(self.name, "td" | "th")
     }
 
     pub(super) fn is_void(&self) -> bool {
@@ -75,6 +86,12 @@ impl Tag {
 
     /// The element with `inside` in it, and perhaps a `class`.
     pub(super) fn around(&self, class: Option<&str>, inside: &str) -> String {
+        if self.name == FORMULA {
+            return math::html(
+                self.get("alt").unwrap_or_default(),
+                self.get("data-kind") == Some("display"),
+            );
+        }
         let own = self.attributes.iter().map(|(name, value)| (&**name, &**value));
         let attributes = own.chain(class.map(|class| ("class", class)));
         let attributes: String =
@@ -98,6 +115,57 @@ impl Node {
     }
 }
 
+/// A block, or running text that stands between blocks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Part<'a> {
+    pub(super) tag: Option<&'a Tag>,
+    pub(super) inside: &'a [Node],
+}
+
+impl<'a> Part<'a> {
+    pub(super) fn is(self, name: &str) -> bool {
+        self.tag.is_some_and(|tag| tag.name == name)
+    }
+
+    /// Its text, if it is preformatted and has no other formatting.
+    pub(super) fn listing(self) -> Option<&'a str> {
+        let inside = match self.inside {
+            _ if !self.is("pre") => return None,
+            [Node::Element(tag, inside)] if tag.name == "code" => inside,
+            inside => inside,
+        };
+        match inside {
+            [] => Some(""),
+            [Node::Text(text)] => Some(text),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn parts(nodes: &[Node]) -> Vec<Part<'_>> {
+    let runs = nodes.chunk_by(|left, right| left.is_inline() && right.is_inline());
+    let parts = runs.filter_map(|run| match run {
+        [Node::Text(text)] if text == " " => None,
+        [block @ Node::Element(tag, inside)] if !block.is_inline() => {
+            Some(Part { tag: Some(tag), inside })
+        }
+        inside => Some(Part { tag: None, inside }),
+    });
+    parts.collect()
+}
+
+/// The cells of the first row of a table, provided that every row has as many, and none spans others.
+pub(super) fn headings_of_grid(table: &[Node]) -> Option<Vec<Part<'_>>> {
+    let sections = parts(table).into_iter().filter(|part| !part.is("caption"));
+    let rows = sections.flat_map(|section| parts(section.inside)).map(|row| parts(row.inside));
+    let rows = Vec::from_iter(rows);
+    let is_plain = |tag: &Tag| tag.is_cell() && tag.get("colspan").or(tag.get("rowspan")).is_none();
+    let fits = |row: &Vec<Part<'_>>| {
+        row.len() == rows[0].len() && row.iter().all(|cell| cell.tag.is_some_and(is_plain))
+    };
+    rows.first().filter(|_| rows.iter().all(fits)).cloned()
+}
+
 pub(super) fn html(nodes: &[Node]) -> String {
     let write = |node: &Node| match node {
         Node::Text(text) => escape(text),
@@ -110,6 +178,7 @@ pub(super) fn html(nodes: &[Node]) -> String {
 pub(super) fn text(nodes: &[Node]) -> String {
     let read = |node: &Node| match node {
         Node::Text(text) => text.clone(),
+        Node::Element(tag, _) if tag.name == FORMULA => tag.get("alt").unwrap_or_default().into(),
         Node::Element(tag, children) if tag.is_inline() && !tag.is_void() => text(children),
         Node::Element(_, children) => format!(" {} ", text(children)),
     };

@@ -2,6 +2,7 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
+use super::math;
 use super::render::is_absolute;
 use super::tree::allowed_elements;
 
@@ -13,16 +14,24 @@ pub(crate) struct Unseen {
     /// Such as a link's target or a listing's language: one for each thing that has such. These come and
     /// go with things that do show.
     details: Vec<String>,
+    is_in_formula: bool,
 }
 
 impl Unseen {
     pub(super) fn of_definitions<'a>(definitions: impl Iterator<Item = &'a str>) -> Self {
         let mut text: Vec<String> = definitions.map(str::to_owned).collect();
         text.sort();
-        Self { text, details: Vec::new() }
+        Self { text, ..Self::default() }
+    }
+
+    /// Its first line says which language it is in.
+    pub(super) fn note_front_matter(&mut self, front: &str) {
+        self.details.extend(front.lines().next().map(str::to_owned));
     }
 
     pub(super) fn note(&mut self, event: &Event<'_>) {
+        let opens_formula = matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(it))) if it.contains("math"));
+        let is_formula = std::mem::replace(&mut self.is_in_formula, opens_formula);
         match event {
             Event::Html(html) | Event::InlineHtml(html) if !is_bare_tag(html) => {
                 self.text.extend(html.split_whitespace().map(str::to_owned))
@@ -37,6 +46,12 @@ impl Unseen {
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
                 self.details.push(format!("```{language}"))
+            }
+            Event::InlineMath(tex) | Event::DisplayMath(tex) if math::hides_something(tex) => {
+                self.text.push(tex.to_string())
+            }
+            Event::Text(tex) if is_formula && math::hides_something(tex) => {
+                self.text.push(tex.to_string())
             }
             Event::Start(Tag::Table(alignments)) => {
                 self.details.extend(alignments.iter().map(|column| format!("{column:?}")))

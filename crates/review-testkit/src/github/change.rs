@@ -127,16 +127,16 @@ pub(super) fn comment(state: &mut State, sent: &Value) -> ResponseTemplate {
 pub(super) fn review(state: &mut State, sent: &Value) -> ResponseTemplate {
     let (viewer, comments) =
         (state.viewer_login(), sent["comments"].as_array().map_or(&[][..], Vec::as_slice));
-    let approves = sent["event"] == "APPROVE";
-    if approves && viewer == state.pulls[0].author {
-        return failure(422, "Can not approve your own pull request");
+    let (side, deed) = match sent["event"].as_str() {
+        Some("APPROVE") => ("APPROVED", Some("approve")),
+        Some("REQUEST_CHANGES") => ("CHANGES_REQUESTED", Some("request changes on")),
+        _ => ("COMMENTED", None),
+    };
+    if let Some(deed) = deed.filter(|_| viewer == state.pulls[0].author) {
+        return failure(422, &format!("Can not {deed} your own pull request"));
     }
     state.refusal(comments).unwrap_or_else(|| {
-        state.review(
-            &viewer,
-            if approves { "APPROVED" } else { "COMMENTED" },
-            sent["body"].as_str().unwrap_or_default(),
-        );
+        state.review(&viewer, side, sent["body"].as_str().unwrap_or_default());
         comments.iter().for_each(|comment| _ = state.start_thread(comment, &sent["commit_id"]));
         let review = state.reviews.last_mut().unwrap();
         review["commit_id"] = sent["commit_id"].clone();

@@ -1,7 +1,7 @@
 //! The hidden lines at the end of what revpin posts, by which a later run knows what is done.
 
 use review_model::CommentId;
-use review_model::tag::MARKER;
+use review_model::tag::{MARKER, SAID};
 
 /// The line that says that `what` is done, such as `reply 12`.
 pub fn line(what: &str) -> String {
@@ -52,11 +52,13 @@ pub fn review_flag(severity: &str, dimension: &str) -> String {
     format!("<!-- REVIEW-FLAG: severity={severity} dimension={dimension} -->")
 }
 
-/// Whether `body` only keeps a record, as a summary or a reply does. Published findings do more.
+/// Whether `body` only keeps a record, as a summary or a reply does. Published findings do more,
+/// and so do a person's own words.
 pub fn is_bookkeeping(body: &str) -> bool {
     let is_marker = |line: &str| line.starts_with(MARKER) || line.contains("autoskillit:resolved");
     (body.starts_with(MARKER) || hidden_lines(body).any(is_marker))
         && !has_kind(body, crate::Finding::MARKER_KIND)
+        && !has_kind(body, SAID)
 }
 
 fn hidden_lines(body: &str) -> impl Iterator<Item = &str> {

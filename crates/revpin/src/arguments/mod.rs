@@ -24,7 +24,7 @@ pub(crate) use mcp::Mcp;
 pub(crate) use people::{Inbox, Owners};
 pub(crate) use review::{Publish, Review, ReviewFormat, ReviewMode, ReviewSources, ReviewTarget};
 pub(crate) use setup::{Doctor, Init, Store, Sync};
-pub(crate) use status::{Example, Format, Page, Report, Showing, Status};
+pub(crate) use status::{Example, Format, Open, Page, Report, Showing, Status};
 pub(crate) use subject::Subject;
 pub(crate) use tags::{Comment, Decide, Override, Posting, Reader, Verdict};
 pub(crate) use threads::{Only, Remote, Reply, Threads, Triage};
@@ -61,6 +61,8 @@ pub(crate) enum Command {
     Sync(Sync),
     /// List the open pull requests that wait for you to read or to answer
     Inbox(Inbox),
+    /// Read, comment and sign off in the browser
+    Open(Open),
     /// Write the page on which the change is read rendered, with its comments beside it
     Page(Page),
     /// Write the disposition of comments: every remark, and what became of it

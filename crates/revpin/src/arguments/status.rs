@@ -1,10 +1,26 @@
-//! `status`, `example`, `page` and `report`.
+//! `status`, `example`, `open`, `page` and `report`.
 
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use review_model::Login;
 
 use super::Subject;
+
+#[derive(Args)]
+pub(crate) struct Open {
+    #[command(flatten)]
+    pub(crate) subject: Subject,
+    /// Offline: review as this person, and add what you say to the file of --comments
+    #[arg(long = "as", value_name = "LOGIN", requires = "comments")]
+    pub(crate) login: Option<Login>,
+    /// Only print the page's address
+    #[arg(long)]
+    pub(crate) no_browser: bool,
+    /// Listen on this port of 127.0.0.1 [default: the same one each time for a repository, if it is free]
+    #[arg(long)]
+    pub(crate) port: Option<u16>,
+}
 
 #[derive(Args)]
 pub(crate) struct Page {

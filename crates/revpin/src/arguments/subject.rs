@@ -6,7 +6,7 @@ use clap::Args;
 use review_flow::{RenderedFiles, RepoAddress, Scope, Settings};
 
 /// A pull request, on GitHub or saved.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Subject {
     /// The pull request: a number, a URL or a branch [default: the current branch's, or the event's in Actions]
     #[arg(value_name = "PR")]
@@ -32,7 +32,7 @@ impl Subject {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Build {
     /// A build's rendered-impact.json, whose pages and inputs then need verdicts too
     #[arg(long, value_name = "FILE")]
@@ -48,7 +48,7 @@ impl From<Build> for RenderedFiles {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Reading {
     /// The repository [default: the clone's remote]
     #[arg(short = 'R', long, value_name = "[HOST/]OWNER/NAME", env = "GH_REPO")]
@@ -71,7 +71,7 @@ impl Reading {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct ScopeFlags {
     /// Read only this folio, as the folio platform does
     #[arg(long, value_name = "DIR")]

@@ -4,6 +4,7 @@ mod audit;
 mod fix;
 mod listing;
 mod mcp;
+mod open;
 mod page;
 mod people;
 mod post;
@@ -39,6 +40,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         Command::Init(flags) => setup::init(flags, workspace, warnings),
         Command::Doctor(flags) => setup::doctor(flags, workspace),
         Command::Sync(flags) => sync::sync(flags, workspace, warnings),
+        Command::Open(flags) => open::open(flags, workspace, warnings),
         Command::Page(flags) => page::page(flags, workspace, warnings),
         Command::Report(flags) => report::report(flags, workspace, warnings),
         Command::Audit(flags) => audit::audit(flags, workspace, warnings),

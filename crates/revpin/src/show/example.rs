@@ -23,8 +23,9 @@ pub(crate) fn things_to_try(out: &mut dyn Write, example: &Path) -> io::Result<(
     writeln!(out, "revpin -C {place} changes --base {BASE} --head {HEAD}")?;
     writeln!(out, "revpin -C {place} blocks")?;
     writeln!(out, "revpin -C {place} audit {} --offline", RELEASES.join(".."))?;
-    writeln!(
-        out,
-        "revpin -C {place} page --base {BASE} --comments {CONVERSATION} --out review.html"
-    )
+    let offline = format!("--base {BASE} --comments {CONVERSATION}");
+    writeln!(out, "revpin -C {place} page {offline} --out review.html")?;
+    // Unlike the others it runs until it is stopped, so it is not to be pasted along with them.
+    let open = format!("revpin -C {place} open {offline} --as ana");
+    writeln!(out, "\n{BOLD}Or finish the review in your browser, with no account:{BOLD:#} {open}")
 }

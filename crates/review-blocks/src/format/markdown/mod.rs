@@ -150,7 +150,7 @@ fn parse(source: &str) -> (Vec<Heading>, Unwrapper) {
 }
 
 /// The parser's own option would also take a block between two rules further down for front matter.
-fn front_matter_length(source: &str) -> usize {
+pub(crate) fn front_matter_length(source: &str) -> usize {
     let mut lines = source.split_inclusive('\n');
     let Some(first) = lines.next().filter(|line| matches!(line.trim_end(), "---" | "+++")) else {
         return 0;

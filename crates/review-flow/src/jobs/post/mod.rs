@@ -1,5 +1,6 @@
 //! Checking a tag against the pull request, and then posting it.
 
+mod act;
 mod again;
 mod decision;
 mod overriding;
@@ -7,13 +8,16 @@ mod reading;
 
 use std::collections::BTreeSet;
 
+pub use act::{Act, ActJob};
 pub use overriding::OverrideJob;
+use review_coverage::Permission;
 use review_forge::{Forge, LONGEST_COMMENT};
 use review_model::tag::{MARKER, Tag};
 use review_model::{Hash, Kind, Label, Login, Move, Outcome, ReviewCommentId, Role};
 use serde::Serialize;
 
 use crate::jobs::status::Versions;
+use crate::loading::conversation::Pen;
 use crate::loading::{Load, Loaded};
 use crate::{Client, FlowError, OnForge, Settings, Warnings, Workspace};
 
@@ -107,12 +111,18 @@ struct Check<'a> {
 }
 
 /// What every job that posts tags is given.
-struct Posting<F> {
-    source: OnForge<F>,
+struct Posting {
     settings: Settings,
     role: Role,
     at: Option<String>,
     dry_run: bool,
+}
+
+/// Where things are posted.
+#[derive(Clone, Copy)]
+enum Voice<'a> {
+    Forge(&'a dyn Forge),
+    File(&'a Pen),
 }
 
 impl<F: AsRef<dyn Forge>> PostJob<F> {
@@ -135,50 +145,66 @@ impl<F: AsRef<dyn Forge>> PostJob<F> {
                 check.decisions(ids, *action, *outcome, reason, warnings)
             }
         };
-        Posting { source, settings, role, at, dry_run }.run(named, tags, workspace, warnings).await
+        Posting { settings, role, at, dry_run }.run(&source, named, tags, workspace, warnings).await
     }
 }
 
-impl<F: AsRef<dyn Forge>> Posting<F> {
+impl Posting {
     /// Posts what `tags` makes, which may be about the blocks `named`.
     async fn run(
-        self,
+        &self,
+        source: &OnForge<impl AsRef<dyn Forge>>,
         named: &[Label],
         tags: impl FnOnce(&Check<'_>, &mut Warnings) -> Result<Vec<Tag>, FlowError>,
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Vec<Posted>, FlowError> {
-        let (forge, settings) = (self.source.forge(), &self.settings);
-        let mut loaded = self.source.load(workspace, settings, warnings).await?;
-        let viewer = forge.viewer().await;
+        let mut loaded = source.load(workspace, &self.settings, warnings).await?;
+        let (voice, viewer) = (Voice::Forge(source.forge()), source.forge().viewer().await);
         if let Some(viewer) = &viewer {
-            loaded.look_up_teams(forge, &BTreeSet::new(), true).await;
-            loaded.look_up_too(forge, viewer).await;
+            voice.introduce(viewer, &mut loaded).await;
         }
-        let ready = {
-            let (loaded, quiet) = (&loaded, &mut Warnings::default());
-            let versions = &settings.versions(loaded, named.iter().cloned(), quiet)?;
-            let report = &settings.judge(loaded, versions, None, quiet);
-            let (role, at, viewer) = (&self.role, self.at.as_deref(), viewer.as_ref());
-            let check = Check { report, role, at, loaded, versions, workspace, viewer };
-            let ready = tags(&check, warnings)?.into_iter().map(|tag| check.ready(tag));
-            ready.collect::<Result<_, _>>()?
-        };
-        self.post(ready, &loaded).await
+        let ready = self.check(&loaded, named, viewer.as_ref(), workspace, |check| {
+            tags(check, warnings)?.into_iter().map(|tag| check.ready(tag, "")).collect()
+        })?;
+        (source.progress)("Posting");
+        self.post(voice, ready, &loaded).await
     }
 
-    async fn post(&self, tags: Vec<Ready>, loaded: &Loaded) -> Result<Vec<Posted>, FlowError> {
-        (self.source.progress)("Posting");
+    fn check(
+        &self,
+        loaded: &Loaded,
+        named: &[Label],
+        viewer: Option<&Login>,
+        workspace: &Workspace,
+        tags: impl FnOnce(&Check<'_>) -> Result<Vec<Ready>, FlowError>,
+    ) -> Result<Vec<Ready>, FlowError> {
+        let quiet = &mut Warnings::default();
+        let versions = &self.settings.versions(loaded, named.iter().cloned(), quiet)?;
+        let report = &self.settings.judge(loaded, versions, None, quiet);
+        let (role, at) = (&self.role, self.at.as_deref());
+        tags(&Check { report, role, at, loaded, versions, workspace, viewer })
+    }
+
+    async fn post(
+        &self,
+        voice: Voice<'_>,
+        tags: Vec<Ready>,
+        loaded: &Loaded,
+    ) -> Result<Vec<Posted>, FlowError> {
         let (mut results, known) = (Vec::new(), loaded.conversation.ids());
         for Ready { tag, body, found_at } in tags {
-            let (url, posted) = match found_at {
+            let (url, posted) = match (found_at, voice) {
                 _ if self.dry_run => (None, false),
-                Some(url) => (Some(url), false),
-                None => match self.source.forge().post_once(&loaded.pull, &body, &known).await {
-                    Ok(comment) => (Some(comment.url().to_owned()), true),
-                    Err(cause) if results.is_empty() => return Err(cause.into()),
-                    Err(cause) => return Err(FlowError::PartlyPosted(cause)),
-                },
+                (Some(url), _) => (Some(url), false),
+                (None, Voice::File(pen)) => (Some(pen.comment(&body, &self.settings.now)?), true),
+                (None, Voice::Forge(forge)) => {
+                    match forge.post_once(&loaded.pull, &body, &known).await {
+                        Ok(comment) => (Some(comment.url().to_owned()), true),
+                        Err(cause) if results.is_empty() => return Err(cause.into()),
+                        Err(cause) => return Err(FlowError::PartlyPosted(cause)),
+                    }
+                }
             };
             results.push(Posted { tag: tag.to_string(), url, posted });
         }
@@ -186,16 +212,35 @@ impl<F: AsRef<dyn Forge>> Posting<F> {
     }
 }
 
+impl Voice<'_> {
+    /// Finds out what `viewer` may do, who may have said nothing so far.
+    async fn introduce(self, viewer: &Login, loaded: &mut Loaded) {
+        match self {
+            Self::Forge(forge) => {
+                loaded.look_up_teams(forge, &BTreeSet::new(), true).await;
+                loaded.look_up_too(forge, viewer).await;
+            }
+            Self::File(_) if loaded.people.permission(viewer) == Permission::Unknown => {
+                loaded.people.set(viewer, Permission::Write);
+            }
+            Self::File(_) => {}
+        }
+    }
+}
+
 impl Check<'_> {
-    fn ready(&self, tag: Tag) -> Result<Ready, FlowError> {
-        let body = with_marker(&tag)?;
+    /// `below` follows the tag in its comment.
+    fn ready(&self, tag: Tag, below: &str) -> Result<Ready, FlowError> {
+        let text = format!("{tag}{below}");
+        let body = marked(&text, "tag ", &text)?;
         Ok(Ready { found_at: self.still_in_effect(&tag, &body), tag, body })
     }
 }
 
-fn with_marker(tag: &Tag) -> Result<String, FlowError> {
-    let digest = Hash::of(tag.to_string());
-    let body = format!("{tag}\n\n{MARKER}tag {} -->", &digest.as_str()[..16]);
+/// `text` with a hidden marker of this `kind`, which `identity` tells from every other.
+fn marked(text: &str, kind: &str, identity: &str) -> Result<String, FlowError> {
+    let digest = Hash::of(identity);
+    let body = format!("{text}\n\n{MARKER}{kind}{} -->", &digest.as_str()[..16]);
     if body.chars().count() > LONGEST_COMMENT {
         Err(FlowError::TooLong(LONGEST_COMMENT))
     } else {

@@ -9,7 +9,8 @@ use crate::{Client, FlowError, OnForge, Settings, Warnings, Workspace};
 
 /// Posts an override of the head, if it would count. Running it again posts nothing more.
 pub struct OverrideJob<F = Client> {
-    posting: Posting<F>,
+    source: OnForge<F>,
+    posting: Posting,
     reason: String,
 }
 
@@ -22,7 +23,7 @@ impl<F: AsRef<dyn Forge>> OverrideJob<F> {
         at: Option<String>,
         dry_run: bool,
     ) -> Self {
-        Self { posting: Posting { source, settings, role: Role::default(), at, dry_run }, reason }
+        Self { source, posting: Posting { settings, role: Role::default(), at, dry_run }, reason }
     }
 
     /// The one tag.
@@ -32,7 +33,7 @@ impl<F: AsRef<dyn Forge>> OverrideJob<F> {
         warnings: &mut Warnings,
     ) -> Result<Vec<Posted>, FlowError> {
         let tags = |check: &Check<'_>, _: &mut Warnings| Ok(vec![check.overriding(&self.reason)?]);
-        self.posting.run(&[], tags, workspace, warnings).await
+        self.posting.run(&self.source, &[], tags, workspace, warnings).await
     }
 }
 

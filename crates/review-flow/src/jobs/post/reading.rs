@@ -25,7 +25,9 @@ impl Check<'_> {
         let earlier = self.earlier_commit()?;
         let read = earlier.as_deref().unwrap_or(self.versions.head());
         let label = read.resolve(typed).map_err(|fault| unknown(read, typed, &fault))?;
-        let at = earlier.as_ref().and_then(|earlier| earlier.commit().as_prefix());
+        // Without `at:`, a saved comment would be taken to be on whatever head is given later.
+        let is_pinned = earlier.is_some() || self.loaded.timeline.is_none();
+        let at = read.commit().as_prefix().filter(|_| is_pinned);
         Ok(Tag::Comment(
             CommentTag::new(label, kind, text)?.with_role(self.role.clone()).with_at(at),
         ))
@@ -66,12 +68,7 @@ impl Check<'_> {
             .ok_or(FlowError::NothingChanged)?;
         let tag = |labels: &[Label]| {
             let tag = VerdictTag::ok(labels.iter().map(|label| (Target::Block, label.clone())))?;
-            let tag = match opinion {
-                Opinion::Ok => tag,
-                Opinion::Changes => tag.asking_for_changes(),
-                Opinion::Waive(reason) => tag.waived(reason)?,
-            };
-            Ok(Tag::Verdict(tag.with_role(self.role.clone()).with_at(read.commit().as_prefix())))
+            self.verdict(tag, opinion, read.commit())
         };
         let tags = labels.chunks((LONGEST_COMMENT * 9 / 10 / longest).max(1)).map(tag);
         let tags = tags.collect::<Result<_, FlowError>>()?;
@@ -85,8 +82,24 @@ impl Check<'_> {
         Ok(tags)
     }
 
+    /// Says `opinion` of the targets of `tag`.
+    pub(super) fn verdict(
+        &self,
+        tag: VerdictTag,
+        opinion: &Opinion,
+        at: &Commit,
+    ) -> Result<Tag, FlowError> {
+        let tag = match opinion {
+            Opinion::Ok => tag,
+            Opinion::Changes => tag.asking_for_changes(),
+            Opinion::Waive(reason) => tag.waived(reason)?,
+        };
+        Ok(Tag::Verdict(tag.with_role(self.role.clone()).with_at(at.as_prefix())))
+    }
+
     /// The commit that the user named or has checked out, provided that the pull request has had it.
-    fn commit_read(&self) -> Result<Arc<Snapshot>, FlowError> {
+    /// A saved conversation does not say which it has had.
+    pub(super) fn commit_read(&self) -> Result<Arc<Snapshot>, FlowError> {
         let (name, repository) = (self.at.unwrap_or("HEAD"), self.loaded.workspace.repository()?);
         let local = self
             .workspace
@@ -98,7 +111,7 @@ impl Check<'_> {
         let base = self.loaded.base.commit_id().map(to_commit);
         let is_of_pull = |commit: &Commit| {
             let has_it = |tip: &Commit| self.loaded.workspace.reaches(tip, commit);
-            !base.iter().any(has_it) && heads().any(has_it)
+            !base.iter().any(has_it) && (self.loaded.timeline.is_none() || heads().any(has_it))
         };
         let head = self.versions.head().commit().clone();
         // What has merged cannot change under its reader.
