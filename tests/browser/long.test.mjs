@@ -115,6 +115,7 @@ test('each kind of text reads as it should', async (context) => {
   const listing = await visit('y.md#listing');
   assert.match(await listing.locator('pre ins').textContent(), /^ {4}b\(\)/);
   assert.equal((await listing.locator('pre ins').boundingBox()).height, (await listing.locator('pre del').boundingBox()).height);
+  await listing.getByText('wider than the window').waitFor();
   assert.deepEqual(await (await visit('y.md')).locator('tr > *').allTextContents(), ['title', '"OldNew"']);
   await says(await visit('z.md#three'), /It only moved/);
   await says(await visit('floor.png'), /kept in Git LFS, so it is not shown.*oid sha256/s);
@@ -132,6 +133,28 @@ test('each kind of text reads as it should', async (context) => {
   assert.ok(await card(page, 'x.rs#b').locator('ins').isHidden());
   await press(first, 'Tick all 3');
   assert.deepEqual(await ticked(page), ['x.rs#a', 'x.rs#b', 'x.rs#c']);
+});
+
+test('no tick or verdict reaches a block that is out of sight, and no draft is stranded', async (context) => {
+  const page = await open(context, url);
+  await page.keyboard.press('u');
+  await landsOn(page, rule(84));
+  await card(page, rule(84)).evaluate((node) => scrollBy(0, node.offsetHeight - 12));
+  await page.locator(`.card[aria-current][data-label="${rule(85)}"]`).waitFor();
+
+  await card(page, 'w.md#safety').getByRole('checkbox').first().dispatchEvent('click');
+  await press(page, 'Copy the verdict');
+  await says(page.locator('#outcome'), /Two changes have the label/);
+  await page.keyboard.press('x');
+  await press(page, 'Copy the verdict');
+  await page.locator('dialog select').selectOption('changes');
+  await page.keyboard.press('Escape');
+  await press(page, 'Copy the verdict');
+  assert.equal(await page.locator('dialog select').inputValue(), 'changes');
+
+  await page.evaluate(() => localStorage.setItem('revpin:draft:acme/guide#7:comment gone.md#a', '{"text": "Still here"}'));
+  await page.reload().then(() => settled(page));
+  await says(page.locator('#stranded'), /a draft on gone.md#a.*Still here/);
 });
 
 test('axe-core finds nothing serious in any kind of text, in either theme', async (context) => {

@@ -134,7 +134,7 @@ test('reverted blocks, waivers and what a reviewer last saw are shown', async (c
 
   await page.selectOption('#reader', 'ben');
   assert.deepEqual(await labels(page), ['faq.md#faq', 'guide.md#intro', 'guide.md#storage', 'limits.md#limits']);
-  assert.deepEqual(await card(page, 'guide.md#intro').locator('.prose :is(del, ins)').allTextContents(), ['dose', 'use']);
+  assert.deepEqual(await card(page, 'guide.md#intro').locator('.prose :is(del, ins)').allTextContents(), ['dose', 'use', 'treatment', 'use']);
 
   for (const reverted of [storage, limits]) await reverted.getByRole('checkbox').check();
   await press(page, 'Copy the verdict');

@@ -277,3 +277,35 @@ async fn a_branch_without_a_pull_request_opens_the_inbox_and_a_wrong_name_is_an_
     assert_eq!(opened.unwrap()["left"], json!(["guide.md#dose", "guide.md#storage"]));
     world.here("open nowhere --repo acme/guide").fails(2, &["no open pull request"]);
 }
+
+#[tokio::test]
+async fn a_comment_that_is_tried_again_after_a_push_is_not_made_twice() {
+    let world = World::new().await;
+    let (page, remark) = (Page::as_ana(&world), tag("block: guide.md#dose\n\nWhy?"));
+    let view = page.view();
+    assert_eq!(page.act(&view, &remark), Ok(true));
+    world.edit("guide.md", "10 mg", "20 mg");
+    world.push();
+    assert_eq!([page.act(&view, &remark), page.act(&page.view(), &remark)], [Ok(false), Ok(false)]);
+}
+
+#[tokio::test]
+async fn no_diff_since_a_reading_hides_that_a_merge_undid_the_bases_edit() {
+    for (old, new) in [
+        ("in doubt.\n", "in doubt.\n\nNever freeze it.\n"),
+        ("\nAsk a pharmacist if in doubt.\n", ""),
+    ] {
+        let world = World::new().await;
+        world.approve("ana");
+        world.on_branch("main", || world.edit("guide.md", old, new));
+        world.git("merge --quiet --strategy ours main -m merge");
+        world.edit("guide.md", "with water", "with cold water");
+        world.push();
+        let undone = if new.is_empty() { "+Ask a pharmacist" } else { "-Never freeze it." };
+        world.elsewhere(&format!("status {URL} --diff")).ok().prints(&[undone]);
+        let files = Page::as_ana(&world).review(&Value::Null)["files"].clone();
+        let texts: Value =
+            serde_json::from_str(files["changeset-text.json"].as_str().unwrap()).unwrap();
+        assert_eq!(texts["blocks"]["guide.md#dose"]["since"], Value::Null);
+    }
+}

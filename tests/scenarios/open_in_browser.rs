@@ -79,6 +79,8 @@ async fn in_a_browser_a_long_and_varied_change_can_be_read() {
         "z.md".to_owned(),
         "# One\n\nStays.\n\n# Two\n\nStays too.\n\n# Three\n\nMoves.\n".to_owned(),
     ));
+    let kept = "Keep the bottle upright, and out of the reach of children.";
+    files.push(("w.md".to_owned(), format!("# Safety\n\nNever mix.\n\n# Notes\n\n{kept}\n")));
     let world =
         World::with_base(&Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text))))
             .await;
@@ -109,6 +111,7 @@ async fn in_a_browser_a_long_and_varied_change_can_be_read() {
         "floor.png",
         "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n",
     );
+    world.write("w.md", format!("# Safety\n\n{kept}\n"));
     world.write("fake.png", "<html>Not found</html>\n");
     world.push();
 

@@ -1,5 +1,7 @@
 //! A block's text: for showing what changed, and for replaying a change on another base.
 
+use std::collections::HashMap;
+
 use crate::format::Format;
 use crate::format::markdown::front_matter_length;
 use crate::format::piece::{with_lf, without_gap};
@@ -87,6 +89,18 @@ impl Text {
         let unwrapped = || merge(sides.map(Self::prose_lines).map(canonical)) == wanted;
         merge(sides.map(|side| side.exact.clone())).as_ref() == Some(&result.exact)
             && (as_written() || unwrapped())
+    }
+
+    /// Whether `now` undoes something that the base did, from `self` to `new_base`, in a way that a
+    /// diff from `read` to `now` would not show.
+    pub fn is_undone_unseen(&self, new_base: &Self, read: &Self, now: &Self) -> bool {
+        let mut counts: HashMap<&str, [usize; 4]> = HashMap::new();
+        for (index, text) in [self, new_base, read, now].into_iter().enumerate() {
+            for line in text.exact.lines().chain(text.prose.lines()).filter(|it| !it.is_empty()) {
+                counts.entry(line).or_default()[index] += 1;
+            }
+        }
+        counts.values().any(|[old, new, read, now]| old != new && read == now && now != new)
     }
 
     /// The hunks of a unified diff from `self` to `later`.

@@ -237,7 +237,9 @@ impl Version {
         Diff {
             unseen,
             apart: compared.as_ref().is_some_and(|it| it.must_stand_apart),
-            same: old_code == new_code && old == new && (has_prose || has_code),
+            same: old_code == new_code
+                && old == new
+                && if has_prose { shows_nothing } else { has_code },
             rendered: compared.map(|it| it.html()),
             source: has_prose.then(|| lines([&old, &new], true, Syntax::default())),
             code: has_code.then(|| lines([old_code, new_code], !has_prose, Syntax::of_file(file))),

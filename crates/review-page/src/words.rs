@@ -130,22 +130,68 @@ pub(crate) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-/// What was replaced by what on the way from `old` to `new`, each once, wherever it stands.
-pub(crate) fn replacements(old: &str, new: &str) -> BTreeSet<[String; 2]> {
+/// What was replaced by what on the way from `old` to `new`, each once. All but a rename comes
+/// with the word before it and the word after.
+pub(crate) fn replacements(old: &str, new: &str) -> BTreeSet<[String; 4]> {
     /// `a.b` is two names, and `2.5` is one number.
     fn pieces(text: &str) -> Vec<&str> {
-        let is_name = |word: &str| !word.starts_with(char::is_numeric);
+        let is_number = |word: &str| word.starts_with(char::is_numeric);
         let pieces = split(text).flat_map(|word| {
-            word.split_inclusive(move |it| matches!(it, '.' | ':' | '\'') && is_name(word))
+            word.split_inclusive(move |it| matches!(it, '.' | ':' | '\'') && !is_number(word))
         });
         let apart = pieces.flat_map(|piece| {
             <[&str; 2]>::from(piece.split_at(piece.trim_end_matches(['.', ':', '\'']).len()))
         });
         apart.filter(|piece| !piece.is_empty()).collect()
     }
-    let replaced = |stretch| match stretch {
-        Stretch::Same(_) => None,
-        Stretch::Replaced(old, new) => Some([old, new].map(<[&str]>::concat)),
+    let [old, new] = [old, new].map(pieces);
+    let stretches = stretches(&old, &new);
+    let beside = |index: usize| match stretches.get(index) {
+        Some(Stretch::Same(same)) => *same,
+        _ => &[],
     };
-    stretches(&pieces(old), &pieces(new)).into_iter().filter_map(replaced).collect()
+    let is_word = |piece: &&&str| piece.contains(char::is_alphanumeric);
+    let replaced = |(index, stretch): (usize, &Stretch<'_, &str>)| {
+        let Stretch::Replaced(old, new) = stretch else { return None };
+        let [old, new] = [old, new].map(|words| words.concat());
+        let around = [
+            beside(index.wrapping_sub(1)).iter().rfind(is_word),
+            beside(index + 1).iter().find(is_word),
+        ];
+        let is_rename = is_name(&old) && is_name(&new);
+        let [before, after] =
+            around.map(|word| word.filter(|_| !is_rename).copied().unwrap_or_default());
+        Some([before.to_owned(), old, new, after.to_owned()])
+    };
+    stretches.iter().enumerate().filter_map(replaced).collect()
+}
+
+/// A name means the same wherever it stands. What a value, a sign or a "not" means depends on its neighbours.
+fn is_name(text: &str) -> bool {
+    let values = "true false none null nil yes no not never always and or must should may";
+    text.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && !text.split(' ').any(|word| values.split(' ').any(|it| it.eq_ignore_ascii_case(word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::replacements;
+
+    #[test]
+    fn only_a_rename_is_the_same_edit_beside_other_words() {
+        for (one, other, is_same) in [
+            (["a.old(1)", "a.new(1)"], ["old(2) + b.old", "new(2) + b.new"], true),
+            (["f(loud=False)", "f(loud=True)"], ["g(loud=False)", "g(loud=True)"], true),
+            (["f(loud=False)", "f(loud=True)"], ["f(admin=False)", "f(admin=True)"], false),
+            (["Do worry", "Do not worry"], ["Do call", "Do not call"], false),
+            (["Take 5 mg", "Take 7 mg"], ["Wait 5 days", "Wait 7 days"], false),
+            (["old a", "new a"], ["old a b", "new a c"], false),
+        ] {
+            assert_eq!(
+                replacements(one[0], one[1]) == replacements(other[0], other[1]),
+                is_same,
+                "{other:?}"
+            );
+        }
+    }
 }

@@ -75,6 +75,7 @@ class Board {
     showGate(review);
     showHeatMap(review);
     showRest(review);
+    showStrandedDrafts(review);
     const side = (/** @type {string} */ name) => draftButton(name, draftKey(review, name), () => composeReview(this.review, name === 'Approve', this.ticks));
     for (const id of ['sides', 'finish']) if (review.session && !byId(id).hasChildNodes()) refill(id, side('Approve'), side('Request changes'));
     this.showTicks();

@@ -110,9 +110,10 @@ class Cards {
     if (hadFocus) node.focus({ preventScroll: true });
   }
 
-  /** @param {Item} item */
+  /** What must be read before `item` is ticked. A look that gave no verdict vouches for nothing. @param {Item} item */
   diffOf(item) {
-    return this.filters.since(item)?.diff ?? item.text?.diff;
+    const since = this.filters.since(item);
+    return since?.wasRead ? since.diff : item.text?.diff;
   }
 
   /** The shown cards that have the very same edit as `item`, if they are many. @param {Item} item */
@@ -145,6 +146,7 @@ class Cards {
     const isRepeat = alike.length > 0 && alike[0] !== card;
     const shown = [
       since && element('p', { class: 'since' }, since.title),
+      ...(since && !since.wasRead ? [...content(this.review, card.item, since.diff, view), element('p', { class: 'since' }, 'That look gave no verdict, so here is the whole change')] : []),
       ...(isRepeat ? [folded(false, `The very same edit as in ${alike[0].item.label}`, element('div', {}, own))] : own),
       alike[0] === card && element('p', { class: 'aside' }, `${alike.length - 1} more blocks have this very edit, and no other. `, button(`Tick all ${alike.length}`, tickAll)),
     ];

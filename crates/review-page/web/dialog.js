@@ -13,10 +13,10 @@ const draftButton = (text, key, action, attributes = {}) =>
 /** @type {(form: HTMLFormElement) => (HTMLInputElement | HTMLTextAreaElement)[]} */
 const draftedFields = (form) => [.../** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll('[name]:not([name=role])'))];
 
-/** A choice alone is no draft: it would only surprise the next time. @type {(key: string, form: HTMLFormElement | null) => void} */
+/** A choice alone is no draft, unless losing it would turn a verdict into `ok`. @type {(key: string, form: HTMLFormElement | null) => void} */
 function keepDraft(key, form) {
   const fields = form ? draftedFields(form) : [];
-  const isWritten = fields.some((field) => !field.matches('select, [name=quote]') && field.value.trim());
+  const isWritten = fields.some((field) => (field.name === 'verdict' ? field.value !== 'ok' : !field.matches('select, [name=quote]') && field.value.trim()));
   remember(key, isWritten ? JSON.stringify(Object.fromEntries(fields.map(({ name, value }) => [name, value]))) : null);
   for (const opener of document.querySelectorAll(`[data-draft="${CSS.escape(key)}"]`)) opener.setAttribute('data-drafted', String(isWritten));
 }
@@ -24,7 +24,23 @@ function keepDraft(key, form) {
 /** @type {(key: string, form: HTMLFormElement) => void} */
 function restoreDraft(key, form) {
   const draft = JSON.parse(recall(key) ?? '{}');
-  for (const field of draftedFields(form)) if (!field.matches('textarea') || !field.value) field.value = draft[field.name] ?? field.value;
+  for (const field of draftedFields(form)) {
+    const quotes = field.name === 'quote' && [...new Set([draft.quote, field.value])].filter(Boolean).join('\n\n');
+    field.value = quotes || (draft[field.name] ?? field.value);
+  }
+}
+
+/** A push can take away the block that a draft was about, and with it the button that opens the draft. @type {(review: Review) => void} */
+function showStrandedDrafts(review) {
+  const [start, known] = [draftKey(review, 'comment '), new Set(review.items.map(({ key }) => key))];
+  const stranded = storedKeys().filter((key) => key.startsWith(start) && !known.has(key.slice(start.length)));
+  const discard = (/** @type {string} */ key) => () => {
+    remember(key, null);
+    showStrandedDrafts(review);
+  };
+  refill('stranded', stranded.map((key) => notice(
+    `You have a draft on ${key.slice(start.length)}, which this version does not have. Copy it into a new comment, or discard it.`,
+    element('p', { class: 'words' }, JSON.parse(recall(key) ?? '{}').text), button('Discard', discard(key)))));
 }
 
 /** @type {(review: Review, composition: Composition) => void} */

@@ -117,6 +117,15 @@ function recall(key, where = 'localStorage') {
   }
 }
 
+/** @type {() => string[]} */
+function storedKeys() {
+  try {
+    return Object.keys(localStorage);
+  } catch {
+    return [];
+  }
+}
+
 /** With null, it forgets. @type {(key: string, value: string | null, where?: 'localStorage' | 'sessionStorage') => void} */
 function remember(key, value, where = 'localStorage') {
   try {

@@ -19,7 +19,7 @@ class Filters {
     this.review = review;
     const chosen = field('reader').value;
     const readers = new Set(review.items.flatMap((item) => [...item.verdicts, ...item.seen].map(({ reviewer }) => reviewer)));
-    refill('reader', option('', 'The base'), [...readers].sort().map((name) => option(name, `${name} last looked`)));
+    refill('reader', option('', 'The base'), [...readers].sort().map((name) => option(name, `${name} looked`)));
     field('reader').value = readers.has(chosen) ? chosen : '';
   }
 
@@ -61,9 +61,11 @@ class Filters {
 
   /** What changed since the chosen reader last saw it, if the data has that. @param {Item} item */
   since(item) {
-    const { commit = '', reviewer = '' } = this.readings(item).at(-1) ?? {};
-    const diff = lookUp(item.text?.since, commit);
-    return diff && { diff, title: `Changes since ${reviewer} read it at ${commit.slice(0, 7)}` };
+    const last = this.readings(item).at(-1);
+    const diff = lookUp(item.text?.since, last?.commit ?? '');
+    if (!last || !diff) return undefined;
+    const wasRead = !item.seen.includes(last);
+    return { diff, wasRead, title: `Changes since ${last.reviewer} ${wasRead ? 'read it' : 'looked'} at ${last.commit.slice(0, 7)}` };
   }
 
   /** A test for cards, with the toolbar read once. @returns {(card: Card) => boolean} */

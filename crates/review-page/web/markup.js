@@ -1,5 +1,13 @@
 // Putting HTML into the page. It was sanitised when the data was written.
 
+/** A change may lie beyond the right edge, where many browsers show no scroll bar. */
+const overflows = new ResizeObserver((entries) => requestAnimationFrame(() => {
+  for (const { target } of entries) {
+    if (target.previousElementSibling?.matches('.wider')) target.previousElementSibling.remove();
+    if (target.scrollWidth > target.clientWidth + 1) target.before(element('small', { class: 'wider' }, 'This is wider than the window: scroll it sideways to see all of the change. →'));
+  }
+}));
+
 /** The only place where text becomes markup. @type {(className: string, html: string | undefined) => HTMLElement} */
 function markup(className, html = '') {
   const node = element('div', { class: className, dir: className === 'lines' ? 'ltr' : 'auto' });
@@ -8,6 +16,7 @@ function markup(className, html = '') {
     const scroller = element(wide.matches('math') ? 'span' : 'div', { class: `scroller ${wide.classList}`, tabindex: '0' });
     wide.replaceWith(scroller);
     scroller.append(wide);
+    if (wide.querySelector('ins, del')) overflows.observe(scroller);
   }
   return node;
 }

@@ -3,6 +3,9 @@
 /** A jump has landed once this many frames in a row needed no correction. */
 const STILL_FRAMES = 12;
 
+/** With fewer pixels in sight, a card shows its frame and none of its text. */
+const ENOUGH = 90;
+
 /** Where the readable part of the window starts. */
 const topEdge = () => (getComputedStyle(byId('toolbar')).position === 'sticky' ? byId('toolbar').offsetHeight : 0) + 8;
 
@@ -28,13 +31,14 @@ class Place {
   /** The marked card, provided that it can be seen. */
   inSight() {
     const box = this.card?.node.isConnected && this.card.node.getBoundingClientRect();
-    return box && box.bottom > topEdge() && box.top < innerHeight ? this.card : undefined;
+    const seen = box && Math.min(box.bottom, innerHeight) - Math.max(box.top, topEdge());
+    return box && seen && seen >= Math.min(ENOUGH, box.height - 1) ? this.card : undefined;
   }
 
   followScrolling() {
     if (this.frame || this.inSight()) return;
     const { left, width } = byId('changes').getBoundingClientRect();
-    const found = [24, 72, innerHeight / 3].map((down) => document.elementFromPoint(left + width / 2, topEdge() + down)?.closest('.card'));
+    const found = [ENOUGH, ENOUGH + 48, innerHeight / 3].map((down) => document.elementFromPoint(left + width / 2, topEdge() + down)?.closest('.card'));
     this.markAround(found.find(Boolean) ?? null);
   }
 

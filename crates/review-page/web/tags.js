@@ -44,6 +44,12 @@ function composeComment(review, item, selected) {
 
 /** It makes several tags only where one comment cannot hold them all. @type {(review: Review, items: Item[], subject: string, done: () => void) => void} */
 function composeVerdict(review, items, subject, done) {
+  const [chosen, labels] = [new Set(items.map(({ key }) => key)), new Set(items.map(({ target, label }) => `${target} ${label}`))];
+  const twin = review.items.find((item) => isToRead(item) && !chosen.has(item.key) && labels.has(`${item.target} ${item.label}`));
+  if (twin) {
+    visit(addressOf(twin));
+    return tell(`Two changes have the label \`${twin.label}\`, and a verdict covers both. Read this one too, tick both, and sign them off together.`);
+  }
   const [verdict, role] = [choice(['ok', 'changes', 'waive'], 'verdict'), roleField()];
   const [reason, remark] = [element('input', { name: 'reason' }), element('textarea', { name: 'remark', rows: '2' })];
   const why = labelled('Why it needs no review', reason);

@@ -26,14 +26,14 @@ impl Server {
         Ok(Self { key: Key::new(listener.local_addr()?)?, listener })
     }
 
-    /// Listens on the port that this `repository` had last time, if that is free. A browser keeps
-    /// drafts and ticks by port, so it then finds them again.
+    /// Listens on the port that this `repository` always has. A browser keeps drafts and ticks by
+    /// port, so it then finds them again.
     pub fn for_repository(repository: &str) -> io::Result<Self> {
         const FIRST: u16 = 20_000;
         const COUNT: u16 = 10_000;
         let sum =
             repository.bytes().fold(0_u16, |sum, byte| sum.wrapping_mul(31) ^ u16::from(byte));
-        Self::on(FIRST + sum % COUNT).or_else(|_| Self::on(0))
+        Self::on(FIRST + sum % COUNT)
     }
 
     /// The page's address, which holds the secret.

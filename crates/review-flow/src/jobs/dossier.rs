@@ -144,7 +144,10 @@ fn add_earlier(texts: &mut [ChangedText], report: &Report, versions: &Versions<'
     let mut wanted: BTreeMap<&Commit, BTreeMap<usize, &Label>> = BTreeMap::new();
     for block in report.blocks() {
         let position = positions[&(block.change().kind(), block.label().clone())];
-        for (commit, label) in last_seen(block) {
+        let tells_all = |&(commit, label): &(&Commit, &Label)| {
+            !versions.hides_an_undoing(commit, label, block.change())
+        };
+        for (commit, label) in last_seen(block).filter(tells_all) {
             wanted.entry(commit).or_default().insert(position, label);
         }
     }

@@ -45,6 +45,9 @@ pub(super) fn without(nodes: &[Merged], other: Mark) -> Vec<Node> {
 pub(super) fn html(nodes: &[Merged]) -> String {
     let write = |node: &Merged| match node {
         Merged::Text(mark, text) => mark.around(&escape(text)),
+        Merged::Element(mark, tag, _) if tag.name == "br" && *mark != Mark::Both => {
+            mark.around("↵<br>")
+        }
         Merged::Element(mark, tag, _) if tag.is_void() && tag.is_inline() => {
             mark.around(&tag.around(None, ""))
         }

@@ -138,7 +138,10 @@ impl Renderer {
         let definitions = parser.reference_definitions().iter();
         let mut unseen = Unseen::of_definitions(definitions.map(|(_, it)| &body[it.span.clone()]));
         unseen.note_front_matter(front);
-        let parsed = Vec::from_iter(TextMergeStream::new(parser.map(adapt)));
+        let located = Vec::from_iter(parser.into_offset_iter());
+        unseen.note_surplus_cells(&body, &located);
+        let events = located.into_iter().map(|(event, _)| adapt(event));
+        let parsed = Vec::from_iter(TextMergeStream::new(events));
         parsed.iter().for_each(|event| unseen.note(event));
 
         let (mut html, mut simplifier) = (front_matter::table(front), Simplifier::default());

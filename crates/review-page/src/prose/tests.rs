@@ -122,12 +122,15 @@ fn what_does_not_show_is_noticed() {
         ("", "[a](javascript:x)", true),
         ("[a](b.md)", "[a](c.md)", true),
         ("```text\na\n```", "```{python exec}\na\n```", true),
+        ("|a|\n|-|\n|1|", "|a|\n|-|\n|2|never 9|", true),
+        ("> |a|b|\n> |-|-|\n> |1|", "> |a|b|\n> |-|-|\n> |2|\n> 3 | 4\n", false),
         ("$a$", "$a \\phantom{b}$", true),
         ("```math\na\n```", "```math\na % b\n```", true),
         ("|a|\n|-|", "|a|\n|-:|", true),
     ] {
         assert_eq!(render(old).unseen.differs_from(&render(new).unseen), is_hidden, "{new}");
     }
+    check("a\nb", "a  \nb", "<p>a<ins>↵<br></ins> b</p>");
     check("# A {adults}", "# A {children}", "<h1>A {<del>adults</del><ins>children</ins>}</h1>");
     check(
         "3. a",

@@ -1,6 +1,8 @@
 //! What Markdown says that its rendering does not show. A reader must still be told when that changes.
 
-use pulldown_cmark::{CodeBlockKind, Event, Tag};
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 use super::math;
 use super::render::is_absolute;
@@ -27,6 +29,21 @@ impl Unseen {
     /// Its first line says which language it is in.
     pub(super) fn note_front_matter(&mut self, front: &str) {
         self.details.extend(front.lines().next().map(str::to_owned));
+    }
+
+    /// A table drops the cells of a row that has more than its heading.
+    pub(super) fn note_surplus_cells(
+        &mut self,
+        markdown: &str,
+        events: &[(Event<'_>, Range<usize>)],
+    ) {
+        for pair in events.windows(2) {
+            if let [(_, last_cell), (Event::End(TagEnd::TableRow), row)] = pair {
+                let rest = markdown.get(last_cell.end..row.end).unwrap_or_default();
+                let cells = rest.split('|').map(str::trim).filter(|cell| !cell.is_empty());
+                self.text.extend(cells.map(str::to_owned));
+            }
+        }
     }
 
     pub(super) fn note(&mut self, event: &Event<'_>) {

@@ -21,7 +21,13 @@ pub(super) fn open(
     );
     let first = job(&subject, login.as_ref(), None, workspace)?;
     let (start, repository) = block_on(start(first, subject.is_named(), workspace, warnings))?;
-    let server = port.map_or_else(|| Server::for_repository(&repository), Server::on);
+    let any_other = |_| {
+        Note::Warning
+            .say("the usual port is taken, so drafts and ticks from earlier runs will not show");
+        Server::on(0)
+    };
+    let server =
+        port.map_or_else(|| Server::for_repository(&repository).or_else(any_other), Server::on);
     let server = server.context("cannot listen on 127.0.0.1: give `--port` another number")?;
 
     print(|out| writeln!(out, "{}", server.address()))?;

@@ -6,7 +6,7 @@ use tree_sitter::{ParseOptions, Parser, Tree};
 
 use super::Language;
 
-/// The parser reports after each hundred steps. Ordinary code takes about half a step for each byte.
+/// The parser reports after each hundred steps.
 const MOST_REPORTS: usize = 15_000;
 
 /// A tree in which what does not parse is marked as an error.

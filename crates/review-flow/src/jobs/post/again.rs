@@ -9,9 +9,15 @@ impl Check<'_> {
     /// The address of the viewer's comment with this very `body`, unless something has overtaken it.
     pub(super) fn still_in_effect(&self, tag: &Tag, body: &str) -> Option<String> {
         let (comments, viewer) = (self.loaded.conversation.comments(), self.viewer?);
-        let position = comments.iter().rposition(|comment| {
-            comment.author().is_same_person(viewer) && comment.body() == body
-        })?;
+        // A remark that is still open need not be made again after a push.
+        let says_it = |comment: &Comment| match (tag, tag::read(comment.body())) {
+            (Tag::Comment(ours), Reading::Tagged { tag: Tag::Comment(theirs), .. }) => {
+                comment.body().contains(tag::MARKER) && theirs.with_at(ours.at().cloned()) == *ours
+            }
+            _ => comment.body() == body,
+        };
+        let is_it = |comment: &Comment| comment.author().is_same_person(viewer) && says_it(comment);
+        let position = comments.iter().rposition(is_it)?;
         let said = &comments[position];
         let is_in_effect = match tag {
             Tag::Comment(_) => {

@@ -184,6 +184,39 @@ impl History for Versions<'_> {
     }
 }
 
+impl Versions<'_> {
+    /// The block that was called `then` at `commit`, and `today`'s.
+    fn read_and_now(&self, commit: &Commit, then: &Label, today: &Change) -> Option<[Text; 2]> {
+        let stage = self.stage(commit).ok()?;
+        let was_removed = stage.snapshot.changes_of(then).next().is_some();
+        let in_base = today.base().filter(|_| !was_removed).map(|place| &*place.file);
+        let read =
+            match stage.snapshot.blocks().get(then.as_str()).and_then(Block::file).or(in_base) {
+                Some(file) => self.text(&stage.version, file, then)?,
+                None => Text::default(),
+            };
+        let now = match today.head() {
+            Some(place) => self.text(&self.now.version, &place.file, today.label())?,
+            None => Text::default(),
+        };
+        Some([read, now])
+    }
+
+    /// A merge can drop what the base has gained since `commit`. The diff since then does not show that.
+    pub(crate) fn hides_an_undoing(&self, commit: &Commit, then: &Label, today: &Change) -> bool {
+        let check = || {
+            let (stage, [read, now]) =
+                (self.stage(commit).ok()?, self.read_and_now(commit, then, today)?);
+            let earlier = stage.snapshot.changes_of(then).next();
+            let old_base =
+                earlier.map(|change| self.texts_of(&stage, change)[0].clone().unwrap_or_default());
+            let [new_base, _] = self.texts_of(&self.now, today).map(Option::unwrap_or_default);
+            Some(old_base.as_ref().unwrap_or(&read).is_undone_unseen(&new_base, &read, &now))
+        };
+        self.head().changes_of(today.label()).next().is_some() && check().unwrap_or_default()
+    }
+}
+
 impl Past for Versions<'_> {
     fn carries(&self, pin: &Pin, then: &Label, today: &Change) -> bool {
         self.carries_to(pin, then, self.head().commit(), today)
@@ -200,19 +233,11 @@ impl Past for Versions<'_> {
     }
 
     fn diff(&self, commit: &Commit, then: &Label, today: &Change) -> Option<String> {
-        let stage = self.stage(commit).ok()?;
-        let was_removed = stage.snapshot.changes_of(then).next().is_some();
-        let in_base = today.base().filter(|_| !was_removed).map(|place| &*place.file);
-        let read =
-            match stage.snapshot.blocks().get(then.as_str()).and_then(Block::file).or(in_base) {
-                Some(file) => self.text(&stage.version, file, then)?,
-                None => Text::default(),
-            };
-        let now = match today.head() {
-            Some(place) => self.text(&self.now.version, &place.file, today.label())?,
-            None => Text::default(),
-        };
-        Some(read.diff(&now))
+        let [read, now] = self.read_and_now(commit, then, today)?;
+        match self.hides_an_undoing(commit, then, today) {
+            true => self.whole_diff(today, None),
+            false => Some(read.diff(&now)),
+        }
     }
 
     fn whole_diff(&self, change: &Change, commit: Option<&Commit>) -> Option<String> {
