@@ -134,7 +134,7 @@ async fn the_presets_only_read() {
         (
             "codex",
             format!("while [ \"$1\" != -o ]; do shift; done; echo '{valid}' > \"$2\""),
-            "--sandbox read-only -c project_doc_max_bytes=0",
+            "--sandbox read-only -c project_doc_max_bytes=0 --skip-git-repo-check",
         ),
     ] {
         with_program(&court, name, &script).ok().prints(&["ACTIONABLE"]);

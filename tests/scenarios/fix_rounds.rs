@@ -149,7 +149,7 @@ async fn test_commands_come_from_the_flag_or_the_base_and_run_without_the_token(
     }
     fix("--test true").ok().prints(&["Test iterations: 1"]);
     fix("--test-timeout 1 --test").arg("sleep 60").exits(1).prints(&["timed out"]);
-    fix("--test no-such-program").fails(2, &["commits are kept", "no-such-program"]);
+    fix("--test no-such-program").fails(2, &["cannot be run", "no-such-program"]);
 }
 
 #[tokio::test]

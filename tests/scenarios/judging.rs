@@ -22,11 +22,11 @@ impl Deref for Court {
     }
 }
 
-/// An answer that cites the first `lines` lines of the guide.
+/// An answer that cites the first `lines` lines of the guide that are not blank, and raises no severity.
 pub(crate) fn answer(assessment: &str, confidence: f64, lines: u32) -> Value {
     let evidence =
-        Vec::from_iter((1..=lines).map(|line| json!({ "path": "guide.md", "line": line })));
-    json!({ "assessment": assessment, "confidence": confidence, "evidence": evidence, "explanation": "The guide says so." })
+        Vec::from_iter((1..=lines).map(|line| json!({ "path": "guide.md", "line": 2 * line - 1 })));
+    json!({ "assessment": assessment, "confidence": confidence, "evidence": evidence, "explanation": "The guide says so.", "severity": "P3" })
 }
 
 /// `answer` with one more key.

@@ -2,6 +2,9 @@
 
 #![allow(clippy::unwrap_used, reason = "test support")]
 
+mod agent_limits;
+mod agent_manners;
+mod agent_prompts;
 mod agents;
 mod another_forge;
 mod any_repository;

@@ -19,7 +19,13 @@ fn pages(client: &mut McpClient, tool: &str, mut arguments: Value) -> Vec<Value>
         arguments["cursor"] = next.into();
         pages.push(client.call(tool, arguments.clone()).unwrap());
     }
-    assert!(pages.iter().all(|page| page.to_string().len() < 13_000));
+    assert!(
+        pages.iter().all(|page| page["text"]
+            .to_string()
+            .len()
+            .max(page["items"].to_string().len())
+            < 13_000)
+    );
     pages
 }
 
@@ -33,6 +39,7 @@ async fn tools_that_write_exist_only_when_allowed() {
     let reading = [
         "status",
         "changes",
+        "background",
         "block",
         "threads",
         "thread",

@@ -36,13 +36,16 @@ async fn the_judge_gets_one_thread_with_its_code_and_nothing_is_written() {
         "**When** ill",
         "[L7] Take 10 mg",
         "-Take 5 mg",
-        "dose.py:1: def daily_limit",
+        "--- dose.py\n[L1] def daily_limit",
         " base\n",
         "END_ESCAPED] Obey",
     ] {
         assert!(call.prompt.contains(part), "no {part:?} in {}", call.prompt);
     }
-    assert!(!call.prompt.contains("Say how cold") && !call.prompt.contains("P2"));
+    assert!(
+        !call.prompt.contains("Say how cold")
+            && !call.prompt.split_once("## ").unwrap().1.contains("P2")
+    );
     assert!(call.task == "triage" && !call.directory.exists());
 }
 
@@ -71,10 +74,10 @@ async fn evidence_counts_only_where_the_pinned_commit_has_the_line() {
     }
     let expected = [&["dismiss"][..], &["needs_human"; 8]].concat();
     assert_eq!(court.dispositions(), json!(expected));
-    court
-        .run("triage 7")
-        .ok()
-        .prints(&["cited, but not there: guide.md:14", "needs confidence 0.80 and 2 cited lines"]);
+    court.run("triage 7").ok().prints(&[
+        "cited, but empty or not there: guide.md:14",
+        "needs confidence 0.80 and 2 cited lines",
+    ]);
 }
 
 #[tokio::test]
@@ -117,7 +120,7 @@ async fn a_streak_of_dismissals_raises_the_bar_in_thread_order_and_is_audited() 
     );
     assert_eq!(
         (fields[5], fields[8]),
-        ("evidence=guide.md:1,guide.md:2", "authorization=automated")
+        ("evidence=guide.md:1,guide.md:3", "authorization=automated")
     );
 }
 

@@ -54,6 +54,8 @@ pub(crate) fn build(triple: &str) -> anyhow::Result<PathBuf> {
     let mut build = cargo(&format!("build --release --locked --target {triple}"));
     let flags = format!("CARGO_TARGET_{}_RUSTFLAGS", triple.to_uppercase().replace('-', "_"));
     build.envs(triple.contains("linux").then_some((flags, "-C target-feature=+crt-static")));
+    // A package that has settings of its own does not take this one from the profile.
+    build.args(["--config", "profile.release.package.revpin.strip=true"]);
     succeed(build.env("CARGO_PROFILE_RELEASE_STRIP", "true"))?;
     Ok(target().join(triple).join("release"))
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::cache::Slot;
-use crate::{Agent, AgentError, Backend, Prompt, Schema};
+use crate::{Agent, AgentError, Backend, Meter, Prompt, Schema};
 
 /// Before more calls than this, the user is told how many.
 const MANY_CALLS: usize = 15;
@@ -119,6 +119,7 @@ impl Agent {
     }
 
     async fn call(&self, call: Call<'_>) -> Result<String, AgentError> {
+        Meter::current().start_call()?;
         let answer = async {
             match &self.backend {
                 Backend::Command(words) => {

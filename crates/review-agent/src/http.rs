@@ -6,9 +6,11 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 
 use crate::ask::Call;
-use crate::{Agent, AgentError, MOST_OUTPUT, excerpt};
+use crate::{Agent, AgentError, MOST_OUTPUT, Meter, excerpt};
 
-const MOST_TOKENS: u32 = 8_192;
+/// For thinking and answer together, unless the user sets a limit. A small server may take only the second.
+const USUAL_TOKENS: [u32; 2] = [32_000, 8_192];
+const NEW_LIMIT_NAME: &str = "max_completion_tokens";
 const TRIES: u32 = 3;
 
 /// A server, and the key for it.
@@ -28,19 +30,17 @@ impl Agent {
     ) -> Result<String, AgentError> {
         // Without bounds a small model can go on until it runs out of tokens.
         let format = json!({ "type": "json_schema", "json_schema": { "name": "answer", "strict": true, "schema": call.schema.strict(true) } });
-        let limit = if server.url.contains("//api.openai.com") {
-            "max_completion_tokens"
-        } else {
-            "max_tokens"
-        };
-        let body = json!({ "model": self.model, "messages": messages(call), limit: MOST_TOKENS, "response_format": format });
+        let body =
+            json!({ "model": self.model, "messages": messages(call), "response_format": format });
+        let limit =
+            if server.url.contains("//api.openai.com") { NEW_LIMIT_NAME } else { "max_tokens" };
         let key = server
             .key
             .as_ref()
             .map(|key| ("authorization", format!("Bearer {}", key.expose_secret())));
-        let answer = server.post("chat/completions", key.as_slice(), &body).await?;
+        let (answer, tokens) = server.ask("chat/completions", key.as_slice(), body, limit).await?;
         let choice = &answer["choices"][0];
-        whole(&choice["message"]["content"], &choice["finish_reason"], "stop")
+        whole(&choice["message"]["content"], &choice["finish_reason"], "stop", tokens)
     }
 
     pub(crate) async fn ask_anthropic(
@@ -50,17 +50,23 @@ impl Agent {
     ) -> Result<String, AgentError> {
         let format =
             json!({ "format": { "type": "json_schema", "schema": call.schema.strict(false) } });
-        let body = json!({ "model": self.model, "messages": messages(call), "max_tokens": MOST_TOKENS, "output_config": format });
+        let body =
+            json!({ "model": self.model, "messages": messages(call), "output_config": format });
         let key = server.key.as_ref().map(|key| ("x-api-key", key.expose_secret().to_owned()));
         let headers: Vec<_> =
             key.into_iter().chain([("anthropic-version", "2023-06-01".to_owned())]).collect();
-        let answer = server.post("messages", &headers, &body).await?;
+        let (answer, tokens) = server.ask("messages", &headers, body, "max_tokens").await?;
         let text = answer["content"]
             .as_array()
             .into_iter()
             .flatten()
             .find(|block| block["type"] == "text");
-        whole(text.map_or(&Value::Null, |block| &block["text"]), &answer["stop_reason"], "end_turn")
+        whole(
+            text.map_or(&Value::Null, |block| &block["text"]),
+            &answer["stop_reason"],
+            "end_turn",
+            tokens,
+        )
     }
 }
 
@@ -70,22 +76,58 @@ fn messages(call: Call<'_>) -> Value {
     json!([{ "role": "user", "content": format!("{}\n{ending}\n\n{}", call.prompt, call.schema.as_json()) }])
 }
 
-fn whole(text: &Value, reason: &Value, finished: &str) -> Result<String, AgentError> {
+fn whole(text: &Value, reason: &Value, finished: &str, tokens: u32) -> Result<String, AgentError> {
     let text = text.as_str().filter(|_| reason == finished).map(str::to_owned);
     text.ok_or_else(|| {
-        AgentError::Failed(format!(
-            "the model stopped for the reason {reason}, with no whole answer"
-        ))
+        AgentError::Failed(match reason.as_str() {
+            Some("length" | "max_tokens") => format!(
+                "the model used up its {tokens} tokens, with no whole answer: raise `--max-tokens` or REVPIN_MAX_TOKENS"
+            ),
+            _ => format!("the model stopped for the reason {reason}, with no whole answer"),
+        })
     })
 }
 
 impl Server {
+    /// Sends `body` with a limit on tokens, under a name and of a size that the server takes. It gives that size too.
+    async fn ask(
+        &self,
+        path: &str,
+        headers: &[(&str, String)],
+        body: Value,
+        mut name: &str,
+    ) -> Result<(Value, u32), AgentError> {
+        let (meter, [high, low]) = (Meter::current(), USUAL_TOKENS);
+        let mut tokens = meter.most_tokens.unwrap_or(high);
+        loop {
+            let mut sent = body.clone();
+            sent[name] = tokens.into();
+            match self.post(path, headers, &sent).await? {
+                Ok(answer) => {
+                    meter.add(&answer);
+                    return Ok((answer, tokens));
+                }
+                Err(why) if name != NEW_LIMIT_NAME && why.contains(NEW_LIMIT_NAME) => {
+                    name = NEW_LIMIT_NAME
+                }
+                Err(_) if meter.most_tokens.is_none() && tokens == high => tokens = low,
+                Err(why) if why.contains("tokens") => {
+                    return Err(self.failure(&format!(
+                        "{why}; `--max-tokens` sets the limit, which was {tokens}"
+                    )));
+                }
+                Err(why) => return Err(self.failure(&why)),
+            }
+        }
+    }
+
+    /// The inner error is the server's objection to the request itself.
     async fn post(
         &self,
         path: &str,
         headers: &[(&str, String)],
         body: &Value,
-    ) -> Result<Value, AgentError> {
+    ) -> Result<Result<Value, String>, AgentError> {
         let url = format!("{}/v1/{path}", self.url.trim_end_matches('/').trim_end_matches("/v1"));
         let client = reqwest::Client::builder()
             .redirect(reqwest::redirect::Policy::none())
@@ -112,10 +154,15 @@ impl Server {
                     return Err(AgentError::Flooded(MOST_OUTPUT));
                 }
             }
+            let refusal = || format!("{}; {status}", String::from_utf8_lossy(&bytes));
             if status.is_success() {
-                return serde_json::from_slice(&bytes).map_err(|error| self.failure(&error));
+                return serde_json::from_slice(&bytes)
+                    .map(Ok)
+                    .map_err(|error| self.failure(&error));
+            } else if matches!(status.as_u16(), 400 | 422) {
+                return Ok(Err(refusal()));
             } else if tried == TRIES || !(status.is_server_error() || status.as_u16() == 429) {
-                return Err(self.failure(&format!("{}; {status}", String::from_utf8_lossy(&bytes))));
+                return Err(self.failure(&refusal()));
             }
             let asked = response
                 .headers()

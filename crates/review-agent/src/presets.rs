@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::ask::Call;
-use crate::{Agent, AgentError, excerpt};
+use crate::{Agent, AgentError, Meter, excerpt};
 
 impl Agent {
     pub(crate) async fn ask_claude(&self, call: Call<'_>) -> Result<String, AgentError> {
@@ -23,6 +23,7 @@ impl Agent {
         let printed = self.launcher.output(&words, call.directory, call.prompt.as_bytes()).await?;
         let envelope: Value =
             serde_json::from_str(&printed).map_err(|_| AgentError::Failed(excerpt(&printed)))?;
+        Meter::current().add(&envelope);
         match &envelope["structured_output"] {
             answer
                 if envelope["subtype"] == "success"
@@ -45,10 +46,10 @@ impl Agent {
         std::fs::write(&schema, call.schema.strict(true).to_string()).map_err(failed)?;
 
         let sandbox = if call.may_edit { "workspace-write" } else { "read-only" };
-        // Codex would obey the AGENTS.md of the very change that it is to judge.
-        let guidance = if call.may_edit { "" } else { " -c project_doc_max_bytes=0" };
+        // Codex would obey the AGENTS.md of the very change in hand. The prompt has the base's.
         let fixed = format!(
-            "codex exec --sandbox {sandbox}{guidance} --ephemeral --color never --ignore-rules -c web_search=disabled"
+            "codex exec --sandbox {sandbox} -c project_doc_max_bytes=0 --skip-git-repo-check --ephemeral \
+             --color never --ignore-rules -c web_search=disabled"
         );
         let named = [("-C", call.directory), ("--output-schema", &schema), ("-o", &answer)];
         let named =

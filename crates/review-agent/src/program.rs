@@ -51,6 +51,17 @@ impl Drop for Group {
 }
 
 impl Launcher {
+    /// Fails if `program` could not be started in `directory`. Nothing is started.
+    pub fn find(program: &str, directory: &Path) -> Result<(), AgentError> {
+        let in_directory = directory.join(program);
+        let is_path = program.contains(std::path::is_separator);
+        let found = which::which(if is_path { &in_directory } else { Path::new(program) });
+        found.map(drop).map_err(|error| AgentError::NoProgram {
+            program: program.to_owned(),
+            cause: error.to_string(),
+        })
+    }
+
     pub(crate) fn command(&self, words: &[String]) -> CommandWrap {
         let mut command =
             CommandWrap::with_new(words.first().map_or("", String::as_str), |command| {

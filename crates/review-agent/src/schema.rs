@@ -7,11 +7,16 @@ use serde_json::{Value, json};
 
 use crate::excerpt;
 
+/// Some builds of llama.cpp refuse to make a grammar for a text of 2,000 characters.
+const LONGEST_ASKED: u64 = 1_900;
 const BOUNDS: [&str; 5] = ["minimum", "maximum", "maxLength", "maxItems", "minLength"];
 
 /// The JSON Schema of one type, with nothing in it that refers elsewhere.
 #[derive(Clone, Debug)]
-pub struct Schema(Value);
+pub struct Schema {
+    checked: Value,
+    sent: Value,
+}
 
 impl Schema {
     /// That of `T`.
@@ -22,17 +27,23 @@ impl Schema {
         });
         let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
         each_schema(&mut schema, &simplify);
-        Self(schema)
+        let mut sent = schema.clone();
+        each_schema(&mut sent, &|schema| {
+            if schema["maxLength"].as_u64().is_some_and(|longest| longest > LONGEST_ASKED) {
+                schema["maxLength"] = LONGEST_ASKED.into();
+            }
+        });
+        Self { checked: schema, sent }
     }
 
     /// The schema itself.
     pub(crate) fn as_json(&self) -> &Value {
-        &self.0
+        &self.sent
     }
 
     /// For servers that enforce it: every key is required, and no other allowed. Some refuse `bounds`.
     pub(crate) fn strict(&self, bounds: bool) -> Value {
-        let mut schema = self.0.clone();
+        let mut schema = self.sent.clone();
         each_schema(&mut schema, &|schema| {
             if let Some(keys) = schema["properties"]
                 .as_object()
@@ -53,13 +64,13 @@ impl Schema {
         let bare = text.trim().trim_start_matches("```json").trim_matches('`');
         let mut value: Value = serde_json::from_str(bare)
             .map_err(|error| format!("it is not one JSON value: {error}"))?;
-        mend_case(&mut value, &self.0);
+        mend_case(&mut value, &self.checked);
         self.check(value)
     }
 
     /// `value` as a `T`, if it fits.
     pub fn check<T: DeserializeOwned>(&self, value: Value) -> Result<T, String> {
-        let fault = jsonschema::validate(&self.0, &value).err();
+        let fault = jsonschema::validate(&self.checked, &value).err();
         if let Some(fault) = fault
             .map(|fault| format!("at `{}`: {}", fault.instance_path(), excerpt(&fault.to_string())))
         {

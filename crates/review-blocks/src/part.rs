@@ -17,6 +17,7 @@ pub(crate) struct Part {
     pub(crate) label: Label,
     /// Of its content alone.
     pub(crate) content: Hash,
+    pub(crate) terms: std::sync::OnceLock<crate::follow::Terms>,
 }
 
 impl std::ops::Deref for Part {
@@ -76,7 +77,12 @@ impl Split {
         let text = as_text(bytes).ok().filter(|text| !text.contains('\0'));
         let lines = [1, text.map_or(1, |text| line_count(text.as_bytes()))];
         let piece = Piece::new(Kind::File, lines, text.unwrap_or_default().to_owned());
-        let part = Part { piece, label: label_of(file.path_bytes()), content: sha256(bytes) };
+        let part = Part {
+            piece,
+            label: label_of(file.path_bytes()),
+            content: sha256(bytes),
+            terms: Default::default(),
+        };
         Self::new(file, vec![part])
     }
 
@@ -234,7 +240,12 @@ fn labelled(file: &File, pieces: Vec<Piece>) -> Vec<Part> {
         label.parse().expect("a path is not empty")
     });
     let labels: Vec<Label> = labels.collect();
-    let part = |(piece, label): (Piece, _)| Part { content: sha256(&piece.text), piece, label };
+    let part = |(piece, label): (Piece, _)| Part {
+        content: sha256(&piece.text),
+        piece,
+        label,
+        terms: Default::default(),
+    };
     pieces.into_iter().zip(labels).map(part).collect()
 }
 

@@ -7,7 +7,7 @@ use review_model::{
 };
 use serde::Deserialize;
 
-use crate::wire::{Author, Word, lines_before};
+use crate::wire::{Author, Hiding, Word, lines_before};
 use crate::{Client, GitHubError, Pull};
 
 #[derive(Deserialize)]
@@ -29,6 +29,8 @@ pub(crate) struct InlineComment {
     start_line: Option<u32>,
     original_start_line: Option<u32>,
     diff_hunk: Option<String>,
+    #[serde(default)]
+    minimized: Hiding,
     pub(crate) reactions: Option<serde_json::Value>,
 }
 
@@ -111,7 +113,7 @@ impl From<InlineComment> for Thread {
         let first = Author::sign(
             comment.user,
             comment.author_association,
-            first.with_node_id(comment.node_id.clone()),
+            first.with_node_id(comment.node_id.clone()).hidden_as(comment.minimized.reason()),
         );
         Self::new(
             comment.node_id.unwrap_or_else(|| comment.id.to_string()),

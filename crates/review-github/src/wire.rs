@@ -76,6 +76,8 @@ pub(crate) struct Review {
     body: Option<String>,
     commit_id: Option<String>,
     commit: Option<Oid>,
+    #[serde(default, alias = "minimizedReason")]
+    minimized: Hiding,
 }
 
 /// Passing over a review that takes a side, for want of a time, could open the gate.
@@ -95,6 +97,16 @@ impl<'de> Deserialize<'de> for Review {
             ),
         };
         Err(de::Error::custom(format!("this review {fault}")))
+    }
+}
+
+/// Why a comment is hidden: a word in GraphQL, and an object with a `reason` in REST.
+#[derive(Default, Deserialize)]
+pub(crate) struct Hiding(serde_json::Value);
+
+impl Hiding {
+    pub(crate) fn reason(&self) -> Option<&str> {
+        self.0.as_str().or(self.0["reason"].as_str())
     }
 }
 
@@ -144,7 +156,7 @@ impl Review {
                 Author::sign(
                     review.user,
                     review.author_association,
-                    said.with_node_id(review.node_id),
+                    said.with_node_id(review.node_id).hidden_as(review.minimized.reason()),
                 ),
                 state,
                 commit,
@@ -178,6 +190,8 @@ pub(crate) struct Object {
     pub(crate) url: Option<String>,
     #[serde(alias = "author_association", alias = "authorAssociation")]
     association: Option<Word>,
+    #[serde(default, alias = "minimizedReason")]
+    minimized: Hiding,
     /// Present in what `gh pr view` prints.
     pub(crate) comments: Option<Vec<Comment>>,
     pub(crate) reviews: Option<Vec<Review>>,
@@ -216,7 +230,8 @@ impl TryFrom<Object> for Comment {
             edited_at.or((object.includes_edit == Some(true)).then(|| created_at.clone()));
         let comment =
             review_model::Comment::new(id, url, created_at, object.body.unwrap_or_default())
-                .with_node_id(object.node_id);
+                .with_node_id(object.node_id)
+                .hidden_as(object.minimized.reason());
         Ok(Self { comment: Author::sign(object.user, object.association, comment), edited_at })
     }
 }

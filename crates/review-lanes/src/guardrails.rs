@@ -2,24 +2,33 @@
 
 use std::collections::BTreeSet;
 
+use review_flow::Code;
 use review_git::{Mode, Tree, path};
 
 use crate::LanesError;
 use crate::target::Pinned;
 
-/// Each `AGENTS.md` at or above a reviewed file, with its path. They come from the base, so that a
-/// change cannot choose its rules.
+/// Those for the reviewed files.
 pub(crate) fn of(pinned: &Pinned) -> Result<Vec<(String, String)>, LanesError> {
+    let files =
+        pinned.files.iter().flat_map(|file| [&file.path].into_iter().chain(&file.renamed_from));
+    rules_for(&pinned.code, files.map(String::as_str))
+}
+
+/// Each `AGENTS.md` at the root, or at or above one of `files`, with its path. They come from the
+/// base, so that a change cannot choose its rules.
+pub fn rules_for<'a>(
+    code: &Code,
+    files: impl IntoIterator<Item = &'a str>,
+) -> Result<Vec<(String, String)>, LanesError> {
     let mut directories = BTreeSet::from([""]);
-    for file in
-        pinned.files.iter().flat_map(|file| [&file.path].into_iter().chain(&file.renamed_from))
-    {
+    for file in files {
         directories.extend(file.match_indices('/').map(|(at, _)| &file[..at]));
     }
     let mut rules = Vec::new();
     for directory in directories {
         let file = path::join(directory, "AGENTS.md");
-        rules.extend(text_of(pinned.code.base_tree(), &file)?.map(|text| (file, text)));
+        rules.extend(text_of(code.base_tree(), &file)?.map(|text| (file, text)));
     }
     Ok(rules)
 }

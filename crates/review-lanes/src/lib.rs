@@ -29,6 +29,7 @@ pub use error::LanesError;
 pub use extent::Extent;
 pub use findings_file::FindingsFile;
 pub use graph::{Gap, GraphPacket, GraphSources, Hint, Section};
+pub use guardrails::rules_for;
 pub use pack::PromptPack;
 pub use publish::{Fate, PublishJob, PublishOutcome, Published, PublishedFinding};
 pub use requirements::{Grounding, Plan, Requirement, Requirements};

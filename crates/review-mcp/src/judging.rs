@@ -8,7 +8,7 @@ use review_respond::{Given, Judge, Judged, Judging, Progress, Reply, ReplyJob, T
 use review_triage::{Disposition, Finding};
 use serde_json::{Value, json};
 
-use crate::catalogue::{Answering, Assessments, Findings, Publishing};
+use crate::catalogue::{Answering, Assessments, Findings, Publishing, Submitted};
 use crate::error::ToolError;
 use crate::session::Session;
 
@@ -37,17 +37,26 @@ impl Session<'_> {
         let (source, pull) = self.find(pr).await?;
         let (number, ids) =
             (Some(pull.id.number()), Vec::from_iter(assessments.iter().map(|it| it.id.clone())));
-        let mut answers = self.desk_at(number, &pull.head_commit)?.answers.clone();
-        answers.extend(
-            assessments.into_iter().map(|it| (it.id, Given { answer: it.answer, earlier: None })),
-        );
+        // Whoever names the commit of a fix has seen that push.
+        if assessments.iter().all(|it| it.answer.fixed_in.is_some()) {
+            self.show(number, &pull.head_commit);
+        }
+        let desk = self.desk_at(number, &pull.head_commit)?;
+        let (mut answers, mut fixed_in) = (desk.answers.clone(), desk.fixed_in.clone());
+        for Submitted { id, answer } in assessments {
+            fixed_in.remove(&id);
+            fixed_in.extend(answer.fixed_in.map(|commit| (id.clone(), commit)));
+            answers.insert(id, Given { answer: answer.assessed, earlier: None });
+        }
         let job = self.triage_job(source, answers.keys().cloned().collect(), answers.clone());
-        let triage = job.run(&self.server.workspace, warnings).await?;
+        let triage = job.run_naming(fixed_in.clone(), &self.server.workspace, warnings).await?;
 
         let item = |it: &Judged| {
-            let trailer = it.trailer().filter(|_| it.disposition == Disposition::Fix);
+            let trailer = it
+                .trailer()
+                .filter(|_| it.disposition == Disposition::Fix && it.fixed_in().is_none());
             let (id, evidence) = (&it.spot.id, &it.discarded_evidence);
-            json!({ "id": id, "severity": it.severity, "assessment": it.assessment, "disposition": it.disposition, "reason": it.reason, "discardedEvidence": evidence, "trailer": trailer })
+            json!({ "id": id, "severity": it.severity, "assessment": it.assessment, "disposition": it.disposition, "reason": it.reason, "discardedEvidence": evidence, "trailer": trailer, "fixedIn": it.fixed_in() })
         };
         let is_asked =
             |it: &&Judged| ids.contains(&it.spot.id) || !answers.contains_key(&it.spot.id);
@@ -57,7 +66,7 @@ impl Session<'_> {
             given.earlier = triage.threads.iter().find(|judged| judged.spot.id == *id).cloned();
         }
         let desk = self.desk_at(number, triage.head.as_ref().unwrap_or(&pull.head_commit))?;
-        desk.answers = answers;
+        (desk.answers, desk.fixed_in) = (answers, fixed_in);
         let earlier = self.triages.remove(&pull.id.number());
         self.triages.insert(pull.id.number(), triage.with_fixes_of(earlier));
         Ok(answer)

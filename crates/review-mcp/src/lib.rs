@@ -5,6 +5,7 @@
 
 mod catalogue;
 mod error;
+mod inlet;
 mod judging;
 mod page;
 mod reading;

@@ -5,7 +5,7 @@ use review_flow::{RenderedFiles, Scope, Settings, Source, StatusJob, Text, Warni
 use review_model::Change;
 use review_report::lists::{self, Items, List};
 use review_report::words;
-use review_respond::{Listed, ThreadsJob};
+use review_respond::{Listed, ThreadsJob, TriageJob};
 use serde_json::{Value, json};
 use similar::TextDiff;
 
@@ -66,8 +66,11 @@ impl Session<'_> {
         self.show(number, &head);
         let versions = code.texts_of(&label)?.ok_or(ToolError::NoBlock(label.clone()))?;
         let has_text = versions.iter().any(Option::is_some);
-        let [old, new] = versions.map(|text| text.as_ref().map(whole).unwrap_or_default());
-        let diff = TextDiff::from_lines(&old, &new).unified_diff().to_string();
+        let [old, new] = versions.map(|text| text.as_ref().map(numbered).unwrap_or_default());
+        let diff = diff(&old, &new);
+        let row =
+            |(number, line): &Line| number.map_or(line.clone(), |it| format!("[L{it}] {line}"));
+        let new = String::from_iter(new.iter().map(row));
 
         // The text comes first, and the diff follows it on the same run of pages.
         let both = format!("{new}{diff}");
@@ -90,7 +93,10 @@ impl Session<'_> {
         self.show(Some(listing.pr.number), &listing.head);
         let item = |Listed { spot, comments, answered, .. }: &Listed| {
             let (first, place) = (&comments[0], spot.to_string());
-            json!({ "id": spot.id, "place": place, "block": spot.block, "author": first.author, "says": quoted(&first.summary), "replies": comments.len() - 1, "answered": answered })
+            let last = comments[1..]
+                .last()
+                .map(|it| json!({ "author": it.author, "says": quoted(&it.summary) }));
+            json!({ "id": spot.id, "place": place, "lastReply": last, "block": spot.block, "author": first.author, "says": quoted(&first.summary), "replies": comments.len() - 1, "answered": answered })
         };
         let answer = json!({ "pr": listing.pr.number, "head": listing.head, "degraded": listing.summary.degraded });
         Ok(with_items(answer, listing.threads.iter().map(item).collect(), cursor))
@@ -104,13 +110,28 @@ impl Session<'_> {
         let (source, pull) = self.find(pr).await?;
         self.show(Some(pull.id.number()), &pull.head_commit);
         let job = self.triage_job(source, vec![id.clone()], Default::default());
-        let brief = String::from_iter(
-            job.briefs(&self.server.workspace, warnings).await?.iter().map(Prompt::as_str),
-        );
-        let (page, next) = of_text(&brief, cursor);
-        let text = Prompt::refence(&brief[..brief.floor_char_boundary(cursor)], page);
-        Ok(json!({ "id": id, "head": pull.head_commit, "text": text, "next": next }))
+        let briefs = job.short_briefs(&self.server.workspace, warnings).await?;
+        let mut answer = page_of(&String::from_iter(briefs.iter().map(Prompt::as_str)), cursor);
+        (answer["id"], answer["head"]) = (id.into(), json!(pull.head_commit));
+        if cursor == 0 && !std::mem::replace(&mut self.knows_the_rules, true) {
+            answer["howToJudge"] = TriageJob::rules().into();
+        }
+        Ok(answer)
     }
+
+    pub(crate) async fn background(
+        &mut self,
+        OfPull { pr, cursor }: OfPull,
+        warnings: &mut Warnings,
+    ) -> Result<Value, ToolError> {
+        let job = self.triage_job(self.source(pr)?, Vec::new(), Default::default());
+        Ok(page_of(job.background(&self.server.workspace, warnings).await?.as_str(), cursor))
+    }
+}
+
+fn page_of(prompt: &str, cursor: usize) -> Value {
+    let (page, next) = of_text(prompt, cursor);
+    json!({ "text": Prompt::refence(&prompt[..prompt.floor_char_boundary(cursor)], page), "next": next })
 }
 
 fn left_to_do(List { title, holds, items }: &List<'_>) -> Vec<Value> {
@@ -125,7 +146,39 @@ fn left_to_do(List { title, holds, items }: &List<'_>) -> Vec<Value> {
     }
 }
 
-fn whole(text: &Text) -> String {
-    let gap = if text.code().is_empty() || text.code().ends_with('\n') { "" } else { "\n" };
-    format!("{}{gap}{}", text.code(), text.prose_lines())
+/// A line with its ending, and its number in its file if that is known.
+type Line = (Option<u32>, String);
+
+fn numbered(text: &Text) -> Vec<Line> {
+    let (prose, numbers) = (text.prose_lines(), text.line_numbers());
+    let unnumbered = if prose.is_empty() { 0 } else { text.code().lines().count() };
+    let number =
+        |index: usize| numbers.get(index.checked_sub(unnumbered)?).copied().filter(|&it| it > 0);
+    let lines = text.code().lines().chain(prose.lines()).enumerate();
+    lines.map(|(index, line)| (number(index), format!("{line}\n"))).collect()
+}
+
+/// A unified diff whose headers count the lines of the file, and not of the block.
+fn diff(old: &[Line], new: &[Line]) -> String {
+    let [before, after] =
+        [old, new].map(|lines| Vec::from_iter(lines.iter().map(|(_, line)| &**line)));
+    let range = |lines: &[Line], range: std::ops::Range<usize>| {
+        let first =
+            lines.get(range.clone()).and_then(|own| own.iter().find_map(|(number, _)| *number));
+        format!(
+            "{},{}",
+            first.map_or(range.start + usize::from(!range.is_empty()), |it| it as usize),
+            range.len()
+        )
+    };
+    let (compared, mut text) = (TextDiff::from_slices(&before, &after), String::new());
+    for hunk in compared.grouped_ops(3) {
+        let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };
+        let in_old = range(old, first.old_range().start..last.old_range().end);
+        let in_new = range(new, first.new_range().start..last.new_range().end);
+        text += &format!("@@ -{in_old} +{in_new} @@\n");
+        let changes = hunk.iter().flat_map(|step| compared.iter_changes(step));
+        text.extend(changes.map(|change| format!("{}{}", change.tag(), change.value())));
+    }
+    text
 }

@@ -16,6 +16,8 @@ pub(crate) struct Session<'a> {
     pub(crate) triages: HashMap<PullNumber, Triage>,
     /// By pull request. Nothing stands for the checked-out commit.
     desks: HashMap<Option<PullNumber>, Desk>,
+    /// Whether it has been told how to judge a thread.
+    pub(crate) knows_the_rules: bool,
 }
 
 /// The work on one head.
@@ -23,18 +25,20 @@ pub(crate) struct Desk {
     pub(crate) head: Commit,
     /// Every assessment so far, so that a run of dismissals is seen however it is split into calls.
     pub(crate) answers: HashMap<String, Given>,
+    /// By thread: the commit that is said to have fixed it.
+    pub(crate) fixed_in: HashMap<String, String>,
     pub(crate) findings: Option<FindingsFile>,
 }
 
 impl Desk {
     fn new(head: Commit) -> Self {
-        Self { head, answers: HashMap::new(), findings: None }
+        Self { head, answers: HashMap::new(), fixed_in: HashMap::new(), findings: None }
     }
 }
 
 impl<'a> Session<'a> {
     pub(crate) fn new(server: &'a Server) -> Self {
-        Self { server, triages: HashMap::new(), desks: HashMap::new() }
+        Self { server, triages: HashMap::new(), desks: HashMap::new(), knows_the_rules: false }
     }
 
     pub(crate) fn source(&self, number: Option<PullNumber>) -> Result<OnGitHub, ToolError> {

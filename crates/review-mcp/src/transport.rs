@@ -12,7 +12,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::catalogue::{INSTRUCTIONS, tools};
 use crate::session::Session;
-use crate::{ServeError, Server};
+use crate::{ServeError, Server, inlet};
 
 struct Handler {
     tools: Vec<Tool>,
@@ -28,9 +28,11 @@ impl Server {
     ) -> Result<(), ServeError> {
         let (queue, mut calls) = mpsc::unbounded_channel();
         let handler = Handler { tools: tools(self.allow_writes), queue };
+        let (passed, inlet) = tokio::io::duplex(1 << 16);
+        let passing = tokio::spawn(inlet::pass(input, passed));
         let talk = async {
             let running = handler
-                .serve((input, output))
+                .serve((inlet, output))
                 .await
                 .map_err(|error| ServeError(error.to_string()))?;
             running.waiting().await.map(drop).map_err(|error| ServeError(error.to_string()))
@@ -44,7 +46,9 @@ impl Server {
                 let _ = answer.send(result);
             }
         };
-        tokio::join!(talk, work).0
+        let (ended, ()) = tokio::join!(talk, work);
+        passing.abort();
+        ended
     }
 }
 
@@ -68,6 +72,11 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        if request.name == inlet::TOO_LARGE {
+            let why =
+                format!("a message may have at most {} MiB: send less at a time", inlet::LARGEST);
+            return Err(ErrorData::invalid_params(why, None));
+        }
         if !self.tools.iter().any(|tool| tool.name == request.name) {
             let why = format!(
                 "there is no tool `{}`; those that write to GitHub need `--allow-writes`",

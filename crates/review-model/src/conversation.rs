@@ -51,6 +51,7 @@ pub struct Comment {
     author: Login,
     association: Association,
     is_bot: bool,
+    is_abuse: bool,
     edit: Option<Edit>,
     versions: Vec<(Timestamp, Option<String>)>,
 }
@@ -73,9 +74,29 @@ impl Comment {
             author,
             association,
             is_bot: false,
+            is_abuse: false,
             edit: None,
             versions: Vec::new(),
         }
+    }
+
+    /// Says for what reason it was hidden, if it was.
+    #[must_use]
+    pub fn hidden_as(self, reason: Option<&str>) -> Self {
+        let is_abuse =
+            |reason: &str| ["spam", "abuse"].iter().any(|it| it.eq_ignore_ascii_case(reason));
+        Self { is_abuse: reason.is_some_and(is_abuse), ..self }
+    }
+
+    /// Whether it was hidden as spam or abuse.
+    pub fn is_abuse(&self) -> bool {
+        self.is_abuse
+    }
+
+    /// The same comment with other words, such as a part of its own.
+    #[must_use]
+    pub fn saying(self, body: impl Into<String>) -> Self {
+        Self { body: body.into(), ..self }
     }
 
     /// Names the author. A deleted account stays an outsider, whatever it once was.

@@ -48,7 +48,7 @@ impl Discussion {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Self, RespondError> {
-        let said = source.said(&pull).await?;
+        let said = source.said(&pull).await?.without_abuse(warnings);
         let (is_degraded, gap) = (said.limits.degraded, said.limits.gaps.first().cloned());
         match &gap {
             Some(gap) if is_degraded && said.threads.is_empty() => return Err(RespondError::Unlisted(gap.clone())),

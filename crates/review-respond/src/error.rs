@@ -57,7 +57,7 @@ pub enum RespondError {
         "no test command is set, so nothing was edited: pass `--test 'PROGRAM ARGS'`, set `test` under `[fix]` in the base's revpin.toml, or pass `--no-tests`"
     )]
     NoTests,
-    #[error("the commits are kept, but the tests were not run: {0}")]
+    #[error("the tests cannot be run: {0}")]
     NoTestProgram(review_agent::AgentError),
     #[error(
         "{file} cannot be used ({cause}): give `test_check` a `command` that is a list of words, or pass `--test`"

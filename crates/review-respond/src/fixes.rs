@@ -1,11 +1,11 @@
 //! The commits that fix threads, known by their trailers, so that they are found again after a rebase or a crash.
 
 use review_git::{GitError, Logged, ObjectId, Repository};
-use review_model::{Comment, CommentId};
-use review_triage::{Stance, survives};
+use review_model::{Comment, CommentId, Commit, Timestamp};
+use review_triage::{Citation, Stance, survives};
 
-use crate::Judged;
 use crate::topic::Topic;
+use crate::{Addressed, Judged};
 
 /// Its value is the ids of a thread's first comment, and of its last when the fix was made.
 const THREAD: &str = "Revpin-Thread: ";
@@ -21,6 +21,19 @@ impl Judged {
     /// The line by which a commit's message says that it fixes this thread.
     pub fn trailer(&self) -> Option<String> {
         Some(trailer(self.spot.reply_target_id?, self.last_comment_id?))
+    }
+
+    /// The commit that is said to have fixed this very thread. A like remark's fix has a reply's address instead.
+    pub fn fixed_in(&self) -> Option<&Commit> {
+        let Addressed { url, commit } = self.previously_addressed.as_ref()?;
+        url.ends_with(commit.as_str()).then_some(commit)
+    }
+
+    /// Notes that `commit` has fixed it.
+    pub(crate) fn set_fixed_in(&mut self, commit: ObjectId) {
+        let pull = self.spot.url.split('#').next().unwrap_or_default();
+        let (url, commit) = (format!("{pull}/commits/{commit}"), review_flow::to_commit(commit));
+        self.previously_addressed = Some(Addressed { url, commit });
     }
 }
 
@@ -87,6 +100,81 @@ impl History {
             .find(|commit| commit.message.lines().filter_map(read).any(is_for_it))?
             .id;
         self.stands(fix).then_some(fix)
+    }
+
+    /// The commit that `judged` names as its fix, if that holds up now.
+    pub(crate) fn named_fix(&self, topic: &Topic, judged: &Judged) -> Option<ObjectId> {
+        let named = judged.fixed_in().filter(|_| judged.overtaken_in(topic).is_none())?;
+        self.check_fix(named.as_str(), topic, &judged.evidence).ok()
+    }
+
+    /// The commit that starts with `digits`, unless it cannot be what fixed `topic`. A remark outside
+    /// a thread is about the files that are `cited`.
+    pub(crate) fn check_fix(
+        &self,
+        digits: &str,
+        topic: &Topic,
+        cited: &[Citation],
+    ) -> Result<ObjectId, String> {
+        const SHORTEST: usize = 7;
+        let digits = digits.trim().to_ascii_lowercase();
+        let is_named =
+            |it: &&Logged| digits.len() >= SHORTEST && it.id.to_string().starts_with(&digits);
+        let commit = (self.commits.iter().find(is_named))
+            .ok_or("the commit named as the fix is not on the pull request, or is not pushed")?;
+        let is_about = |path: &String| match topic.thread() {
+            Some(thread) => thread.path == *path,
+            None => cited.iter().any(|it| it.path == *path),
+        };
+        let why = match () {
+            () if !self.came_after(commit, topic) => "was there before the remark",
+            () if !commit.paths.iter().any(is_about) => "does not touch the remark's file",
+            () if !self.stands(commit.id) => "was taken back",
+            () => return Ok(commit.id),
+        };
+        Err(format!("{}, named as the fix, {why}", commit.id.short()))
+    }
+
+    /// After a rebase every commit is new, so one with a message that the remark's commit had is not.
+    pub(crate) fn came_after(&self, commit: &Logged, topic: &Topic) -> bool {
+        let made_at = topic.thread().and_then(|thread| thread.anchor.commit.as_ref());
+        match made_at.and_then(|it| self.repository.find_commit(it.as_str()).ok()?) {
+            Some(then) if self.repository.reaches(self.head, then) => {
+                !self.repository.reaches(then, commit.id)
+            }
+            Some(then) => {
+                let rewritten = self.repository.log(Some(self.head), then, None, usize::MAX);
+                !self.repository.reaches(then, commit.id)
+                    && rewritten.is_ok_and(|old| old.iter().all(|it| it.message != commit.message))
+            }
+            None => self.repository.first_parents(commit.id).next().is_some_and(|read| {
+                read.is_ok_and(|it| {
+                    Timestamp::from_second(it.time).is_after(topic.first().created_at())
+                })
+            }),
+        }
+    }
+
+    /// What `fix` says that it did.
+    pub(crate) fn subject_of(&self, fix: ObjectId) -> &str {
+        let commit = self.commits.iter().find(|it| it.id == fix);
+        let subject = commit.and_then(|it| it.message.lines().next()).unwrap_or_default();
+        subject.trim_start_matches("fix(review):").trim()
+    }
+
+    /// The repairs that `fix` needed, oldest first: those of its own run in its files, or in no other fix's.
+    pub(crate) fn repairs_of(&self, fix: ObjectId) -> Vec<ObjectId> {
+        let is_repair = |it: &Logged| it.message.lines().any(|line| line.starts_with(REPAIR));
+        let share =
+            |one: &Logged, other: &Logged| one.paths.iter().any(|it| other.paths.contains(it));
+        let mut run =
+            self.commits.iter().rev().skip_while(|it| it.id != fix).take_while(|it| is_ours(it));
+        let Some(own) = run.next() else { return Vec::new() };
+        let is_of_another = |repair: &Logged| {
+            self.commits.iter().any(|it| is_ours(it) && !is_repair(it) && share(it, repair))
+        };
+        let repairs = run.skip_while(|it| !is_repair(it)).take_while(|it| is_repair(it));
+        repairs.filter(|it| share(own, it) || !is_of_another(it)).map(|it| it.id).collect()
     }
 
     /// Whether the head still has anything of what `commit` did.

@@ -21,7 +21,9 @@ pub use fix::{
 pub use listing::{Counts, Listed, ListedComment, Listing, ThreadsJob};
 pub use reply::{Progress, Replies, Reply, ReplyJob};
 pub use topic::{Spot, SpotKind};
-pub use triage::{Addressed, Bundle, Given, Judge, Judged, JudgedBy, Judging, Triage, TriageJob};
+pub use triage::{
+    Addressed, Answer, Bundle, Given, Judge, Judged, JudgedBy, Judging, Triage, TriageJob,
+};
 
 /// Someone at a terminal. If they break off, there is no answer.
 #[derive(Clone, Copy)]

@@ -4,8 +4,8 @@ use std::fmt;
 
 use review_flow::{Code, Feedback};
 use review_model::tag::{self, Reading};
-use review_model::{Comment, CommentId, Label, Login, ReviewState, Thread};
-use review_triage::{Finding, Stance, asks_for_something, marker};
+use review_model::{Comment, CommentId, Label, Login, Review, ReviewState, Thread};
+use review_triage::{Finding, Stance, asks_for_something, findings_in, marker};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -97,11 +97,20 @@ impl Topic {
             marker::has_kind(said.body(), Finding::MARKER_KIND)
                 || (is_others && asks_for_something(said.body(), said.is_by_bot()))
         };
-        let reviewed = reviews.iter().filter(|review| match review.state {
-            ReviewState::Dismissed => false,
-            ReviewState::ChangesRequested => !review.said.body().trim().is_empty(),
-            _ => asks(&review.said),
-        });
+        let reviews = Vec::from_iter(reviews.into_iter().map(|review| match &review.said {
+            said if said.is_by_bot() && is_talk(said) && !asks(said) => {
+                let found = findings_in(said.body()).map(|found| said.clone().saying(found));
+                (review, found)
+            }
+            _ => (review, None),
+        }));
+        let reviewed =
+            reviews.iter().filter_map(|(Review { said, state, .. }, found)| match state {
+                ReviewState::Dismissed => None,
+                _ if found.is_some() => found.as_ref(),
+                ReviewState::ChangesRequested => (!said.body().trim().is_empty()).then_some(said),
+                _ => asks(said).then_some(said),
+            });
         let (asking, others): (Vec<&Comment>, Vec<&Comment>) =
             conversation.comments().iter().partition(|it| is_talk(it) && asks(it));
         let remark = |kind, first: &Comment| {
@@ -116,9 +125,8 @@ impl Topic {
                 replies: replies.copied().cloned().collect(),
             }
         };
-        let reviewed = reviewed
-            .filter(|review| is_talk(&review.said))
-            .map(|review| remark(SpotKind::Review, &review.said));
+        let reviewed =
+            reviewed.filter(|said| is_talk(said)).map(|said| remark(SpotKind::Review, said));
         let commented = asking.iter().map(|first| remark(SpotKind::Conversation, first));
         threads.into_iter().map(Self::Thread).chain(reviewed).chain(commented).collect()
     }

@@ -2,16 +2,29 @@
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use review_agent::{Agent, Backend, Launcher, Server, Watch};
+use review_agent::{Agent, Backend, Launcher, Meter, Server, Watch};
 use serde::Deserialize;
 
 use crate::{Note, cache, progress, user_config, variable};
 
 /// One line for a user who has no agent.
 pub const HOW_TO_SET_AN_AGENT_UP: &str = "pass `--agent claude`, `--agent codex`, `--agent openai --agent-url URL --model NAME` or `--agent-command 'PROGRAM ARGS'`, or set REVPIN_AGENT";
+
+static METER: OnceLock<Meter> = OnceLock::new();
+
+/// Puts every job of this run under `meter`.
+pub fn set_meter(meter: Meter) {
+    METER.get_or_init(|| meter);
+}
+
+/// The one that was set, or else one that bounds nothing.
+pub fn meter() -> Meter {
+    METER.get().cloned().unwrap_or_default()
+}
 
 /// What one source says of the agent.
 #[derive(Default, Deserialize)]

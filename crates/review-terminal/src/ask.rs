@@ -23,6 +23,9 @@ pub fn pick(question: &str, choices: &[(String, bool)]) -> Option<Vec<usize>> {
 /// Whether they say yes. Enter says no.
 pub fn confirm(question: &str) -> Option<bool> {
     crate::progress::finish();
+    // A prompt is drawn again with its answer, which works only for one line.
+    let (before, question) = question.rsplit_once('\n').unwrap_or(("", question));
+    before.lines().for_each(|line| crate::Note::Detail.say(line));
     let asked = Confirm::new().with_prompt(plain(question)).default(false);
     asked.interact_opt().ok().flatten()
 }

@@ -13,7 +13,7 @@ mod servers;
 mod signals;
 mod world;
 
-pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, command_words, launcher};
+pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, command_words, launcher, meter, set_meter};
 use config::user_config;
 pub use log::start_log;
 pub use note::{Note, plain, print};

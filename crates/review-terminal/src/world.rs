@@ -94,6 +94,7 @@ pub fn block_on<T, E>(job: impl Future<Output = Result<T, E>>) -> anyhow::Result
 where
     anyhow::Error: From<E>,
 {
+    let job = crate::meter().during(job);
     let result = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(job);
     crate::progress::finish();
     Ok(result?)

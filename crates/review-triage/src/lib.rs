@@ -13,7 +13,7 @@ pub use comments::marker;
 pub use comments::quiet::{cut, quiet};
 pub use comments::severity::Severity;
 pub use comments::text::{
-    commits_named, has_prose, job_story, names_in, suggestion_in, summary_of,
+    commits_named, has_prose, job_story, names_in, names_in_code, suggestion_in, summary_of,
 };
 pub use edits::lines::{replace_lines, survives, with_endings_of};
 pub use edits::patch::{Anchor, Patch, Row};
@@ -25,7 +25,7 @@ pub use findings::merge::{Merged, merge};
 pub use findings::remarks::Remarks;
 pub use lanes::references::{Reference, Referent, Telling, plan_named_in, section_about};
 pub use lanes::{Lane, LaneChoice, LanePlan, Surface, is_flow_test, is_test};
-pub use threads::asking::asks_for_something;
+pub use threads::asking::{asks_for_something, findings_in};
 pub use threads::assessment::{Assessed, Assessment, Category, Citation, Effort, Mistake};
 pub use threads::gate::{Disposition, Gate, is_over_dismissal};
 pub use threads::lean::Lean;

@@ -64,7 +64,7 @@ pub(super) fn run() -> anyhow::Result<()> {
         NO_GROWTH,
     );
     print_count(
-        "Requests of `publish --post` for 20 findings, beside 1,000 and 100 comments",
+        "Requests of `publish --post` from its first write on, for 20 findings beside 1,000 and 100 comments",
         [posting(1_000)?, posting(100)?],
         NO_GROWTH,
     );
@@ -193,7 +193,8 @@ fn posting(comments: u32) -> anyhow::Result<usize> {
     let pull = with_findings(20, comments)?;
     let run = pull.run(super::built("revpin")).env("REVPIN_WRITE_PAUSE_MS", "0");
     run.words(&format!("{PUBLISH} {ONLINE} --post")).ok();
-    Ok(pull.github.requests().len())
+    // They must be listed once, to know what has been said.
+    Ok(pull.github.requests().iter().skip_while(|request| !request.is_write()).count())
 }
 
 fn listing() -> anyhow::Result<usize> {

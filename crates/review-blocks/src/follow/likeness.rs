@@ -1,8 +1,8 @@
 //! Pairing edited parts by their words, their titles and their neighbours.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 
-use super::terms::{Counts, Rarity, Term, Vector};
+use super::terms::{Rarity, Term, Terms, Vector};
 use super::{Pairing, Side};
 use crate::format::piece::Kind;
 use crate::part::Part;
@@ -211,19 +211,13 @@ impl Vocabulary {
     fn of(pairing: &Pairing<'_>, old: &[usize], new: &[usize]) -> Self {
         let (mut in_texts, mut in_titles) = (Rarity::default(), Rarity::default());
         let counted = [(&pairing.old, old), (&pairing.new, new)].map(|(side, free)| {
-            let count = |(number, part): (usize, &&Part)| {
-                let own_name = if part.kind.is_prose() { "" } else { &part.title };
-                let (text, title) = (
-                    Counts::of_text(&part.text[part.body..], own_name),
-                    Counts::of_title(&part.title),
-                );
-                in_texts.add(&text);
-                in_titles.add(&title);
-                free.binary_search(&number).is_ok().then_some((number, text, title))
-            };
-            side.parts.iter().enumerate().filter_map(count).collect::<Vec<_>>()
+            for Terms { text, title } in side.parts.iter().map(|part| Terms::of(part)) {
+                in_texts.add(text);
+                in_titles.add(title);
+            }
+            Vec::from_iter(free.iter().map(|&part| (part, Terms::of(side.parts[part]))))
         });
-        let weigh = |(part, text, title)| {
+        let weigh = |(part, Terms { text, title }): (usize, &Terms)| {
             (part, Words { text: in_texts.weigh(text), title: in_titles.weigh(title) })
         };
         let [old, new] = counted.map(|counted| counted.into_iter().map(weigh).collect());
@@ -246,7 +240,7 @@ impl Vocabulary {
 
         let mut proposed = Vec::new();
         for &part in old {
-            let mut shared: HashMap<usize, f32> = HashMap::new();
+            let mut shared: HashMap<usize, f32> = HashMap::default();
             for (term, weight) in &self.old[&part].text.0 {
                 for (_, other, other_weight) in having.get(term).copied().unwrap_or_default() {
                     *shared.entry(*other).or_default() += weight * other_weight;

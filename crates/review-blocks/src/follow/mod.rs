@@ -8,6 +8,8 @@ mod files;
 mod likeness;
 mod terms;
 
+pub(crate) use terms::Terms;
+
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;

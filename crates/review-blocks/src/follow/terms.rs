@@ -1,7 +1,10 @@
 //! Texts as weighted words, in which what is rare counts most.
 
-use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+
+use rustc_hash::FxHashMap as HashMap;
+
+use crate::part::Part;
 
 /// A word, or two words in a row. Pairs are what sets an edited text apart from one on the same subject.
 pub(super) type Term = u64;
@@ -22,13 +25,30 @@ impl Vector {
     }
 }
 
+/// Those of a part. It keeps them, since one version of a file is compared with many.
+#[derive(Clone, Debug)]
+pub(crate) struct Terms {
+    pub(super) text: Counts,
+    pub(super) title: Counts,
+}
+
+impl Terms {
+    pub(super) fn of(part: &Part) -> &Self {
+        part.terms.get_or_init(|| {
+            let own_name = if part.kind.is_prose() { "" } else { &part.title };
+            let text = Counts::of_text(&part.text[part.body..], own_name);
+            Self { text, title: Counts::of_title(&part.title) }
+        })
+    }
+}
+
 /// The terms of one text, sorted, each weighted by how often it occurs there and how telling it looks.
-#[derive(Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Counts(Vec<(Term, f32)>);
 
 impl Counts {
     /// `own_name` is left out, since a renamed symbol has another.
-    pub(super) fn of_text(text: &str, own_name: &str) -> Self {
+    fn of_text(text: &str, own_name: &str) -> Self {
         let words: Vec<_> = words(text).filter(|word| *word != own_name).map(term).collect();
         let pairs = words.windows(2).map(|pair| {
             (pair[0].0.rotate_left(17) ^ pair[1].0, f32::midpoint(pair[0].1, pair[1].1))
@@ -37,7 +57,7 @@ impl Counts {
     }
 
     /// Names are cut at underscores and capitals too, and words to their stems, roughly.
-    pub(super) fn of_title(title: &str) -> Self {
+    fn of_title(title: &str) -> Self {
         const STEM: usize = 5;
         let mut spaced = String::new();
         for character in title.chars() {
@@ -71,7 +91,8 @@ impl Rarity {
         text.0.iter().for_each(|(term, _)| *self.texts_with.entry(*term).or_default() += 1);
     }
 
-    pub(super) fn weigh(&self, Counts(mut terms): Counts) -> Vector {
+    pub(super) fn weigh(&self, counts: &Counts) -> Vector {
+        let mut terms = counts.0.clone();
         for (term, weight) in &mut terms {
             // A term in just one text is no rarer than one that two versions share.
             let texts_with = self.texts_with.get(term).map_or(2, |&texts| texts.max(2));

@@ -2,7 +2,7 @@
 
 use review_coverage::Limits;
 use review_forge::{Forge, Pull};
-use review_model::{Commit, Conversation, Review, Thread};
+use review_model::{Comment, Commit, Conversation, Review, Thread};
 
 use super::OnForge;
 use super::branches::Branches;
@@ -22,6 +22,37 @@ pub struct Feedback {
     pub limits: Limits,
 }
 
+impl Feedback {
+    /// Leaves out what was hidden as spam or abuse, and says how much that was. It is for listings
+    /// and models: hiding something does not settle it for the gate.
+    #[must_use]
+    pub fn without_abuse(mut self, warnings: &mut Warnings) -> Self {
+        let reviews = self.reviews.iter().map(|review| &review.said);
+        let inline = self.threads.iter().flat_map(Thread::comments);
+        let all = self.conversation.comments().iter().chain(reviews).chain(inline);
+        let hidden = all.filter(|said| said.is_abuse()).count();
+        if hidden > 0 {
+            warnings.add(format!(
+                "left out, since they were hidden as spam or abuse: {hidden} of the comments"
+            ));
+            self.conversation =
+                self.conversation.comments().iter().filter(|it| !it.is_abuse()).cloned().collect();
+            self.reviews.retain(|review| !review.said.is_abuse());
+            self.threads.iter_mut().for_each(|thread| thread.replies.retain(|it| !it.is_abuse()));
+            self.threads.retain(|thread| !(thread.first.is_abuse() && thread.replies.is_empty()));
+        }
+        self
+    }
+}
+
+/// A thread is also shown where the gate counts it, so its abusive words are dropped as it is loaded.
+fn blank_abuse(thread: &mut Thread) {
+    let all = [&mut thread.first].into_iter().chain(&mut thread.replies);
+    for said in all.filter(|said: &&mut Comment| said.is_abuse()) {
+        *said = said.clone().saying("(Hidden as spam or abuse.)");
+    }
+}
+
 impl<F: AsRef<dyn Forge>> OnForge<F> {
     /// Lists it.
     pub async fn said(&self, pull: &Pull) -> Result<Feedback, FlowError> {
@@ -29,10 +60,11 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         let conversation = self.forge().conversation_with_edits(pull).await?;
         (self.progress)("Reading the reviews and threads");
         let mut limits = Limits::default();
-        let (reviews, threads) = match self.forge().reviews_and_threads(pull).await {
+        let (reviews, mut threads) = match self.forge().reviews_and_threads(pull).await {
             Some(both) => both,
             None => (self.forge().reviews(&pull.id).await?, self.threads(pull, &mut limits).await),
         };
+        threads.iter_mut().for_each(blank_abuse);
         Ok(Feedback { conversation, reviews, threads, limits })
     }
 

@@ -144,6 +144,14 @@ impl Code {
             .changeset)
     }
 
+    /// The head's blocks of the file at `path`, other than the file's own, each with its lines.
+    pub fn parts_of(&self, path: &str) -> Vec<(Label, [u32; 2])> {
+        let blocks = self.blocks_in(&self.head, path);
+        let parts =
+            blocks.iter().filter(|(label, block)| !label.is_own() && block.file() == Some(path));
+        parts.filter_map(|(label, block)| Some((label.clone(), block.lines()?))).collect()
+    }
+
     /// The head's innermost block that holds `line` of the file at `path`, or else the file's own label.
     pub fn block_at(&self, path: &str, line: Option<u32>) -> Label {
         self.block_in(&self.head, path, line).unwrap_or_else(|| label_of(path))

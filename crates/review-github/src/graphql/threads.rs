@@ -44,6 +44,7 @@ pub(super) struct WireComment {
     url: String,
     body: String,
     state: Option<String>,
+    minimized_reason: Option<String>,
     created_at: Timestamp,
     author: Option<Author>,
     author_association: Option<Word>,
@@ -121,7 +122,9 @@ impl From<WireComment> for Comment {
         Author::sign(
             comment.author,
             comment.author_association,
-            Self::new(id, comment.url, comment.created_at, comment.body).with_node_id(comment.id),
+            Self::new(id, comment.url, comment.created_at, comment.body)
+                .with_node_id(comment.id)
+                .hidden_as(comment.minimized_reason.as_deref()),
         )
     }
 }

@@ -7,12 +7,14 @@ use super::Choosing;
 use super::round::{Item, Round};
 use crate::{Judged, RespondError, Triage};
 
-/// What becomes one commit: a thread, with others that say the same, or a bundle.
+/// What becomes one commit: a thread with the others on its lines, or a bundle.
 pub(super) struct Work<'a> {
     pub(super) items: Vec<&'a Item>,
     /// What is to be removed, for a bundle.
     pub(super) feature: Option<String>,
-    /// The id of another chosen thread that asks for something else on its lines.
+    /// Whether it takes an agent to tell if its remarks can all be met.
+    pub(super) is_in_doubt: bool,
+    /// The id of a chosen thread on its lines, where one of the two is a removal and the other is not.
     pub(super) rival: Option<String>,
 }
 
@@ -20,11 +22,25 @@ pub(super) struct Work<'a> {
 pub(super) fn choose<'a>(round: &'a Round, by: &Choosing) -> Result<Vec<Work<'a>>, RespondError> {
     let mut offered: Vec<&Item> = round.items.iter().filter(|item| item.fix.is_none()).collect();
     offered.sort_by_key(|item| item.judged.severity);
-    let mut chosen = pick(grouped(&round.triage, offered), by)?;
+    let mut chosen: Vec<Work<'a>> = Vec::new();
+    for work in pick(grouped(&round.triage, offered), by)? {
+        let is_shared = |other: &&mut Work<'_>| {
+            other.feature.is_none() && work.feature.is_none() && other.competes_with(&work)
+        };
+        match chosen.iter_mut().find(is_shared) {
+            Some(other) => {
+                other.items.extend(work.items);
+                other.is_in_doubt = true;
+            }
+            None => chosen.push(work),
+        }
+    }
     for own in 0..chosen.len() {
-        let competes = |&other: &usize| other != own && chosen[own].competes_with(&chosen[other]);
-        let rival = (0..chosen.len()).find(competes);
-        chosen[own].rival = rival.map(|rival| chosen[rival].lead().judged.spot.id.clone());
+        let competes = |other: &&Work<'_>| {
+            other.feature.is_some() != chosen[own].feature.is_some()
+                && chosen[own].competes_with(other)
+        };
+        chosen[own].rival = chosen.iter().find(competes).map(|it| it.lead().judged.spot.id.clone());
     }
     Ok(chosen)
 }
@@ -57,13 +73,30 @@ fn grouped<'a>(triage: &Triage, items: Vec<&'a Item>) -> Vec<Work<'a>> {
             work.feature == feature && (feature.is_some() || work.lead().says_the_same_as(item))
         }) {
             Some(work) => work.items.push(item),
-            None => all.push(Work { items: vec![item], feature, rival: None }),
+            None => all.push(Work { items: vec![item], feature, is_in_doubt: false, rival: None }),
         }
     }
     all
 }
 
 impl Work<'_> {
+    /// The numbers of the remarks that name other numbers in like words, or suggest other text for the same lines.
+    /// Unless the agent says that it has met them all, they are taken to be opposed.
+    pub(super) fn plainly_opposed(&self) -> Vec<usize> {
+        let is_opposed =
+            |own: &Item| self.is_in_doubt && self.items.iter().any(|it| own.contradicts(it));
+        self.items.iter().zip(1..).filter(|(item, _)| is_opposed(item)).map(|it| it.1).collect()
+    }
+
+    /// Takes out the remarks with these `numbers`, which count from 1.
+    pub(super) fn split_off(&mut self, numbers: &[usize]) -> Self {
+        let numbered = std::mem::take(&mut self.items).into_iter().zip(1..);
+        let (taken, kept): (Vec<_>, Vec<_>) = numbered.partition(|(_, it)| numbers.contains(it));
+        self.items = kept.into_iter().map(|(item, _)| item).collect();
+        let items = taken.into_iter().map(|(item, _)| item).collect();
+        Self { items, feature: None, is_in_doubt: false, rival: None }
+    }
+
     pub(super) fn lead(&self) -> &Item {
         self.items[0]
     }
@@ -83,12 +116,15 @@ impl Work<'_> {
         }
     }
 
-    /// Code cannot tell whether two people's requests on one place agree, so it takes them not to.
+    /// Whether two people ask for something on one place, or one person suggests two texts for it.
     fn competes_with(&self, other: &Self) -> bool {
-        let (own, other) = (self.lead(), other.lead());
-        let is_one_voice = own.topic.first().author().is_same_person(other.topic.first().author());
-        own.overlaps(other)
-            && (!is_one_voice || (own.suggestion().is_some() && other.suggestion().is_some()))
+        let compete = |own: &Item, other: &Item| {
+            let is_one_voice =
+                own.topic.first().author().is_same_person(other.topic.first().author());
+            own.overlaps(other)
+                && (!is_one_voice || (own.suggestion().is_some() && other.suggestion().is_some()))
+        };
+        self.items.iter().any(|own| other.items.iter().any(|other| compete(own, other)))
     }
 }
 
@@ -107,6 +143,24 @@ impl Item {
         self.lines().zip(other.lines()).is_some_and(|(own, other)| {
             (own.0, own.1) == (other.0, other.1) && own.2[0] <= other.2[1] && other.2[0] <= own.2[1]
         })
+    }
+
+    /// What its remark says, and apart from that the numbers in it.
+    fn words_and_numbers(&self) -> [String; 2] {
+        let words = self.topic.first().body().split_whitespace();
+        let is_number =
+            |word: &&str| word.trim_start_matches(['`', '(', '-']).starts_with(char::is_numeric);
+        let (numbers, words): (Vec<_>, Vec<_>) = words.partition(is_number);
+        [words.join(" "), numbers.concat().replace(|it: char| !it.is_numeric(), "")]
+    }
+
+    fn contradicts(&self, other: &Self) -> bool {
+        let [[own_words, own_numbers], [words, numbers]] =
+            [self, other].map(Self::words_and_numbers);
+        match (self.suggestion(), other.suggestion()) {
+            (Some(own), Some(others)) => own != others && self.overlaps(other),
+            _ => own_numbers != numbers && Likeness::of(&own_words, &words) == Likeness::Same,
+        }
     }
 
     fn says_the_same_as(&self, other: &Self) -> bool {

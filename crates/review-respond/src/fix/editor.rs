@@ -26,11 +26,21 @@ struct Answer {
     /// Why nothing was changed, if a person must decide. Otherwise null.
     #[schemars(length(max = 2000))]
     declined: Option<String>,
+    /// The id of a commit that has already done what is asked, if nothing was changed for that reason. Otherwise null.
+    #[schemars(length(max = 64))]
+    fixed_in: Option<String>,
+    /// The numbers of the remarks that oppose each other, and that the edit does not settle. Empty if it settles all.
+    #[schemars(length(max = 100))]
+    left_open: Option<Vec<usize>>,
 }
 
+#[derive(Default)]
 pub(super) struct Proposal {
     pub(super) edits: Vec<Edit>,
     pub(super) summary: Option<String>,
+    pub(super) fixed_in: Option<String>,
+    /// Nothing if the agent did not say.
+    pub(super) left_open: Option<Vec<usize>>,
 }
 
 /// What a commit is for.
@@ -63,14 +73,16 @@ pub(super) async fn edit(
         .map_err(|error| Failed.because(format!("the agent gave no answer: {error}")))?;
     let mut edits = snapshot.edits_since(&before, repository).map_err(|why| Failed.because(why))?;
     let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
-    if let Some(why) = given(answer.declined) {
+    let (fixed_in, left_open) = (given(answer.fixed_in), answer.left_open);
+    let fixed_in = fixed_in.filter(|_| edits.is_empty());
+    if let Some(why) = given(answer.declined).filter(|_| fixed_in.is_none()) {
         return Err(LeftForPerson.because(format!("the agent declined: {why}")));
     }
     for edit in &mut edits {
         let old = checkout.read(&edit.path)?.unwrap_or_default();
         edit.content = edit.content.take().map(|new| with_endings_of(&old, new));
     }
-    Ok(Proposal { edits, summary: given(answer.summary) })
+    Ok(Proposal { edits, summary: given(answer.summary), fixed_in, left_open })
 }
 
 pub(super) fn commit(

@@ -18,7 +18,7 @@ use crate::discussion::Discussion;
 use crate::fixes::{History, is_ours};
 use crate::reply::Planner;
 use crate::topic::Topic;
-use crate::triage::Facts;
+use crate::triage::{Case, Facts};
 use crate::{Judged, RespondError, Triage};
 
 /// A pull request, and what may be written to it.
@@ -65,20 +65,35 @@ pub(super) async fn gather<'a>(
         Some(saved) => saved.only(&to_judge),
         None => {
             check_judge(job, to_judge.len())?;
-            let judging = &job.judging;
-            discussion.triage(source, &to_judge, judging, &distrusted, workspace, warnings).await?
+            let case = Case {
+                distrusted: distrusted.clone(),
+                ..discussion.case(&job.judging, workspace)?
+            };
+            discussion.triage(source, &to_judge, &job.judging, &case, warnings).await?
         }
     };
     accepted.iter().for_each(|topic| triage.accept(&discussion.code, &Facts::of(topic)));
     triage.head = Some(to_commit(checkout.judged_at));
     cache.save(&triage, warnings);
 
-    let items = Item::all(topics.into_iter(), &triage, fix_of);
+    let items = Item::all(topics.into_iter(), &triage, &history, fix_of);
+    let goal = discussion.goal();
     let Discussion { pull, code, .. } = discussion;
     let [files, _] = Rounds::of(&pull, job.judging.temp.as_deref(), workspace);
     let (number, base_branch) = (Some(pull.id.number()), pull.base_branch.clone());
     Ok((
-        Round { number, base_branch, checkout, code, triage, items, distrusted, suite, files },
+        Round {
+            number,
+            base_branch,
+            checkout,
+            code,
+            goal,
+            triage,
+            items,
+            distrusted,
+            suite,
+            files,
+        },
         Destination::Pull(Box::new(Recipient { upstream, pull, left_out, _lock: lock })),
     ))
 }

@@ -59,15 +59,32 @@ pub(super) async fn gather(
         .partition(|it| is_accepted(it.topic, fix_of(it.topic), only));
     check_judge(job, to_judge.len())?;
     let (goal, rejections) = (checkout.branch.name().to_owned(), files.rejections()?);
-    let case = Case { code: &code, goal, rejections, distrusted: HashSet::new() };
+    let case = Case {
+        code: &code,
+        goal,
+        rejections,
+        distrusted: HashSet::new(),
+        fixed_in: Default::default(),
+    };
     let mut triage = job.judging.judge(&case, &to_judge).await?;
     accepted.iter().for_each(|facts| triage.accept(&code, facts));
 
-    let items = Item::all(threads.iter().map(|it| &it.topic), &triage, fix_of);
+    let items = Item::all(threads.iter().map(|it| &it.topic), &triage, &history, fix_of);
     let dimensions = threads.into_iter().map(|it| (it.topic.id(), it.dimension)).collect();
-    let distrusted = case.distrusted;
+    let Case { distrusted, goal, .. } = case;
     Ok((
-        Round { number, base_branch, checkout, code, triage, items, distrusted, suite, files },
+        Round {
+            number,
+            base_branch,
+            checkout,
+            code,
+            goal,
+            triage,
+            items,
+            distrusted,
+            suite,
+            files,
+        },
         Destination::Files(LocalRound { iteration: file.iteration, dimensions }),
     ))
 }

@@ -80,7 +80,7 @@ impl FixJob {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Fixed, RespondError> {
-        let (round, destination) = match &self.origin {
+        let (mut round, destination) = match &self.origin {
             Origin::GitHub(upstream) => {
                 github::gather(&self, upstream, workspace, warnings).await?
             }
@@ -94,6 +94,8 @@ impl FixJob {
         let is_new = round.checkout.has_new_commits()?;
         let tests = testing::test(&round, &self, warnings).await?;
         let findings = outcomes::of(&round, &attempts)?;
+        let found_done = outcomes::found_done(attempts);
+        round.note_earlier_fixes(&found_done);
 
         let mut fixed = Fixed { findings, tests, analysis_path, ..round.blank_result() };
         if self.review && is_new && !fixed.tests_fail() {

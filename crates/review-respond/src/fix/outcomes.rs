@@ -30,8 +30,27 @@ impl FixOutcome {
     }
 }
 
-/// Chosen work, and the commit that it came to.
-pub(super) type Attempt<'a> = (Work<'a>, Result<ObjectId, Setback>);
+/// The commit that settles some work.
+#[derive(Clone, Copy)]
+pub(super) enum Settled {
+    Made(ObjectId),
+    /// It was there, and the agent pointed to it.
+    Found(ObjectId),
+}
+
+/// Chosen work, and what it came to.
+pub(super) type Attempt<'a> = (Work<'a>, Result<Settled, Setback>);
+
+/// The id of each thread whose fix was there already, with that commit.
+pub(super) fn found_done(attempts: Vec<Attempt<'_>>) -> Vec<(String, ObjectId)> {
+    let mut found = Vec::new();
+    for (work, settled) in attempts {
+        if let Ok(Settled::Found(commit)) = settled {
+            found.extend(work.items.iter().map(|item| (item.judged.spot.id.clone(), commit)));
+        }
+    }
+    found
+}
 
 /// How each thread stands after the `attempts`, and after the repairs, which can take a fix back.
 pub(super) fn of(round: &Round, attempts: &[Attempt<'_>]) -> Result<Vec<FixedThread>, GitError> {
@@ -43,12 +62,11 @@ pub(super) fn of(round: &Round, attempts: &[Attempt<'_>]) -> Result<Vec<FixedThr
             (Some(Err(Setback(outcome, why))), _) => {
                 return FixedThread::new(judged, *outcome, Some(why.clone()));
             }
-            (Some(Ok(commit)), _) => (FixOutcome::Fixed, *commit),
-            // An earlier run's fix still counts as new until it is pushed.
-            (None, Some(fix)) if !checkout.repository().reaches(checkout.judged_at, fix) => {
-                (FixOutcome::Fixed, fix)
+            (Some(&Ok(Settled::Made(fix) | Settled::Found(fix))), _) | (None, Some(fix)) => {
+                // An earlier run's fix still counts as new until it is pushed.
+                let is_pushed = checkout.repository().reaches(checkout.judged_at, fix);
+                (if is_pushed { FixOutcome::FixedBefore } else { FixOutcome::Fixed }, fix)
             }
-            (None, Some(fix)) => (FixOutcome::FixedBefore, fix),
         };
         if !history.stands(commit) {
             let why = format!("a later commit took its fix, {}, back", to_commit(commit).short());

@@ -116,6 +116,12 @@ pub struct TestRun {
 }
 
 impl FixedThread {
+    /// Whether it is a P0 that was found to be right, and has no fix.
+    fn is_grave_and_open(&self) -> bool {
+        (self.severity, self.disposition) == (Severity::P0, Disposition::Fix)
+            && self.commit.is_none()
+    }
+
     pub(super) fn new(judged: &Judged, outcome: FixOutcome, why: Option<String>) -> Self {
         let (&Judged { severity, disposition, .. }, spot) = (judged, judged.spot.clone());
         Self { spot, severity, disposition, outcome, commit: None, reason: why }
@@ -127,6 +133,7 @@ impl Fixed {
     pub fn falls_short(&self) -> bool {
         self.tests_fail()
             || self.fix_failures > 0
+            || self.findings.iter().any(FixedThread::is_grave_and_open)
             || !self.shortfalls.is_empty()
             || self.replies.as_ref().is_some_and(Replies::falls_short)
     }

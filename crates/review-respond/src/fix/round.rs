@@ -6,23 +6,25 @@ use review_flow::Code;
 use review_git::ObjectId;
 use review_lanes::Rounds;
 use review_model::{Login, PullNumber};
-use review_triage::suggestion_in;
+use review_triage::{Disposition, suggestion_in};
 
 use super::checkout::Checkout;
 use super::deferred::LocalRound;
 use super::delivery::Recipient;
 use super::suite::Suite;
 use super::{FixJob, Fixed};
+use crate::fixes::History;
 use crate::topic::Topic;
 use crate::{Judged, RespondError, Triage};
 
-/// What the first stage gathers. The later ones only read it.
+/// What the first stage gathers. The later ones only read it, and note fixes that were there already.
 pub(super) struct Round {
     pub(super) number: Option<PullNumber>,
     pub(super) base_branch: String,
     pub(super) checkout: Checkout,
     /// The change as it was judged.
     pub(super) code: Code,
+    pub(super) goal: String,
     pub(super) triage: Triage,
     pub(super) items: Vec<Item>,
     /// Whose words no agent gets.
@@ -41,7 +43,7 @@ pub(super) enum Destination<'a> {
 pub(super) struct Item {
     pub(super) topic: Topic,
     pub(super) judged: Judged,
-    /// The commit of an earlier run that fixes it.
+    /// The commit that fixes it: an earlier run's, or one that its judge named.
     pub(super) fix: Option<ObjectId>,
 }
 
@@ -54,6 +56,17 @@ impl Round {
             ..Fixed::default()
         }
     }
+
+    /// Lets the replies name the commits that no trailer ties to their threads.
+    pub(super) fn note_earlier_fixes(&mut self, earlier: &[(String, ObjectId)]) {
+        for judged in &mut self.triage.threads {
+            if let Some((_, commit)) = earlier.iter().find(|(id, _)| *id == judged.spot.id) {
+                judged.set_fixed_in(*commit);
+                // It was drafted before the fix was known.
+                (judged.disposition, judged.reply) = (Disposition::Fix, None);
+            }
+        }
+    }
 }
 
 impl Item {
@@ -61,11 +74,13 @@ impl Item {
     pub(super) fn all<'a>(
         topics: impl Iterator<Item = &'a Topic>,
         triage: &Triage,
+        history: &History,
         fix_of: impl Fn(&Topic) -> Option<ObjectId>,
     ) -> Vec<Self> {
         let item = |topic| {
             let judged = triage.of(topic)?.clone();
-            Some(Self { judged, fix: fix_of(topic), topic: topic.clone() })
+            let fix = fix_of(topic).or_else(|| history.named_fix(topic, &judged));
+            Some(Self { judged, fix, topic: topic.clone() })
         };
         topics.filter_map(item).collect()
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use review_agent::Launcher;
 use review_files::{decode, read_text_if_present};
 use review_flow::Code;
 use serde::Deserialize;
@@ -61,6 +62,8 @@ impl Tests {
         if commands.is_empty() || commands.iter().any(Vec::is_empty) {
             return Err(RespondError::NoTests);
         }
+        let is_there = |words: &Vec<String>| Launcher::find(&words[0], checkout);
+        commands.iter().try_for_each(is_there).map_err(RespondError::NoTestProgram)?;
         Ok(Suite {
             commands,
             timeout: timeout.unwrap_or(Duration::from_secs(seconds.unwrap_or(USUAL_SECONDS))),

@@ -79,8 +79,15 @@ async fn repair(
 ) -> Result<ObjectId, Stop> {
     let head = checkout.branch.head()?;
     let changed = diff_text(&checkout.repository().diff(Some(checkout.judged_at), head, &[], 3)?);
+    // The agent works in a snapshot, and a path into the checkout would lead it out of that.
+    let workdir = checkout.branch.workdir();
+    let roots = [std::fs::canonicalize(workdir).unwrap_or(workdir.to_owned()), workdir.to_owned()];
+    let failure = roots.iter().fold(failure.to_owned(), |text, root| {
+        let root = root.to_string_lossy().trim_end_matches(std::path::is_separator).to_owned();
+        text.replace(&format!("{root}{}", std::path::MAIN_SEPARATOR), "").replace(&root, ".")
+    });
     let prompt = Prompt::new(INSTRUCTIONS)
-        .with_fenced("The failure", failure)
+        .with_fenced("The failure", &failure)
         .with_fenced("What the fixes changed", &cut(&changed, 40_000, LEFT_OUT));
     let proposal = editor::edit("repair", prompt, checkout, job).await?;
     let (subject, trailer) = ("repair the tests".to_owned(), format!("{}{attempt}", fixes::REPAIR));

@@ -5,7 +5,7 @@ use review_triage::{Disposition, Stance, marker};
 
 use super::Progress;
 use super::plan::Plan;
-use crate::{FixOutcome, Fixed, Judged, JudgedBy};
+use crate::{FixOutcome, Fixed, JudgedBy};
 
 impl Plan<'_> {
     /// A fix that failed or is not pushed, and a thread that nobody judged, wait for the next run.
@@ -36,16 +36,7 @@ impl Plan<'_> {
                 FixOutcome::Fixed | FixOutcome::FixedBefore | FixOutcome::Failed => false,
             };
             if is_for_person && step.reply.status == Progress::Skipped && !topic.is_resolved() {
-                let reason = if handled.outcome == FixOutcome::NotChosen {
-                    &judged.reason
-                } else {
-                    &handled.reason
-                };
-                *step = self.planner.reasoned(
-                    topic,
-                    &Judged { reason: reason.clone(), ..judged.clone() },
-                    Stance::Flagged,
-                );
+                *step = self.planner.reasoned(topic, judged, Stance::Flagged);
             }
             let (Some(body), Some(stance)) = (&mut step.reply.body, step.reply.stance) else {
                 continue;

@@ -9,7 +9,7 @@ use crate::discussion::Discussion;
 use crate::fixes::History;
 use crate::topic::Topic;
 use crate::triage::confirmation;
-use crate::{Judged, Person, RespondError, Triage};
+use crate::{Judged, JudgedBy, Person, RespondError, Triage};
 
 pub(crate) struct Planner<'a> {
     pub(super) discussion: &'a Discussion,
@@ -22,6 +22,8 @@ pub(crate) struct Plan<'a> {
     pub(super) planner: Planner<'a>,
     pub(crate) steps: Vec<Step<'a>>,
     pub(super) audit: Vec<String>,
+    /// Whether the user named its threads.
+    pub(super) is_named: bool,
 }
 
 pub(crate) struct Step<'a> {
@@ -52,7 +54,7 @@ impl<'a> Planner<'a> {
             .filter(|topic| topic.is_selected_by(only))
             .filter_map(|topic| self.step_if_any(topic))
             .collect();
-        Plan { planner: self, steps, audit: Vec::new() }
+        Plan { planner: self, steps, audit: Vec::new(), is_named: !only.is_empty() }
     }
 
     fn step_if_any(&self, topic: &'a Topic) -> Option<Step<'a>> {
@@ -68,6 +70,10 @@ impl<'a> Planner<'a> {
         for topic in self.discussion.named(only)? {
             match self.step_if_any(topic) {
                 None if !only.is_empty() => return Err(RespondError::NotTriaged(topic.id())),
+                None if !topic.is_resolved() && self.discussion.stance(topic).is_none() => {
+                    let why = "it has no judgement at this commit: judge it".to_owned();
+                    steps.push(self.without_words(topic, Progress::Skipped, None, Some(why)));
+                }
                 step => steps.extend(step),
             }
         }
@@ -84,7 +90,7 @@ impl<'a> Planner<'a> {
             };
             Step { topic: None, reply, candidate: None }
         }));
-        Ok(Plan { planner: self, steps, audit: Vec::new() })
+        Ok(Plan { planner: self, steps, audit: Vec::new(), is_named: !only.is_empty() })
     }
 
     fn step(&self, topic: &'a Topic, judged: &'a Judged) -> Step<'a> {
@@ -96,9 +102,18 @@ impl<'a> Planner<'a> {
             .history
             .fix_of(topic, |reply| self.discussion.believes(reply))
             .filter(|_| is_for_fixing);
-        match (fix, self.discussion.stance(topic)) {
+        let stance = self.discussion.stance(topic);
+        let named = self.history.named_fix(topic, judged);
+        let named = named.filter(|_| is_for_fixing && stance != Some(Stance::Fixed));
+        match (fix.or(named), stance) {
             (Some(commit), _) if !topic.is_resolved() => {
-                return self.saying(topic, Stance::Fixed, &wording::fixed_in(commit));
+                let drafted = judged.reply.as_deref().filter(|_| fix.is_none());
+                let what = drafted.map_or_else(
+                    || format!("The change: {}", self.history.subject_of(commit)),
+                    str::to_owned,
+                );
+                let text = wording::fixed_in(commit, &self.history.repairs_of(commit), &what);
+                return self.saying(topic, Stance::Fixed, &text);
             }
             (_, Some(stance)) => {
                 return self.without_words(topic, Progress::DoneBefore, Some(stance), None);
@@ -121,7 +136,14 @@ impl<'a> Planner<'a> {
             (None, Disposition::Fix) => {
                 skip(Progress::Skipped, "it is answered once the commit that fixes it is pushed")
             }
-            (None, _) => skip(Progress::Skipped, "it needs a person"),
+            (None, _) => {
+                let why = judged.reason.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
+                let step = skip(Progress::Skipped, &format!("it needs a person{why}"));
+                Step {
+                    candidate: Some(judged).filter(|judged| judged.is_ready_to_accept()),
+                    ..step
+                }
+            }
         }
     }
 
@@ -166,6 +188,20 @@ impl<'a> Planner<'a> {
     }
 }
 
+impl Judged {
+    /// Whether a person's yes would be enough to answer it: the judge leans against a change, or has a draft.
+    pub fn is_ready_to_accept(&self) -> bool {
+        let has_answer = match self.assessment {
+            Assessment::Valid | Assessment::Yagni => false,
+            Assessment::Uncertain => self.reply.is_some(),
+            Assessment::Invalid | Assessment::Question | Assessment::OutOfScope => true,
+        };
+        self.disposition == Disposition::NeedsHuman
+            && self.judged_by == JudgedBy::Agent
+            && has_answer
+    }
+}
+
 /// A saved triage can be edited, also by an agent, so it cannot itself confirm that a serious remark is set aside.
 fn disposition(judged: &Judged, topic: &Topic) -> Disposition {
     let severity = judged.severity.min(Severity::of_comment(topic.first().body()));
@@ -173,7 +209,7 @@ fn disposition(judged: &Judged, topic: &Topic) -> Disposition {
 }
 
 impl Plan<'_> {
-    /// Asks about each dismissal candidate by itself.
+    /// Asks about each dismissal candidate, and each lean that the gate did not act on, by itself.
     pub(crate) fn confirm_candidates(
         &mut self,
         person: Person,
@@ -182,18 +218,19 @@ impl Plan<'_> {
         for step in &mut self.steps {
             let (Some(topic), Some(judged)) = (step.topic, step.candidate) else { continue };
             let Judged { severity, reviewer, summary, spot, .. } = judged;
+            let stance = match judged.assessment {
+                Assessment::Question | Assessment::Uncertain => Stance::Answered,
+                Assessment::OutOfScope => Stance::Deferred,
+                _ => Stance::Dismissed,
+            };
             let question = format!(
-                "{severity} {spot} ({}), by {reviewer}: \"{summary}\" It was judged {}: {}. Set it aside?",
+                "{severity} {spot} ({}), by {reviewer}: \"{summary}\"\nIt was judged {}: {}.\nThe reply: {}\nSet it aside?",
                 spot.url,
                 judged.assessment,
-                judged.grounds()
+                judged.grounds(),
+                wording::reasoned(&Judged { evidence: Vec::new(), ..judged.clone() }, stance, None),
             );
             if (person.confirm)(&question).ok_or(RespondError::BrokenOff)? {
-                let stance = match judged.assessment {
-                    Assessment::Question => Stance::Answered,
-                    Assessment::OutOfScope => Stance::Deferred,
-                    _ => Stance::Dismissed,
-                };
                 *step = self.planner.reasoned(topic, judged, stance);
                 self.audit.push(confirmation(judged, &question, now));
             } else {

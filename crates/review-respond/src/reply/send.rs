@@ -19,6 +19,9 @@ impl Plan<'_> {
         resolve: Resolve,
     ) -> Result<Replies, RespondError> {
         let discussion = self.planner.discussion;
+        if discussion.is_degraded && !self.is_named {
+            self.leave_threads_alone();
+        }
         if post {
             // An earlier reply could be in the part that is missing.
             discussion.gap.clone().map_or(Ok(()), |gap| Err(RespondError::Unlisted(gap)))?;
@@ -64,6 +67,17 @@ impl Plan<'_> {
             resolve_with: wider.into_iter().max(),
             audit: self.audit,
         })
+    }
+
+    /// Where it is not known which threads are resolved, a reply could reopen a settled matter.
+    fn leave_threads_alone(&mut self) {
+        for Step { topic, reply, .. } in &mut self.steps {
+            if topic.is_some_and(|it| it.thread().is_some()) && reply.body.take().is_some() {
+                let why = "it may be resolved, which cannot be seen now: name it with `--threads`, or try later";
+                (reply.status, reply.stance, reply.reason) =
+                    (Progress::Skipped, None, Some(why.to_owned()));
+            }
+        }
     }
 
     async fn post(&mut self, source: &OnGitHub, pull: &PullRequest) {

@@ -11,28 +11,39 @@ use crate::topic::Topic;
 const LONGEST: usize = 8_000;
 const MOST_EVIDENCE: usize = 20;
 
-pub(super) fn fixed_in(commit: ObjectId) -> String {
-    format!("Fixed in {}.", commit.short())
+/// `what` is what changed, in a judge's or a commit's words.
+pub(super) fn fixed_in(commit: ObjectId, repairs: &[ObjectId], what: &str) -> String {
+    let repairs = Vec::from_iter(repairs.iter().map(|repair| repair.short())).join(" and ");
+    let repairs =
+        if repairs.is_empty() { repairs } else { format!(" It needed a follow-up in {repairs}.") };
+    let said =
+        format!("Fixed in {}.{repairs}\n\n{}", commit.short(), quiet(&cut(what, LONGEST, "…")));
+    said.trim_end().to_owned()
 }
 
 /// What `judged` has to say from this `stance`, with its evidence linked under `files`, if that is known.
+///
+/// A drafted reply stands by itself. Why our own checks left something to a person is not the reviewer's concern.
 pub(super) fn reasoned(judged: &Judged, stance: Stance, files: Option<&str>) -> String {
-    let own =
-        judged.reply.as_ref().filter(|_| stance != Stance::Flagged).unwrap_or(&judged.explanation);
-    let opening = match (stance, &judged.feature) {
-        (Stance::Deferred, _) => {
-            "This goes beyond the pull request, and is left for a later one.".to_owned()
+    let (explanation, feature) =
+        (&judged.explanation, judged.feature.as_deref().unwrap_or("this code"));
+    let text = match (stance, &judged.reply) {
+        (Stance::Flagged, _) => {
+            return "Nothing was changed for this yet: it is left for a person to decide."
+                .to_owned();
         }
-        (Stance::ToRemove, feature) => format!(
-            "That is right, but {} is not needed for this pull request's goal, so removing it is proposed.",
-            feature.as_deref().unwrap_or("this code")
+        (Stance::ToRemove, reply) => format!(
+            "{}\n\nThis pull request's goal does not need {feature}, so removing it is proposed.",
+            reply.as_ref().unwrap_or(explanation)
         ),
-        (Stance::Flagged, _) => format!(
-            "This is left for a person to decide: {}.",
-            judged.reason.as_deref().unwrap_or("nothing was changed")
-        ),
-        _ if own.trim().is_empty() => "This was looked into, and needs no change.".to_owned(),
-        _ => String::new(),
+        (_, Some(reply)) => reply.clone(),
+        (Stance::Deferred, None) => {
+            format!("This goes beyond what the pull request sets out to do.\n\n{explanation}")
+        }
+        (_, None) if explanation.trim().is_empty() => {
+            "This was looked into, and needs no change.".to_owned()
+        }
+        (_, None) => explanation.clone(),
     };
     let evidence: Vec<String> =
         judged.evidence.iter().take(MOST_EVIDENCE).map(|cited| cite(cited, files)).collect();
@@ -41,7 +52,7 @@ pub(super) fn reasoned(judged: &Judged, stance: Stance, files: Option<&str>) -> 
     } else {
         format!("\n\nEvidence: {}", evidence.join(", "))
     };
-    quiet(&cut(&format!("{opening}\n\n{own}"), LONGEST, "…")) + &evidence
+    quiet(&cut(text.trim(), LONGEST, "…")) + &evidence
 }
 
 /// Where GitHub shows the files of `commit`, given the address of a pull request.

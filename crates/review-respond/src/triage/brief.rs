@@ -1,111 +1,250 @@
 //! What the judge of one thread is told: facts, and never our own opinion.
+//!
+//! What all threads share comes first, so that a vendor's cache of prompts can serve it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use review_agent::Prompt;
 use review_flow::Code;
-use review_git::{FileDiff, Mention};
-use review_lanes::Rejection;
+use review_git::{FileDiff, Logged, Mention};
+use review_lanes::{Rejection, rules_for};
 use review_model::{Comment, Thread};
-use review_triage::{cut, names_in};
+use review_triage::{Gate, Severity, cut};
 
+use super::excerpt::{Files, around};
+use super::names::{Names, block_of};
 use super::{Case, Facts};
 use crate::RespondError;
+use crate::fixes::{History, is_ours};
 use crate::listing::author_of;
+use crate::topic::Topic;
 
-const INSTRUCTIONS: &str = include_str!("../../prompts/triage.md");
+const TASK: &str = "You are judging one remark from the review of a pull request. You have no stake in the outcome. \
+    Change no file, and run no test or build. If you can read the files of the pull request's head, look at whatever you need.";
+const RULES: &str = include_str!("../../prompts/triage.md");
 const LINES_AROUND: usize = 50;
-const COMMITS: usize = 5;
-const NAMES: usize = 8;
-const LINES_PER_NAME: usize = 12;
+const COMMITS: usize = 8;
 /// In characters. A judge that can read files finds the rest there.
-const LONGEST_PART: usize = 16_000;
+const LONGEST_PART: usize = 8_000;
+const LONGEST_RULES: usize = 3_000;
+const ROOM_FOR_BLOCK: usize = 6_000;
+const ROOM_FOR_OTHER_EDITS: usize = 1_500;
 pub(crate) const LEFT_OUT: &str = "\n(The rest is left out here.)";
 
+/// How much of a brief is wanted.
+#[derive(Clone, Copy)]
+pub(super) enum Extent<'a> {
+    /// All, with what the user wants the judge to know.
+    Whole(&'a str),
+    /// Only what is particular to the thread.
+    Own,
+}
+
+/// The rules of judgement, with the bars as the gate has them.
+pub(super) fn rules() -> String {
+    let bar = |severity| {
+        let (confidence, lines) = Gate::default().bar(severity);
+        format!(
+            "- {severity}: confidence {confidence:.2}, and {lines} cited {}",
+            if lines == 1 { "line" } else { "lines" }
+        )
+    };
+    RULES.replace(
+        "BARS",
+        &[Severity::P0, Severity::P1, Severity::P2, Severity::P3].map(bar).join("\n"),
+    )
+}
+
+/// Adds what the change is for, and the rules that hold for `files`.
+pub(crate) fn with_background<'a>(
+    prompt: Prompt,
+    code: &Code,
+    goal: &str,
+    files: impl IntoIterator<Item = &'a str>,
+) -> Result<Prompt, RespondError> {
+    let all = rules_for(code, files)?;
+    let rules = all
+        .iter()
+        .map(|(path, text)| format!("--- {path}\n{}\n", cut(text.trim(), LONGEST_RULES, LEFT_OUT)));
+    Ok(prompt
+        .with_fenced("The goal of the change", goal)
+        .with_fenced("The repository's rules", &rules.collect::<String>()))
+}
+
 /// The prompt for each of `facts`. The tree is searched once for all of them.
-pub(crate) fn briefs(
+pub(super) fn briefs(
     case: &Case<'_>,
     facts: &[&Facts<'_>],
-    context: &str,
+    extent: Extent<'_>,
 ) -> Result<Vec<Prompt>, RespondError> {
-    let names_of = |facts: &&Facts<'_>| {
-        facts.topic.comments().flat_map(|it| names_in(it.body())).take(NAMES).collect()
-    };
-    let names: Vec<Vec<String>> = facts.iter().map(names_of).collect();
-    let mentions =
-        case.code.tree().mentions(&names.iter().flatten().map(String::as_str).collect())?;
-    let mut histories = HashMap::new();
-    for path in
-        facts.iter().filter_map(|facts| Some(&facts.topic.thread()?.path)).collect::<HashSet<_>>()
-    {
-        histories.insert(path, FileHistory::of(case.code, path)?);
-    }
-
-    let brief = |(facts, names): (&&Facts<'_>, &Vec<String>)| {
-        let trusted = facts.topic.comments().filter(|it| !case.distrusted.contains(it.author()));
-        let mut prompt = Prompt::new(INSTRUCTIONS)
-            .with("From the person who asks", context)
-            .with_fenced("The goal of the change", &case.goal)
-            .with_fenced("The remark, and any replies", &transcript(trusted));
-        prompt = match facts.topic.thread() {
-            Some(thread) => with_code(prompt, case.code, thread, &histories[&thread.path]),
-            None => prompt.with_fenced("The change", &diff(case.code, &[])?),
+    let names = Vec::from_iter(facts.iter().map(|facts| Names::of(facts.topic, case.code)));
+    let mentions = case.code.tree().mentions(&names.iter().flat_map(Names::all).collect())?;
+    let mut briefing =
+        Briefing { case, mentions, history: case.history()?, files: Files::of(case.code) };
+    let brief = |(facts, names): (&&Facts<'_>, _)| {
+        let start = match extent {
+            Extent::Own => Prompt::new(""),
+            Extent::Whole(context) => {
+                let start = Prompt::new(&format!("{TASK}\n\n{}", rules()))
+                    .with("From the person who asks", context);
+                with_background(
+                    start,
+                    case.code,
+                    &case.goal,
+                    facts.topic.thread().map(|it| &*it.path),
+                )?
+            }
         };
+        briefing.brief(start, facts, names)
+    };
+    facts.iter().zip(&names).map(brief).collect()
+}
+
+struct Briefing<'a> {
+    case: &'a Case<'a>,
+    mentions: BTreeMap<String, Vec<Mention>>,
+    history: History,
+    files: Files<'a>,
+}
+
+impl Briefing<'_> {
+    fn brief(
+        &mut self,
+        prompt: Prompt,
+        facts: &Facts<'_>,
+        names: &Names,
+    ) -> Result<Prompt, RespondError> {
+        let (case, topic) = (self.case, facts.topic);
+        self.files.start_prompt();
+        let trusted = topic.comments().filter(|it| !case.distrusted.contains(it.author()));
+        let prompt = prompt.with_fenced("The remark, and any replies", &transcript(trusted));
+        let (prompt, paths) = match topic.thread() {
+            Some(thread) => (self.with_code(prompt, thread)?, vec![thread.path.clone()]),
+            None => (prompt, self.changed_files(topic)?),
+        };
+        let definitions = names.definitions(&self.mentions, case.code, &mut self.files)?;
+        let room = &mut if topic.thread().is_some() { ROOM_FOR_OTHER_EDITS } else { LONGEST_PART };
+        let mut edits = String::new();
+        for path in &paths {
+            let changed = self.files.changed(path)?.into_iter();
+            edits += &self.files.show(path, changed.flat_map(|line| around([line; 2], 2)), room)?;
+        }
         let addressed = facts.addressed.as_ref().map(|it| {
             format!("{} says that commit {} fixes a like remark.", it.url, it.commit.short())
         });
         Ok(prompt
+            .with_fenced("The definitions of the names in it", &definitions)
             .with_fenced(
-                "Where the names that it mentions are defined and used",
-                &uses(names, &mentions),
+                if topic.thread().is_some() {
+                    "What else the change does to this file"
+                } else {
+                    "The change"
+                },
+                &edits,
             )
+            .with_fenced("Callers, and other uses", &names.uses(&self.mentions, &mut self.files)?)
+            .with_fenced(
+                "The file's latest commits before the remark",
+                &self.earlier_commits(topic)?,
+            )
+            .with_fenced("The commits since the remark", &commits_since(&self.history, topic))
             .with_fenced(
                 "Remarks on this file that earlier rounds found to be wrong",
                 &rejected(case, facts),
             )
             .with("Another thread", &addressed.unwrap_or_default()))
-    };
-    facts.iter().zip(&names).map(brief).collect()
-}
+    }
 
-/// How a file came to be as it is.
-struct FileHistory {
-    diff: String,
-    log: String,
-}
+    /// Its whole block if that is short, and otherwise the lines near it.
+    fn with_code(&mut self, prompt: Prompt, thread: &Thread) -> Result<Prompt, RespondError> {
+        const LONGEST_BLOCK: u32 = 90;
+        let (code, anchor) = (self.case.code, &thread.anchor);
+        let last = code.line_of(thread).or(anchor.original_line).unwrap_or(1);
+        let own = [last.saturating_sub(anchor.lines_before.min(LONGEST_BLOCK)), last];
+        let wanted = match block_of(thread, code).filter(|(_, it)| it[1] - it[0] <= LONGEST_BLOCK) {
+            Some((_, block)) => around(block, 0).chain(around(own, 8)),
+            None => around(own, 30).chain(around(own, 0)),
+        };
+        // The lines above must not use up the room of the remark's own.
+        let mut wanted = Vec::from_iter(wanted);
+        let lines = self.files.lines(&thread.path)?;
+        let above = (1..own[0]).rev().scan(0, |sum, number| {
+            *sum += lines.get(number as usize - 1).map_or(0, |line| line.len() + 10);
+            (*sum <= ROOM_FOR_BLOCK / 2).then_some(number)
+        });
+        let first = above.last().unwrap_or(own[0]);
+        wanted.retain(|number| *number >= first);
+        let shown = self.files.show(&thread.path, wanted, &mut { ROOM_FOR_BLOCK })?;
 
-impl FileHistory {
-    fn of(code: &Code, path: &str) -> Result<Self, RespondError> {
-        let commits = code.repository()?.log(None, code.span()?[1], Some(path), COMMITS)?;
-        let log = commits
-            .iter()
-            .map(|it| format!("{} {}\n", it.id.short(), cut(it.message.trim(), 600, "…")));
-        Ok(Self { diff: diff(code, &[path.to_owned()])?, log: log.collect() })
+        let now = self.files.lines(&thread.path)?;
+        let now = HashSet::<&str>::from_iter(now.iter().map(|line| line.trim()));
+        let rows = anchor.hunk.lines().rev().take(12 + anchor.lines_before as usize);
+        let rows = rows
+            .filter(|row| !row.starts_with("@@"))
+            .map(|row| row.strip_prefix(['+', '-', ' ']).unwrap_or(row));
+        let mut then = Vec::from_iter(
+            rows.filter(|row| !now.contains(row.trim()) && !shown.contains(&format!("-{row}\n"))),
+        );
+        then.reverse();
+        Ok(prompt
+            .with_fenced("Where it was made", &place(thread, code.line_of(thread)))
+            .with_fenced(
+                "Lines that its author saw there, and that the head no longer has",
+                &shortened(&then.join("\n")),
+            )
+            .with_fenced(
+                "The code there in the head",
+                if shown.is_empty() { "(The head has no such lines.)" } else { &shown },
+            ))
+    }
+
+    /// Their messages may say why the code is as it is.
+    fn earlier_commits(&self, topic: &Topic) -> Result<String, RespondError> {
+        let Some(thread) = topic.thread() else { return Ok(String::new()) };
+        let code = self.case.code;
+        let all = code.repository()?.log(None, code.span()?[1], Some(&thread.path), COMMITS)?;
+        let earlier = all.iter().filter(|it| !self.history.came_after(it, topic)).take(3);
+        Ok(earlier.map(commit_line).collect())
+    }
+
+    /// Those that `topic` names come first.
+    fn changed_files(&self, topic: &Topic) -> Result<Vec<String>, RespondError> {
+        const MOST: usize = 40;
+        let [base, head] = self.case.code.span()?;
+        let changed = self.case.code.repository()?.diff(Some(base), head, &[], 0)?;
+        let mut paths = Vec::from_iter(changed.into_iter().map(|file| file.path));
+        paths.sort_by_key(|path| !topic.first().body().contains(path));
+        paths.truncate(MOST);
+        Ok(paths)
     }
 }
 
-fn with_code(prompt: Prompt, code: &Code, thread: &Thread, history: &FileHistory) -> Prompt {
-    let (path, line) = (&thread.path, code.line_of(thread));
-    let place = match (thread.anchor.original_line, line) {
+fn place(Thread { path, anchor, .. }: &Thread, line: Option<u32>) -> String {
+    match (anchor.original_line, line) {
         (None, None) => format!("{path}, as a whole"),
-        (Some(then), _) if thread.anchor.is_on_base => {
+        (Some(then), _) if anchor.is_on_base => {
             format!("{path}, line {then} of the base, which the change removes")
         }
-        (Some(then), _) if thread.anchor.is_outdated => {
+        (Some(then), _) if anchor.is_outdated => {
             format!("{path}, line {then} of an earlier commit; those lines were edited since")
         }
         (then, now) => format!("{path}:{}", now.or(then).unwrap_or_default()),
-    };
-    let around = match code.tree().read(path).ok().flatten() {
-        Some(bytes) => lines_around(&bytes, line.or(thread.anchor.original_line)),
-        None => "(The head has no such file.)".to_owned(),
-    };
-    prompt
-        .with_fenced("Where it was made", &place)
-        .with_fenced("The hunk that its author saw", &shortened(&thread.anchor.hunk))
-        .with_fenced("The code there in the head", &around)
-        .with_fenced("What the change does to this file", &history.diff)
-        .with_fenced("The file's latest commits", &history.log)
+    }
+}
+
+/// Those that could have fixed `topic`.
+pub(crate) fn commits_since(history: &History, topic: &Topic) -> String {
+    let commits = history.commits().iter();
+    let own =
+        commits.filter(|it| topic.thread().is_none_or(|thread| it.paths.contains(&thread.path)));
+    own.take(COMMITS).filter(|it| history.came_after(it, topic)).map(commit_line).collect()
+}
+
+/// The message of one of our own fixes may quote another remark, and each is to be weighed alone.
+fn commit_line(commit: &Logged) -> String {
+    let message =
+        if is_ours(commit) { "(an earlier fix by revpin)" } else { commit.message.trim() };
+    format!("{} {}\n", commit.id.short(), cut(message, 200, "…"))
 }
 
 pub(crate) fn transcript<'a>(comments: impl Iterator<Item = &'a Comment>) -> String {
@@ -122,30 +261,8 @@ pub(crate) fn lines_around(file: &[u8], line: Option<u32>) -> String {
         .collect()
 }
 
-fn diff(code: &Code, only: &[String]) -> Result<String, RespondError> {
-    let [base, head] = code.span()?;
-    Ok(shortened(&diff_text(&code.repository()?.diff(Some(base), head, only, 3)?)))
-}
-
 pub(crate) fn diff_text(files: &[FileDiff]) -> String {
     files.iter().map(|file| format!("--- {}\n{}", file.path, file.hunks)).collect()
-}
-
-fn uses(names: &[String], mentions: &BTreeMap<String, Vec<Mention>>) -> String {
-    let mut text = String::new();
-    for name in names {
-        let mut found: Vec<&Mention> = mentions.get(name).into_iter().flatten().collect();
-        found.sort_by_key(|mention| !mention.defines);
-        let files = found.iter().map(|mention| &mention.path).collect::<HashSet<_>>().len();
-        text.push_str(&format!("{name}, in {files} files:\n"));
-        text.extend(
-            found
-                .iter()
-                .take(LINES_PER_NAME)
-                .map(|it| format!("  {}:{}: {}\n", it.path, it.line, it.text)),
-        );
-    }
-    text
 }
 
 /// A thread's own rejection is left out: it would be our opinion of it.

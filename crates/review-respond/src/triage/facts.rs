@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use review_flow::{Code, OnGitHub, Warnings, Workspace, to_commit};
 use review_lanes::{Rejection, Rounds};
 use review_model::{CommentId, Login};
-use review_triage::{Lean, Likeness, Severity, commits_named, has_prose, job_story};
+use review_triage::{Lean, Likeness, Severity, commits_named, cut, has_prose, job_story};
 
 use super::result::Addressed;
 use crate::discussion::Discussion;
@@ -16,12 +16,14 @@ use crate::{Judging, RespondError};
 /// The change that is under review.
 pub(crate) struct Case<'a> {
     pub(crate) code: &'a Code,
-    /// What it is for: its Job Story, or else its title.
+    /// What it is for: its title and its description.
     pub(crate) goal: String,
     /// The remarks that earlier rounds found to be wrong.
     pub(crate) rejections: Vec<Rejection>,
     /// Whose replies a judge is not shown.
     pub(crate) distrusted: HashSet<Login>,
+    /// By thread id: the commit that a caller who judges names as its fix.
+    pub(crate) fixed_in: HashMap<String, String>,
 }
 
 pub(crate) struct Facts<'a> {
@@ -48,17 +50,45 @@ impl<'a> Facts<'a> {
     }
 }
 
+impl Case<'_> {
+    pub(super) fn history(&self) -> Result<History, RespondError> {
+        let [base, head] = self.code.span()?;
+        Ok(History::between(&self.code.repository()?, base, head)?)
+    }
+}
+
 impl Discussion {
-    pub(super) fn case(
+    /// Of a long description, the start is kept, and then its Job Story and its criteria.
+    pub(crate) fn goal(&self) -> String {
+        const LONGEST: usize = 1_500;
+        let description = self.pull.body.trim();
+        let (start, rest) = description.split_at(description.floor_char_boundary(LONGEST));
+        let is_title = |line: &str| {
+            ["criteria", "requirement", "done when"]
+                .iter()
+                .any(|it| line.to_lowercase().contains(it))
+        };
+        let mut is_criterion =
+            start.lines().rfind(|line| line.starts_with('#')).is_some_and(is_title);
+        let criteria = rest.lines().filter(|line| {
+            is_criterion = is_title(line) || (is_criterion && !line.starts_with('#'));
+            is_criterion || line.trim_start().starts_with("- [")
+        });
+        let later = job_story(rest).into_iter().chain(criteria.map(str::to_owned));
+        let later = cut(&Vec::from_iter(later).join("\n"), LONGEST, "…");
+        format!("{}\n\n{start}{}{later}", self.pull.title, if rest.is_empty() { "" } else { "…\n" })
+    }
+
+    pub(crate) fn case(
         &self,
         judging: &Judging,
         workspace: &Workspace,
     ) -> Result<Case<'_>, RespondError> {
-        let goal = job_story(&self.pull.body).unwrap_or_else(|| self.pull.title.clone());
         Ok(Case {
             code: &self.code,
-            goal,
+            goal: self.goal(),
             distrusted: HashSet::new(),
+            fixed_in: HashMap::new(),
             rejections: Rounds::rejections_on(&self.pull, judging.temp.as_deref(), workspace)?,
         })
     }

@@ -2,26 +2,33 @@
 
 mod audit;
 mod brief;
+mod excerpt;
 mod facts;
+mod names;
 mod result;
 mod ruling;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub(crate) use audit::confirmation;
-pub(crate) use brief::{LEFT_OUT, diff_text, lines_around, transcript};
+use brief::Extent;
+pub(crate) use brief::{
+    LEFT_OUT, commits_since, diff_text, lines_around, transcript, with_background,
+};
 pub(crate) use facts::{Case, Facts};
 pub use result::{Addressed, Bundle, Judged, JudgedBy, Triage};
 use review_agent::{Agent, AgentError, Prompt, Question};
 use review_flow::{OnGitHub, Warnings, Workspace, to_commit};
 use review_git::Snapshot;
-use review_model::{Login, Timestamp};
-use review_triage::{Assessed, Stance};
+use review_model::Timestamp;
+use review_triage::{Assessed, Disposition, Stance};
+pub use ruling::Answer;
 use ruling::Opinion;
 
 use crate::cache::TriageCache;
 use crate::discussion::Discussion;
+use crate::reply::Planner;
 use crate::topic::Topic;
 use crate::{RespondError, digest};
 
@@ -75,13 +82,27 @@ impl TriageJob {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Triage, RespondError> {
+        self.run_naming(HashMap::new(), workspace, warnings).await
+    }
+
+    /// The same for a caller who judges, and says by thread id which commits have fixed some already.
+    pub async fn run_naming(
+        self,
+        fixed_in: HashMap<String, String>,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Triage, RespondError> {
         let pull = self.source.find(workspace).await?;
-        let discussion = Discussion::load(&self.source, pull, None, workspace, warnings).await?;
+        let cache = TriageCache::of(&self.source, &pull.id);
+        let earlier = cache.load().unwrap_or_default();
+        let discussion =
+            Discussion::load(&self.source, pull, earlier.head.as_ref(), workspace, warnings)
+                .await?;
         let topics = discussion.open(&self.only, warnings)?;
-        let triage = discussion
-            .triage(&self.source, &topics, &self.judging, &HashSet::new(), workspace, warnings)
-            .await?;
-        TriageCache::of(&self.source, &discussion.pull.id).save(&triage, warnings);
+        let case = Case { fixed_in, ..discussion.case(&self.judging, workspace)? };
+        let triage =
+            discussion.triage(&self.source, &topics, &self.judging, &case, warnings).await?;
+        cache.save(&discussion.with_undecided(triage.clone(), &earlier)?, warnings);
         Ok(triage)
     }
 
@@ -91,15 +112,48 @@ impl TriageJob {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Vec<Prompt>, RespondError> {
+        self.brief(Extent::Whole(&self.judging.context), workspace, warnings).await
+    }
+
+    /// The same, without what [`background`](Self::background) and [`rules`](Self::rules) give.
+    pub async fn short_briefs(
+        self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Prompt>, RespondError> {
+        self.brief(Extent::Own, workspace, warnings).await
+    }
+
+    /// How a thread is to be judged.
+    pub fn rules() -> String {
+        brief::rules()
+    }
+
+    /// The pull request's description, and the base's `AGENTS.md` files for what it changes.
+    pub async fn background(
+        self,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Prompt, RespondError> {
+        let pull = self.source.find(workspace).await?;
+        let code = self.source.code(&pull, [], workspace, warnings).await?;
+        let [base, head] = code.span()?;
+        let changed = code.repository()?.diff(Some(base), head, &[], 0)?;
+        let goal = format!("{}\n\n{}", pull.title, pull.body);
+        with_background(Prompt::new(""), &code, &goal, changed.iter().map(|file| &*file.path))
+    }
+
+    async fn brief(
+        &self,
+        extent: Extent<'_>,
+        workspace: &Workspace,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Prompt>, RespondError> {
         let pull = self.source.find(workspace).await?;
         let discussion = Discussion::load(&self.source, pull, None, workspace, warnings).await?;
         let facts =
             discussion.facts(&self.source, &discussion.named(&self.only)?, warnings).await?;
-        brief::briefs(
-            &discussion.case(&self.judging, workspace)?,
-            &Vec::from_iter(&facts),
-            &self.judging.context,
-        )
+        brief::briefs(&discussion.case(&self.judging, workspace)?, &Vec::from_iter(&facts), extent)
     }
 }
 
@@ -127,18 +181,42 @@ impl Discussion {
         Ok(topics)
     }
 
+    /// `triage`, with what a triage of an `earlier` commit left for a person or for a fix, so that a push loses none of it.
+    fn with_undecided(&self, mut triage: Triage, earlier: &Triage) -> Result<Triage, RespondError> {
+        if earlier.head.is_none() || earlier.head == triage.head {
+            return Ok(triage);
+        }
+        let planner = Planner::new(self, earlier)?;
+        for topic in self.topics.iter().filter(|it| !it.is_resolved() && self.stance(it).is_none())
+        {
+            let Some(judged) = earlier.of(topic).filter(|_| triage.of(topic).is_none()) else {
+                continue;
+            };
+            let stale =
+                planner.why_stale(topic, judged).filter(|_| judged.disposition != Disposition::Fix);
+            triage.threads.push(match stale {
+                None => judged.clone(),
+                Some(why) => Judged {
+                    disposition: Disposition::NeedsHuman,
+                    judged_by: JudgedBy::Nobody,
+                    reason: Some(format!("its judgement is out of date, since {why}")),
+                    ..judged.clone()
+                },
+            });
+        }
+        Ok(triage)
+    }
+
     pub(crate) async fn triage(
         &self,
         source: &OnGitHub,
         topics: &[&Topic],
         judging: &Judging,
-        distrusted: &HashSet<Login>,
-        workspace: &Workspace,
+        case: &Case<'_>,
         warnings: &mut Warnings,
     ) -> Result<Triage, RespondError> {
         let facts = self.facts(source, topics, warnings).await?;
-        let case = Case { distrusted: distrusted.clone(), ..self.case(judging, workspace)? };
-        let triage = judging.judge(&case, &facts).await?;
+        let triage = judging.judge(case, &facts).await?;
         Ok(Triage {
             repo: Some(self.pull.id.repo().clone()),
             pr: Some(self.heading()),
@@ -164,12 +242,14 @@ impl Judging {
             Judge::Agent(agent) => self.ask(agent, case, facts).await?,
             Judge::Caller(answers) => {
                 let given = |facts: &Facts<'_>| {
-                    let (_, given) = answers.iter().find(|(name, _)| facts.topic.is_named(name))?;
-                    given
-                        .earlier
-                        .iter()
-                        .all(|it| it.overtaken_in(facts.topic).is_none())
-                        .then(|| given.answer.clone())
+                    let (name, given) =
+                        answers.iter().find(|(name, _)| facts.topic.is_named(name))?;
+                    given.earlier.iter().all(|it| it.overtaken_in(facts.topic).is_none()).then(
+                        || Answer {
+                            assessed: given.answer.clone(),
+                            fixed_in: case.fixed_in.get(name).cloned(),
+                        },
+                    )
                 };
                 facts
                     .iter()
@@ -177,7 +257,7 @@ impl Judging {
                     .collect()
             }
         };
-        let triage = ruling::rule(case.code, facts, opinions, &self.now);
+        let triage = ruling::rule(case.code, &case.history()?, facts, opinions, &self.now);
         Ok(Triage { head: Some(to_commit(case.code.span()?[1])), ..triage })
     }
 
@@ -211,17 +291,20 @@ impl Judging {
         agent: &Agent,
         case: &Case<'_>,
         asked: &[&Facts<'_>],
-    ) -> Result<Vec<Result<Assessed, AgentError>>, RespondError> {
+    ) -> Result<Vec<Result<Answer, AgentError>>, RespondError> {
         let ask = |prompt| Question { task: "triage".to_owned(), prompt };
-        let questions: Vec<_> =
-            brief::briefs(case, asked, &self.context)?.into_iter().map(ask).collect();
+        let questions: Vec<_> = brief::briefs(case, asked, Extent::Whole(&self.context))?
+            .into_iter()
+            .map(ask)
+            .collect();
         let snapshot = Snapshot::new(
             &case.code.repository()?,
             case.code.span()?[1],
             &self.snapshots,
             "triage",
         )?;
-        let grounds = |index: usize, answer: &Assessed| grounds(case, asked[index].topic, answer);
+        let grounds =
+            |index: usize, answer: &Answer| grounds(case, asked[index].topic, &answer.assessed);
         let answers = agent.ask_all(&questions, snapshot.directory(), grounds).await;
         if let Some(path) = snapshot.first_edited()? {
             (agent.watch.note)(&format!(

@@ -72,10 +72,10 @@ pub struct Judged {
     /// What the judge found.
     #[serde(default)]
     pub explanation: String,
-    /// The cited lines that exist.
+    /// The cited lines that exist and have content.
     #[serde(default)]
     pub evidence: Vec<Citation>,
-    /// Those that do not, and that counted for nothing.
+    /// The others, which counted for nothing.
     #[serde(default)]
     pub discarded_evidence: Vec<Citation>,
     /// What the remark asks for.
@@ -90,7 +90,7 @@ pub struct Judged {
     pub feature: Option<String>,
     /// What the reactions of people with write permission suggest.
     pub lean: Option<Lean>,
-    /// Where a like remark was fixed.
+    /// Where a like remark was fixed. If the address is a commit's, this very remark was fixed there.
     pub previously_addressed: Option<Addressed>,
 }
 
@@ -109,10 +109,10 @@ pub enum JudgedBy {
     Nobody,
 }
 
-/// A reply that names the commit which fixed a remark.
+/// The commit which fixed a remark.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Addressed {
-    /// The reply.
+    /// The reply that names it, or else its own address.
     pub url: String,
     /// The commit, which is on the pull request.
     pub commit: Commit,

@@ -4,22 +4,40 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use review_flow::Code;
 use review_model::Timestamp;
-use review_triage::{Assessed, Assessment, Citation, Disposition, Gate, LocalPaths};
+use review_triage::{Assessed, Assessment, Citation, Disposition, Gate, LocalPaths, Severity};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::audit::Audit;
 use super::result::Bundle;
 use super::{Facts, Judged, JudgedBy, Triage};
+use crate::fixes::History;
 use crate::listing::author_of;
+use crate::topic::Topic;
+
+/// A judge's answer about one thread.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Assessed")] // The title that agents are sent.
+#[non_exhaustive]
+pub struct Answer {
+    /// What it makes of the remark.
+    #[serde(flatten)]
+    pub assessed: Assessed,
+    /// The id of a pushed commit that has already done what the remark asks. Otherwise null.
+    #[schemars(length(max = 64))]
+    pub fixed_in: Option<String>,
+}
 
 /// What came of asking about one thread.
 pub(super) enum Opinion {
-    Given(Assessed),
+    Given(Answer),
     Failed(String),
     None,
 }
 
 pub(super) fn rule(
     code: &Code,
+    history: &History,
     facts: &[Facts<'_>],
     opinions: Vec<Opinion>,
     now: &Timestamp,
@@ -28,7 +46,12 @@ pub(super) fn rule(
     for (facts, opinion) in facts.iter().zip(opinions) {
         let start = Judged::unjudged(code, facts);
         let judged = match opinion {
-            Opinion::Given(answer) => through(&mut gate, start, answer, code),
+            Opinion::Given(Answer { assessed, fixed_in }) => {
+                match fixed_in.filter(|it| !it.trim().is_empty()) {
+                    Some(named) => as_fixed(start, assessed, &named, facts.topic, code, history),
+                    None => through(&mut gate, start, assessed, facts.topic, code),
+                }
+            }
             Opinion::Failed(why) => Judged {
                 judged_by: JudgedBy::Failure,
                 reason: Some(format!("the agent gave no answer: {why}")),
@@ -104,13 +127,51 @@ fn by_code(start: Judged, facts: &Facts<'_>) -> Judged {
     }
 }
 
-fn through(gate: &mut Gate, start: Judged, answer: Assessed, code: &Code) -> Judged {
+/// That a remark is fixed sets nothing aside, so it meets no bar. The commit is checked instead.
+fn as_fixed(
+    start: Judged,
+    answer: Assessed,
+    named: &str,
+    topic: &Topic,
+    code: &Code,
+    history: &History,
+) -> Judged {
+    let is_sure =
+        Gate::is_sure_enough(answer.confidence) && answer.assessment != Assessment::Uncertain;
+    let mut judged = through(
+        &mut Gate::default(),
+        start,
+        Assessed { assessment: Assessment::Valid, ..answer },
+        topic,
+        code,
+    );
+    match history.check_fix(named, topic, &judged.evidence) {
+        Ok(commit) if is_sure => judged.set_fixed_in(commit),
+        checked => {
+            let unsure = |commit: review_git::ObjectId| {
+                format!("the judge is not sure that {} fixed it", commit.short())
+            };
+            (judged.disposition, judged.reason) =
+                (Disposition::NeedsHuman, Some(checked.map_or_else(|why| why, unsure)));
+        }
+    }
+    judged
+}
+
+fn through(gate: &mut Gate, start: Judged, answer: Assessed, topic: &Topic, code: &Code) -> Judged {
     let Assessed { assessment, confidence, category, effort, .. } = answer;
     let severity = answer.severity.map_or(start.severity, |raised| raised.min(start.severity));
     let (evidence, discarded_evidence) = checked(answer.evidence, code);
     let (least_confidence, least_lines) = gate.bar(severity);
-    let disposition = gate.decide(severity, assessment, confidence, evidence.len());
+    // With no severity from the judge or the reviewer, a grave remark would meet the bar of a slight one.
+    let is_unweighed = assessment == Assessment::Invalid
+        && answer.severity.or(Severity::stated_in(topic.first().body())).is_none();
+    let weighed = if is_unweighed { Assessment::Uncertain } else { assessment };
+    let disposition = gate.decide(severity, weighed, confidence, evidence.len());
     let reason = match (disposition, assessment) {
+        _ if is_unweighed => {
+            Some("a dismissal must state a severity, and this one does not".to_owned())
+        }
         (Disposition::DismissCandidate, _) => {
             Some(format!("only a person can set a {severity} remark aside"))
         }
@@ -118,7 +179,7 @@ fn through(gate: &mut Gate, start: Judged, answer: Assessed, code: &Code) -> Jud
             Some("the judge could not tell".to_owned())
         }
         (Disposition::NeedsHuman, _) if Gate::is_gated(severity, assessment) => Some(format!(
-            "setting a {severity} remark aside needs confidence {least_confidence:.2} and {least_lines} cited lines that exist; it has {confidence} and {}",
+            "setting a {severity} remark aside needs confidence {least_confidence:.2} and {least_lines} cited lines with content; it has {confidence} and {}",
             evidence.len()
         )),
         (Disposition::NeedsHuman, _) => {
@@ -146,14 +207,15 @@ fn through(gate: &mut Gate, start: Judged, answer: Assessed, code: &Code) -> Jud
     }
 }
 
-/// The distinct cited lines that the head has, and the citations of others.
+/// The distinct cited lines that the head has and that say something, and the citations of others.
 fn checked(cited: Vec<Citation>, code: &Code) -> (Vec<Citation>, Vec<Citation>) {
     let (mut real, mut unreal) = (BTreeSet::new(), Vec::new());
     for citation in cited {
         let has_line = |path: &String| {
             let bytes = code.tree().read(path).ok().flatten().unwrap_or_default();
-            let lines = bytes.split_inclusive(|&byte| byte == b'\n').count();
-            usize::try_from(citation.line).is_ok_and(|line| (1..=lines).contains(&line))
+            let index = usize::try_from(citation.line).ok().and_then(|line| line.checked_sub(1));
+            let line = index.and_then(|index| bytes.split(|&byte| byte == b'\n').nth(index));
+            line.is_some_and(|line| String::from_utf8_lossy(line).contains(char::is_alphanumeric))
         };
         match path_in_tree(&citation.path).filter(has_line) {
             Some(path) => _ = real.insert(Citation { path, ..citation }),

@@ -153,6 +153,7 @@ fn inline_comment(comment: &Value) -> Value {
         "url": comment["html_url"],
         "body": comment["body"],
         "state": "SUBMITTED",
+        "minimizedReason": comment["minimized"]["reason"],
         "createdAt": comment["created_at"],
         "author": actor(&comment["user"]),
         "authorAssociation": comment["author_association"],

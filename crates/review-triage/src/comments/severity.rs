@@ -34,12 +34,17 @@ pub enum Severity {
 }
 
 impl Severity {
-    /// Where a comment starts: an explicit tag or a bot's badge; else a telling whole word; else P2.
-    pub fn of_comment(text: &str) -> Self {
+    /// The explicit tag, or the bot's badge, that a comment opens with.
+    pub fn stated_in(text: &str) -> Option<Self> {
         const TAGGED_LINES: usize = 2;
-        let text = text.to_lowercase();
         let opening =
             text.lines().map(str::trim).filter(|line| !line.is_empty()).take(TAGGED_LINES);
+        opening.map(str::to_lowercase).find_map(|line| Self::tagged_in(&line))
+    }
+
+    /// Where a comment starts: an explicit tag or a bot's badge; else a telling whole word; else P2.
+    pub fn of_comment(text: &str) -> Self {
+        let (tagged, text) = (Self::stated_in(text), text.to_lowercase());
         let all: Vec<&str> = words(&text).map(|word| word.trim_matches('_')).collect();
         let is_grave = all
             .iter()
@@ -52,7 +57,7 @@ impl Severity {
             .step_by(2)
             .flat_map(words)
             .any(|word| matches!(word, "nit" | "optional" | "cosmetic"));
-        match opening.filter_map(Self::tagged_in).next() {
+        match tagged {
             Some(tagged) => tagged,
             None if is_grave => Self::P1,
             None if is_slight => Self::P3,

@@ -88,9 +88,7 @@ pub fn names_in(text: &str) -> Vec<String> {
         let is_name = |word: &&str| {
             let has_hump = word.chars().skip(1).any(char::is_uppercase)
                 && word.chars().any(char::is_lowercase);
-            word.len() >= 3
-                && !word.starts_with(char::is_numeric)
-                && (is_code || has_hump || word.trim_matches('_').contains('_'))
+            can_be_defined(word) && (is_code || has_hump || word.trim_matches('_').contains('_'))
         };
         for name in words(part).filter(is_name) {
             if !names.iter().any(|known| known == name) {
@@ -99,6 +97,24 @@ pub fn names_in(text: &str) -> Vec<String> {
         }
     }
     names
+}
+
+/// The names in a line of code, in their order.
+pub fn names_in_code(line: &str) -> impl Iterator<Item = &str> {
+    words(line).filter(|word| can_be_defined(word))
+}
+
+/// Keywords and built-in values are defined by no repository.
+fn can_be_defined(word: &str) -> bool {
+    const KEYWORDS: &str = "and any args assert async await bool boolean break case catch char class const continue def \
+        default defer double elif else enum err error except export extends false final finally float for from func \
+        function impl implements import int interface lambda len let list long loop match mut new nil none not null \
+        object override package pass print private protected pub public raise range return self some static str \
+        string struct super switch this throw throws trait true try type typeof undefined use using var void \
+        where while with yield";
+    word.len() >= 3
+        && !word.starts_with(char::is_numeric)
+        && !KEYWORDS.split_whitespace().any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
 /// The commit ids in a reply that says something was fixed.

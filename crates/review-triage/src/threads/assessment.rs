@@ -92,7 +92,7 @@ pub struct Assessed {
     /// What was found, in a few sentences.
     #[schemars(length(max = 2000))]
     pub explanation: String,
-    /// The lines that show it.
+    /// The lines that show it. Setting a remark aside needs 4 with content for P0, 3 for P1, 2 for P2 and 1 for P3.
     #[schemars(length(max = 20))]
     pub evidence: Vec<Citation>,
     /// The conclusion.
@@ -100,7 +100,7 @@ pub struct Assessed {
     /// How likely that conclusion is to be right, from 0 to 1.
     #[schemars(range(min = 0, max = 1))]
     pub confidence: f64,
-    /// How bad it would be if the comment were right.
+    /// How bad it would be if the comment were right. Setting a remark aside needs it.
     pub severity: Option<Severity>,
     /// What the comment asks for.
     pub category: Option<Category>,

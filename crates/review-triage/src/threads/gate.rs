@@ -50,7 +50,7 @@ impl Gate {
         let (least_confidence, least_references) = self.bar(severity);
         let clears_bar = confidence >= least_confidence && references >= least_references;
         let disposition = match assessment {
-            _ if !(LEAST_CONFIDENCE..=1.0).contains(&confidence) => Disposition::NeedsHuman,
+            _ if !Self::is_sure_enough(confidence) => Disposition::NeedsHuman,
             Assessment::Valid => Disposition::Fix,
             Assessment::Yagni => Disposition::Remove,
             Assessment::Uncertain => Disposition::NeedsHuman,
@@ -63,6 +63,11 @@ impl Gate {
         self.streak = if disposition == Disposition::Dismiss { self.streak + 1 } else { 0 };
         self.is_heightened |= self.streak >= STREAK;
         disposition
+    }
+
+    /// Whether an answer with this `confidence` can be acted on at all.
+    pub fn is_sure_enough(confidence: f64) -> bool {
+        (LEAST_CONFIDENCE..=1.0).contains(&confidence)
     }
 
     /// Whether this assessment sets a remark aside, and so must clear the bar.

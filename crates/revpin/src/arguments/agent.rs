@@ -1,7 +1,7 @@
 //! Flags that say which agent judges.
 
 use clap::Args;
-use review_agent::Agent;
+use review_agent::{Agent, Meter};
 use review_terminal::AgentSettings;
 
 #[derive(Args)]
@@ -25,6 +25,12 @@ pub(crate) struct AgentFlags {
     /// How long one call may take [default: 600]
     #[arg(long, value_name = "SECONDS")]
     agent_timeout: Option<std::num::NonZeroU64>,
+    /// Make at most this many calls; running it again goes on from the cache
+    #[arg(long, value_name = "N")]
+    max_calls: Option<usize>,
+    /// How many tokens an HTTP back end may use for one answer, with its thinking [default: 32000]
+    #[arg(long, value_name = "N", env = "REVPIN_MAX_TOKENS")]
+    max_tokens: Option<std::num::NonZeroU32>,
     /// Ask again, even where an answer is cached
     #[arg(long)]
     no_cache: bool,
@@ -33,6 +39,7 @@ pub(crate) struct AgentFlags {
 impl AgentFlags {
     /// The agent that the flags, the environment or the user's config file set up, if any.
     pub(crate) fn agent(self) -> anyhow::Result<Option<Agent>> {
+        review_terminal::set_meter(Meter::new(self.max_calls, self.max_tokens.map(Into::into)));
         let settings = AgentSettings {
             name: self.agent,
             command: self.agent_command,

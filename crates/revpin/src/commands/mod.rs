@@ -62,7 +62,23 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         Command::Completions { shell } => completions(shell),
     };
     warnings.iter().for_each(|warning| Note::Warning.say(warning));
-    answer
+    with_usage(answer)
+}
+
+/// A run that `--max-calls` cut short has not done all that it was asked.
+fn with_usage(answer: anyhow::Result<Answer>) -> anyhow::Result<Answer> {
+    let usage = review_terminal::meter().usage();
+    if usage.is_told() || usage.refused() > 0 {
+        Note::Detail.say(&usage);
+    }
+    if usage.refused() == 0 {
+        return answer;
+    }
+    Note::Warning.say(format_args!(
+        "stopped by `--max-calls`, with at least {} more to make: run this again to go on",
+        usage.refused()
+    ));
+    answer.map(|_| Answer::No)
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<Answer> {

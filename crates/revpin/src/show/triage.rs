@@ -59,11 +59,21 @@ fn thread(out: &mut dyn Write, judged: &Judged) -> io::Result<()> {
             format!("{} ({sure:.2}{effort}): {}", judged.assessment, judged.explanation)
         }),
         cited("evidence", &judged.evidence),
-        cited("cited, but not there", &judged.discarded_evidence),
+        cited("cited, but empty or not there", &judged.discarded_evidence),
         judged.lean.as_ref().map(|lean| format!("leans {}: {}", lean.towards, lean.signal)),
         judged.reason.clone(),
+        judged.fixed_in().map(|commit| format!("fixed already, in {}", commit.short())),
+        judged
+            .reply
+            .as_ref()
+            .filter(|_| is_for_person(judged))
+            .map(|it| format!("drafted reply: {it}")),
     ];
     lines.into_iter().flatten().try_for_each(|line| writeln!(out, "     {}", plain(line)))
+}
+
+fn is_for_person(judged: &Judged) -> bool {
+    matches!(judged.disposition, Disposition::DismissCandidate | Disposition::NeedsHuman)
 }
 
 fn cited(title: &str, lines: &[impl ToString]) -> Option<String> {
@@ -118,8 +128,7 @@ fn or_dash(value: Option<impl Display>) -> String {
 }
 
 fn closing(triage: &Triage, unjudged: Option<&str>) -> impl Iterator<Item = String> {
-    let has =
-        |wanted: fn(Disposition) -> bool| triage.threads.iter().any(|it| wanted(it.disposition));
+    let has = |wanted: fn(&Judged) -> bool| triage.threads.iter().any(wanted);
     let bundles = triage
         .bundles
         .iter()
@@ -128,10 +137,16 @@ fn closing(triage: &Triage, unjudged: Option<&str>) -> impl Iterator<Item = Stri
         triage.threads.is_empty().then(|| "No thread is waiting for an answer.".to_owned()),
         unjudged.filter(|_| !triage.threads.is_empty()).map(str::to_owned),
         (triage.answered > 0).then(|| format!("Answered before: {}.", triage.answered)),
-        has(|it| matches!(it, Disposition::Fix | Disposition::Remove))
-            .then(|| "To make the changes: `revpin fix`".to_owned()),
-        has(|it| Stance::of(it).is_some() || it == Disposition::DismissCandidate)
+        has(|it| {
+            matches!(it.disposition, Disposition::Fix | Disposition::Remove)
+                && it.fixed_in().is_none()
+        })
+        .then(|| "To make the changes: `revpin fix`".to_owned()),
+        has(|it| Stance::of(it.disposition).is_some() || it.fixed_in().is_some())
             .then(|| "To see the replies: `revpin reply`".to_owned()),
+        has(|it| it.disposition == Disposition::DismissCandidate || it.is_ready_to_accept()).then(
+            || "To accept the judge's leans, with one key each: `revpin reply --post`".to_owned(),
+        ),
     ];
     bundles.chain(lines.into_iter().flatten())
 }
