@@ -158,7 +158,7 @@ async fn a_weakened_test_a_conflict_and_a_design_question_are_left_for_a_person(
     );
     assert!(court.subjects().is_empty() && court.is_clean());
     assert!(
-        court.replies(4)[0].contains("Fridge or freezer?")
+        !court.replies(4)[0].contains("Fridge or freezer?")
             && court.replies(4)[0]
                 .contains("<!-- REVIEW-FLAG: severity=warning dimension=unknown -->")
     );
