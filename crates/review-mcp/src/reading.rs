@@ -125,6 +125,8 @@ impl Session<'_> {
         warnings: &mut Warnings,
     ) -> Result<Value, ToolError> {
         let job = self.triage_job(self.source(pr)?, Vec::new(), Default::default());
+        // A client that starts over reads this first, and has forgotten how to judge.
+        self.knows_the_rules &= cursor > 0;
         Ok(page_of(job.background(&self.server.workspace, warnings).await?.as_str(), cursor))
     }
 }

@@ -23,6 +23,8 @@ const TASK: &str = "You are judging one remark from the review of a pull request
     Change no file, and run no test or build. If you can read the files of the pull request's head, look at whatever you need.";
 const RULES: &str = include_str!("../../prompts/triage.md");
 const LINES_AROUND: usize = 50;
+/// Of the other changed lines in a thread's file.
+const NEAREST_EDITS: usize = 20;
 const COMMITS: usize = 8;
 /// In characters. A judge that can read files finds the rest there.
 const LONGEST_PART: usize = 8_000;
@@ -126,7 +128,13 @@ impl Briefing<'_> {
         let room = &mut if topic.thread().is_some() { ROOM_FOR_OTHER_EDITS } else { LONGEST_PART };
         let mut edits = String::new();
         for path in &paths {
-            let changed = self.files.changed(path)?.into_iter();
+            let mut changed = Vec::from_iter(self.files.changed(path)?);
+            if let Some(own) = topic.thread().and_then(|thread| case.code.line_of(thread)) {
+                changed.retain(|line| !self.files.has_shown(path, *line));
+                changed.sort_by_key(|line| line.abs_diff(own));
+                changed.truncate(NEAREST_EDITS);
+            }
+            let changed = changed.into_iter();
             edits += &self.files.show(path, changed.flat_map(|line| around([line; 2], 2)), room)?;
         }
         let addressed = facts.addressed.as_ref().map(|it| {

@@ -36,6 +36,10 @@ impl<'a> Files<'a> {
         self.shown.clear();
     }
 
+    pub(super) fn has_shown(&self, path: &str, line: u32) -> bool {
+        self.shown.get(path).is_some_and(|lines| lines.contains(&line))
+    }
+
     /// Its lines.
     pub(super) fn lines(&mut self, path: &str) -> Result<&[String], RespondError> {
         if !self.read.contains_key(path) {

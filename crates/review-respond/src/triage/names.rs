@@ -44,7 +44,7 @@ impl Names {
         let thread = topic.thread();
         let own = thread.and_then(|thread| name_of(&block_of(thread, code)?.0).map(str::to_owned));
         // Words of prose name no code.
-        let rows = thread.filter(|it| !it.path.ends_with(".md")).map(|it| rows_of(it, code));
+        let rows = thread.filter(|it| language_of(&it.path) != "md").map(|it| rows_of(it, code));
         let near =
             new(&mut rows.iter().flatten().flat_map(|row| names_in_code(row)).map(str::to_owned));
         Self { mentioned, near, own, path: thread.map(|thread| thread.path.clone()) }
@@ -114,15 +114,23 @@ impl Names {
                 code.parts_of(path).into_iter().filter(|(label, _)| name_of(label) == Some(name));
             parts.map(move |(_, lines)| (path, lines))
         };
-        paths.retain(|path| !path.ends_with(".md"));
-        let mut places = Vec::from_iter(paths.into_iter().flat_map(named));
+        // Code uses only what its own language defines. A remark on a document may be about any.
+        let own_language = self.path.as_deref().map(language_of).filter(|it| *it != "md");
+        paths.retain(|path| {
+            own_language.map_or(language_of(path) != "md", |own| own == language_of(path))
+        });
+        let all = all.iter().filter(|it| paths.contains(&*it.path));
+        let mut places = Vec::from_iter(paths.iter().copied().flat_map(named));
         if places.is_empty() {
+            // A name in lower case that is no block is a local variable.
             let is_assigned = |it: &Mention| {
                 it.text.strip_prefix(name).is_some_and(|rest| rest.starts_with(" = "))
             };
-            let declaring = all.iter().filter(|it| {
-                it.defines || (is_assigned(it) && name.starts_with(char::is_uppercase))
-            });
+            let is_declared = |it: &&Mention| match name.starts_with(char::is_uppercase) {
+                true => it.defines || is_assigned(it),
+                false => it.defines && !it.text.starts_with("const "),
+            };
+            let declaring = all.filter(is_declared);
             places.extend(declaring.map(|it| (&*it.path, [it.line as u32, it.line as u32 + 2])));
         }
         if places.iter().any(|(path, _)| is_own(path)) {
@@ -140,6 +148,15 @@ fn rows_of(thread: &Thread, code: &Code) -> Vec<String> {
     let now = Vec::from_iter(text.lines().take(last as usize));
     let then = thread.anchor.hunk.lines().rev().take(count);
     now.into_iter().rev().take(count).chain(then).map(str::to_owned).collect()
+}
+
+fn language_of(path: &str) -> &str {
+    match path.rsplit('.').next().unwrap_or_default() {
+        "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" => "c",
+        "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "vue" | "svelte" => "js",
+        "mdx" | "rst" | "adoc" | "txt" | "tex" | "qmd" => "md",
+        other => other,
+    }
 }
 
 fn files_of(mentions: &[Mention]) -> BTreeSet<&str> {
