@@ -101,6 +101,12 @@ impl Finding {
         Some([start.min(line), start.max(line)])
     }
 
+    /// Whether any of its lines is among these.
+    pub fn is_on(&self, [first, last]: [u32; 2]) -> bool {
+        self.lines().is_some_and(|[start, end]| start <= last && first <= end)
+            || self.other_lines.iter().any(|line| (first..=last).contains(line))
+    }
+
     /// `path:line`, or `path:first-last`.
     pub fn place(&self) -> String {
         let old = if self.side == Side::Left { " (old)" } else { "" };
@@ -150,6 +156,14 @@ impl Finding {
         let words: Vec<&str> = self.body.split_whitespace().collect();
         let digest = Hash::of(format!("{}\0{}", self.place(), words.join(" ")));
         format!("{}{}", Self::MARKER_KIND, &digest.as_str()[..16])
+    }
+
+    /// A digest of its words, wherever it stands. Bare numbers are left out: they are lines and lengths, which edits change.
+    pub fn gist(&self) -> String {
+        let is_number =
+            |word: &str| word.chars().all(|it| it.is_ascii_digit() || "(),.:;/".contains(it));
+        let words = Vec::from_iter(self.body.split_whitespace().filter(|word| !is_number(word)));
+        Hash::of(words.join(" ")).as_str()[..16].to_owned()
     }
 
     /// How every finding's marker starts.

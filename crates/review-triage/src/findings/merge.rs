@@ -22,17 +22,7 @@ pub fn merge(mut findings: Vec<Finding>) -> Merged {
             merged.findings.push(finding);
             continue;
         };
-        if kept.severity.is_serious() != finding.severity.is_serious() && kept.lane != finding.lane
-        {
-            merged.disagreements.push(format!(
-                "How bad is the problem at {}? {} says {}, and {} says {}.",
-                kept.place(),
-                kept.lane,
-                kept.severity,
-                finding.lane,
-                finding.severity
-            ));
-        }
+        merged.disagreements.extend(disagreement(kept, &finding));
         absorb(kept, finding);
     }
     merged
@@ -41,11 +31,66 @@ pub fn merge(mut findings: Vec<Finding>) -> Merged {
     merged
 }
 
+impl Merged {
+    /// The positions of the pairs that [may be one](Finding::may_repeat), the more severe first.
+    pub fn doubts(&self) -> Vec<[usize; 2]> {
+        let all = &self.findings;
+        let pairs = (0..all.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+        pairs.filter(|&[first, second]| all[second].may_repeat(&all[first])).collect()
+    }
+
+    /// Makes one finding of each of these `pairs`, which come in the order of [`Self::doubts`].
+    #[must_use]
+    pub fn joining(mut self, pairs: &[[usize; 2]]) -> Self {
+        let mut keepers = Vec::from_iter(0..self.findings.len());
+        for &[first, second] in pairs {
+            if keepers[second] == second {
+                keepers[second] = keepers[first];
+                let other = std::mem::take(&mut self.findings[second]);
+                let kept = &mut self.findings[keepers[first]];
+                self.disagreements.extend(disagreement(kept, &other));
+                absorb(kept, other);
+            }
+        }
+        let mut is_kept = keepers.into_iter().enumerate().map(|(at, keeper)| at == keeper);
+        self.findings.retain(|_| is_kept.next() == Some(true));
+        self
+    }
+}
+
+impl Finding {
+    /// Whether only a reader can tell it from another lane's: they share a line, or a block and some words.
+    pub fn may_repeat(&self, other: &Self) -> bool {
+        let is_alike = || Likeness::of(&self.text(), &other.text()) != Likeness::Different;
+        (&self.path, self.side) == (&other.path, other.side)
+            && !self.lanes().eq(other.lanes())
+            && (other.lines().is_some_and(|lines| self.is_on(lines))
+                || (shares_place(self, other) && is_alike()))
+    }
+}
+
+fn disagreement(kept: &Finding, other: &Finding) -> Option<String> {
+    (kept.severity.is_serious() != other.severity.is_serious() && kept.lane != other.lane).then(
+        || {
+            format!(
+                "How bad is the problem at {}? {} says {}, and {} says {}.",
+                kept.place(),
+                kept.lane,
+                kept.severity,
+                other.lane,
+                other.severity
+            )
+        },
+    )
+}
+
+fn shares_place(left: &Finding, right: &Finding) -> bool {
+    left.line == right.line || (left.block.is_some() && left.block == right.block)
+}
+
 fn is_duplicate(kept: &Finding, other: &Finding) -> bool {
-    let shares_place =
-        kept.line == other.line || (kept.block.is_some() && kept.block == other.block);
     (&kept.path, kept.side) == (&other.path, other.side)
-        && shares_place
+        && shares_place(kept, other)
         && [(kept, other), (other, kept)]
             .iter()
             .any(|(said, new)| Likeness::to_finding(&said.text(), new) == Likeness::Same)

@@ -1,5 +1,6 @@
 //! What a review reports: reading a finding, and making one of several that say the same.
 
+mod changed;
 pub(crate) mod finding;
 mod lenient;
 pub(crate) mod likeness;
