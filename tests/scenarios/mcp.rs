@@ -179,6 +179,27 @@ async fn findings_are_checked_and_published_once() {
 }
 
 #[tokio::test]
+async fn a_preview_posts_nothing_and_the_caller_settles_doubtful_pairs() {
+    let court = Court::new().await;
+    court.thread(7, "Is this dose safe for children?");
+    let client = &mut court.unaided("mcp --allow-writes").serving_mcp();
+    let finding = |line: u32, body: &str| json!({ "path": "guide.md", "line": line, "body": body });
+    let findings = [finding(7, "The dose harms small children."), finding(13, "Cold is vague.")];
+    client.call("submit_findings", json!({ "findings": findings })).unwrap();
+
+    let preview = client.call("publish", json!({ "preview": true })).unwrap();
+    assert!(court.github.requests().iter().all(|request| !request.is_write()));
+    assert_eq!(each(&preview["findings"], "/text"), each(&json!(findings), "/body"));
+    assert_eq!(each(&preview["doubtful"], "/place"), json!(["guide.md:7"]));
+    assert!(preview["doubtful"][0]["comment"].as_str().unwrap().contains("[USER_CONTENT_START]"));
+
+    let settled = json!({ "duplicates": each(&preview["doubtful"], "/id") });
+    let published = client.call("publish", settled).unwrap();
+    assert_eq!(each(&published["findings"], "/fate"), json!(["duplicate", "inline"]));
+    assert_eq!((&published["doubtful"], court.github.state().threads.len()), (&json!([]), 2));
+}
+
+#[tokio::test]
 #[ignore = "needs Node.js: run `cargo xtask browser`"]
 async fn the_official_client_lists_and_calls_every_tool() {
     let court = Court::new().await;

@@ -182,3 +182,56 @@ async fn ones_own_pull_request_gets_the_comment_alone() {
         .says(&["their own pull request"]);
     assert_eq!((shop.general().len(), shop.github.state().reviews.len()), (1, 0));
 }
+
+#[tokio::test]
+async fn a_finding_in_the_general_comment_follows_its_code_and_no_other() {
+    let shop = Shop::new().await;
+    let fates = |path: &str, lines: &[u32]| {
+        let at =
+            |&line| crate::judging::with(finding(line, "P2", "Name this constant."), "path", path);
+        let published =
+            shop.publish(&Vec::from_iter(lines.iter().map(at)), "--post --json").ok().json();
+        each(&published["findings"], "/fate")
+    };
+    assert_eq!(fates(CART, &[20]), json!(["general"]));
+    shop.edit(CART, "def mean", "import os\ndef mean");
+    shop.push();
+    assert_eq!(fates(CART, &[21, 20]), json!(["duplicate", "general"]));
+
+    shop.git("mv src/cart.py src/basket.py");
+    shop.edit("src/basket.py", "import os\n", "import os\nimport re\n");
+    shop.git("commit --quiet --all --amend --no-edit");
+    shop.push();
+    assert_eq!(fates("src/basket.py", &[22, 21, 20]), json!(["duplicate", "duplicate", "general"]));
+}
+
+#[tokio::test]
+async fn one_bug_that_two_lanes_word_differently_is_posted_once_if_the_agent_says_so() {
+    let crash = crate::judging::with(
+        finding(3, "P2", "Checkout crashes with no items."),
+        "lane",
+        "approach",
+    );
+    for (shell, duplicate, threads) in [("", true, 1), ("", false, 2), ("false", true, 2)] {
+        for is_review in [true, false] {
+            let shop = Shop::new().await;
+            let findings = [finding(3, "P1", BY_ZERO), crash.clone()];
+            shop.finds("correctness", &findings[..1]);
+            shop.finds("approach", &findings[1..]);
+            shop.agent.acts("task: duplicate", shell, json!({ "duplicate": duplicate }));
+            let run = if is_review {
+                shop.review("7 --post")
+            } else {
+                shop.with_agent(shop.publish(&findings, "--post"))
+            };
+            assert_eq!(run.ok().stderr.contains("could not tell"), !shell.is_empty());
+            assert_eq!(shop.github.state().threads.len(), threads);
+            if is_review {
+                assert_holds(
+                    &shop.inline().to_string(),
+                    &["**P1**", BY_ZERO, "Checkout crashes", "`approach`"],
+                );
+            }
+        }
+    }
+}

@@ -258,3 +258,22 @@ async fn a_missing_graph_is_a_gap_unless_it_is_required_and_a_ready_packet_serve
         .prints(&["test_impact: route_unavailable", "1 file at"]);
     assert_holds(&shop.call("database").prompt, &["db/migrations/9.sql"]);
 }
+
+#[tokio::test]
+async fn lanes_see_each_thread_with_its_replies_and_how_it_stands() {
+    let shop = Shop::new().await;
+    {
+        let mut state = shop.github.state();
+        let settled = state.thread(Some("ana"), CART, Some(3), "Can the cart be empty?");
+        state.reply(settled, "author", "No, callers check.\n\n<!-- revpin:reply 1 -->");
+        state.threads[settled][0]["resolved_by"] = "ana".into();
+        let ours = state.thread(None, CART, Some(43), "Tenfold.\n\n<!-- revpin:finding 1 -->");
+        state.reply(ours, "ben", "That is meant.");
+    }
+    shop.review("7 --lanes approach").ok();
+    let prompt = shop.call("approach").prompt;
+    let settled = "ana on src/cart.py:3: Can the cart be empty?\n  author replied: No, callers check.\n  The thread is resolved by ana.";
+    let ours = "on src/cart.py:43.\n  ben replied: That is meant.\n  The thread is unresolved.";
+    assert_holds(&prompt, &[settled, ours]);
+    assert_lacks(&prompt, &["Tenfold"]);
+}

@@ -169,4 +169,6 @@ async fn what_does_not_fit_a_local_target_is_remarked_on() {
     shop.git("update-ref refs/remotes/origin/main main");
     shop.git("branch --quiet -D main");
     shop.review("--base main --lanes approach").ok().prints(&["against origin/main"]);
+    let reviewed = shop.review("7 --base main --lanes approach --json").ok().json();
+    assert_eq!(reviewed["coverage"]["target"]["baseRef"], "origin/main");
 }

@@ -37,6 +37,16 @@ pub(crate) fn finding(line: u32, severity: &str, body: &str) -> Value {
     json!({ "path": CART, "line": line, "side": "RIGHT", "severity": severity, "lane": "correctness", "body": body })
 }
 
+/// A SARIF result on a line of `path`.
+pub(crate) fn result(path: &str, line: u32, text: &str) -> Value {
+    let place = json!({ "artifactLocation": { "uri": path }, "region": { "startLine": line } });
+    json!({ "message": { "text": text }, "locations": [{ "physicalLocation": place }] })
+}
+
+pub(crate) fn run_of(tool: &str, results: &[Value]) -> Value {
+    json!({ "tool": { "driver": { "name": tool } }, "results": results })
+}
+
 impl Shop {
     /// GitHub's hunks of the cart are lines 1 to 6, and 40 to 45. The agent finds nothing.
     pub(crate) async fn new() -> Self {
@@ -76,6 +86,12 @@ impl Shop {
             "../findings.json",
             json!({ "head": self.head(), "findings": findings }).to_string(),
         );
+        self.publish_file(more)
+    }
+
+    /// Publishes a SARIF log of these `runs`.
+    pub(crate) fn publish_runs(&self, runs: &[Value], more: &str) -> Run {
+        self.write("../findings.json", json!({ "version": "2.1.0", "runs": runs }).to_string());
         self.publish_file(more)
     }
 

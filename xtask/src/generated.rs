@@ -50,7 +50,7 @@ fn files() -> anyhow::Result<Vec<(String, String)>> {
         schema::<review_respond::Triage>("triage")?,
         schema::<review_respond::Replies>("reply")?,
         schema::<review_lanes::Reviewed>("review")?,
-        schema::<review_lanes::Published>("publish")?,
+        schema::<review_lanes::Publication>("publish")?,
         schema::<review_respond::Fixed>("fix")?,
         schema::<review_page::ChangesetText>("changeset-text")?,
         schema::<review_report::disposition::DispositionReport>("report")?,

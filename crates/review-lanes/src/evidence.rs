@@ -2,7 +2,7 @@
 
 use review_flow::{Feedback, OnGitHub, to_commit};
 use review_forge::{Check, Pull};
-use review_model::{Comment, ReviewState};
+use review_model::{Comment, Resolution, ReviewState, Thread};
 use review_triage::{Finding, cut, marker, summary_of};
 
 use crate::target::Pinned;
@@ -10,6 +10,7 @@ use crate::{LanesError, TargetKind};
 
 const MOST_COMMITS: usize = 50;
 const MOST_REMARKS: usize = 100;
+const MOST_REPLIES: usize = 5;
 const LONGEST_REMARK: usize = 400;
 
 #[derive(Default)]
@@ -51,34 +52,12 @@ impl Evidence {
         Ok(evidence)
     }
 
-    /// Our own findings are left out: a lane that saw them would keep quiet, and the review would look clean.
     fn add_remarks(&mut self, said: &Feedback, pull: &Pull) {
-        let line = |comment: &Comment, place: &str| {
-            let bot = if comment.is_by_bot() { " (a bot)" } else { "" };
-            format!(
-                "{}{bot}{place}: {}",
-                comment.author(),
-                summary_of(comment.body(), LONGEST_REMARK)
-            )
-        };
         let general =
             said.reviews.iter().map(|review| &review.said).chain(said.conversation.comments());
-        let general = general
-            .filter(|comment| !comment.body().trim().is_empty())
-            .map(|comment| (comment, String::new()));
-        let inline = said.threads.iter().flat_map(|thread| {
-            let at = thread.anchor.line.map(|line| format!(":{line}")).unwrap_or_default();
-            thread.comments().map(move |comment| (comment, format!(" on {}{at}", thread.path)))
-        });
-        let is_others = |(comment, _): &(&Comment, String)| {
-            !comment.body().contains(review_model::tag::MARKER)
-                || marker::has_kind(comment.body(), review_model::tag::SAID)
-        };
-        self.remarks = general
-            .chain(inline)
-            .filter(is_others)
-            .map(|(comment, place)| line(comment, &place))
-            .collect();
+        let general = general.filter(|it| is_others(it) && !it.body().trim().is_empty());
+        let threads = said.threads.iter().filter_map(thread_in_short);
+        self.remarks = general.map(|comment| in_short(comment, "")).chain(threads).collect();
         if self.remarks.len() > MOST_REMARKS {
             self.gaps.push(format!(
                 "The lanes saw the last {MOST_REMARKS} of {} earlier comments.",
@@ -113,6 +92,40 @@ impl Evidence {
             .then(|| "No check result was at hand, and a review runs no test or build.".to_owned());
         open.chain(none).chain(self.gaps.clone()).collect()
     }
+}
+
+/// Our own findings are left out: a lane that saw them would keep quiet, and the review would look clean.
+fn is_others(comment: &Comment) -> bool {
+    !comment.body().contains(review_model::tag::MARKER)
+        || marker::has_kind(comment.body(), review_model::tag::SAID)
+}
+
+fn in_short(comment: &Comment, place: &str) -> String {
+    let bot = if comment.is_by_bot() { " (a bot)" } else { "" };
+    format!("{}{bot}{place}: {}", comment.author(), summary_of(comment.body(), LONGEST_REMARK))
+}
+
+/// The remark, how it stands, and the last replies. Those that revpin posted count too: they say what was fixed or dismissed.
+fn thread_in_short(thread: &Thread) -> Option<String> {
+    let at = thread.anchor.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let state = match &thread.resolution {
+        Resolution::Resolved(by) => format!("resolved by {by}"),
+        Resolution::Unresolved => "unresolved".to_owned(),
+        _ => "not known to be resolved".to_owned(),
+    };
+    let outdated = if thread.anchor.is_outdated { ", and its lines were edited since" } else { "" };
+    let place = format!(" on {}{at}", thread.path);
+    let mut text = match is_others(&thread.first) {
+        true => in_short(&thread.first, &place),
+        false if thread.replies.iter().any(is_others) => format!("An automated finding{place}."),
+        false => return None,
+    };
+    let earlier = thread.replies.len().saturating_sub(MOST_REPLIES);
+    text.extend((earlier > 0).then(|| format!("\n  ({earlier} earlier replies are left out)")));
+    text.extend(
+        thread.replies[earlier..].iter().map(|it| format!("\n  {}", in_short(it, " replied"))),
+    );
+    Some(format!("{text}\n  The thread is {state}{outdated}."))
 }
 
 /// A request for changes that stands, or an open thread that questions the design.

@@ -1,8 +1,12 @@
 //! How far a review went. What is posted of it claims no more.
 
+use std::collections::BTreeMap;
+
 use review_triage::{code_span, cut};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::sarif::{Detail, Shortfall};
 
 /// What keeps findings from standing for a whole review of a pull request. By default, nothing does.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -18,12 +22,36 @@ pub struct Extent {
     pub(crate) uncommitted: bool,
     /// How many findings were dropped.
     pub(crate) dropped: usize,
-    /// The other tools that wrote the findings.
+    /// Whether the agent has already been asked which of the findings are one.
     #[serde(skip)]
+    pub(crate) is_merged: bool,
+    /// What other tools' SARIF told beside its findings.
+    #[serde(skip)]
+    pub(crate) logs: Logs,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Logs {
+    /// The tools that wrote the findings.
     pub(crate) tools: Vec<String>,
+    /// The tool of each series of runs.
+    pub(crate) series: BTreeMap<String, String>,
     /// Where those tools say that the sources were.
-    #[serde(skip)]
     pub(crate) roots: Vec<String>,
+    pub(crate) shortfalls: Vec<Shortfall>,
+    /// In the order of the findings.
+    pub(crate) details: Vec<Option<Detail>>,
+}
+
+impl Logs {
+    /// The first of the shortfalls that `is_certain` or not, and how many more there are.
+    pub(crate) fn shortfall(&self, is_certain: bool) -> Option<String> {
+        let mut all = self.shortfalls.iter().filter(|it| it.is_certain == is_certain);
+        let Shortfall { tool, why, .. } = all.next()?;
+        let more =
+            Some(all.count()).filter(|&more| more > 0).map(|more| format!(", and {more} more"));
+        Some(format!("the log of {tool} tells of {why}{}", more.unwrap_or_default()))
+    }
 }
 
 impl Extent {

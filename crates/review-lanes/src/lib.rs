@@ -20,6 +20,7 @@ mod requirements;
 mod review;
 mod reviewed;
 mod rounds;
+mod sameness;
 mod sarif;
 mod synthesis;
 mod target;
@@ -30,7 +31,10 @@ pub use extent::Extent;
 pub use findings_file::FindingsFile;
 pub use graph::{Gap, GraphPacket, GraphSources, Hint, Section};
 pub use pack::PromptPack;
-pub use publish::{Fate, PublishJob, PublishOutcome, Published, PublishedFinding};
+pub use publish::{
+    Doubt, Fate, KeptOpen, Linted, LinterScope, Publication, PublishJob, PublishOptions,
+    PublishOutcome, Published, PublishedFinding,
+};
 pub use requirements::{Grounding, Plan, Requirement, Requirements};
 pub use review::{ReviewJob, ReviewOptions};
 pub use reviewed::{Coverage, LaneReport, LaneState, Reviewed};

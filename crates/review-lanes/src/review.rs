@@ -71,7 +71,7 @@ impl ReviewJob<'_> {
     ) -> Result<Reviewed, LanesError> {
         warnings.add_all(self.options.pack.fault());
         let briefing = self.brief(workspace, warnings).await?;
-        let heard = briefing.ask(self.agent).await?;
+        let mut heard = briefing.ask(self.agent).await?;
         let failed = heard.lanes.iter().filter(|report| report.state == LaneState::Failed);
         warnings.add_all(
             failed.map(|report| {
@@ -81,8 +81,12 @@ impl ReviewJob<'_> {
         let roots = [briefing.pinned.snapshot.directory().to_owned()]
             .into_iter()
             .chain(workspace.checkout());
-        let roots = roots.map(|root| root.display().to_string()).collect();
-        conclude(briefing, heard, &LocalPaths { roots })
+        let paths = LocalPaths { roots: roots.map(|root| root.display().to_string()).collect() };
+        let (reported, pinned) = (std::mem::take(&mut heard.findings), &briefing.pinned);
+        let synthesis = Synthesis::of(reported, &pinned.code, paths.roots.clone())?;
+        let synthesis =
+            synthesis.settled_by(self.agent, pinned.snapshot.directory(), warnings).await;
+        Ok(conclude(briefing, heard, synthesis, &paths))
     }
 
     async fn brief(
@@ -164,19 +168,19 @@ impl ReviewJob<'_> {
 fn conclude(
     briefing: Briefing<'_>,
     heard: Heard,
+    Synthesis { findings, dropped, disagreements }: Synthesis,
     paths: &LocalPaths,
-) -> Result<Reviewed, LanesError> {
+) -> Reviewed {
     let Briefing {
         options, pinned, requirements, guardrails, evidence, graph, plan, parts, ..
     } = briefing;
-    let Synthesis { findings, dropped, disagreements } =
-        Synthesis::of(heard.findings, &pinned.code, paths.roots.clone())?;
     let failed = heard.lanes.iter().filter(|report| report.state == LaneState::Failed);
     let unlisted = unlisted(&pinned, &findings);
-    Ok(Reviewed {
+    Reviewed {
         extent: Extent {
             only_lanes: only_lanes(options, &plan),
             dropped: dropped.len(),
+            is_merged: true,
             ..pinned.extent.clone()
         },
         head: pinned.packet.head_sha.clone(),
@@ -213,7 +217,7 @@ fn conclude(
             soul: options.pack.voice_file(),
             dropped,
         },
-    })
+    }
 }
 
 fn only_lanes(options: &ReviewOptions, plan: &LanePlan) -> Vec<String> {

@@ -115,6 +115,12 @@ pub(crate) struct Answering {
 pub(crate) struct Publishing {
     /// The pull request's number. By default, that of the checked-out branch.
     pub(crate) pr: Option<PullNumber>,
+    /// Post nothing, and return what would be posted.
+    #[serde(default)]
+    pub(crate) preview: bool,
+    /// The ids of those `doubtful` pairs whose comment makes the finding needless. If unsure, leave an id out.
+    #[serde(default)]
+    pub(crate) duplicates: Vec<String>,
 }
 
 /// Those that write to GitHub exist only if that is allowed.
@@ -150,7 +156,7 @@ pub(crate) fn tools(allow_writes: bool) -> Vec<Tool> {
         ),
         tool::<Publishing>(
             "publish",
-            "Posts the submitted findings on their lines, except those that someone has made already.",
+            "Posts the submitted findings on their lines, except those that someone has made already. Call it with `preview` first: `doubtful` lists comments that may say the same as a finding.",
         ),
     ];
     let marked = |is_read_only| {

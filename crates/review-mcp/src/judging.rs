@@ -119,7 +119,7 @@ impl Session<'_> {
 
     pub(crate) async fn publish(
         &mut self,
-        Publishing { pr }: Publishing,
+        Publishing { pr, preview, duplicates }: Publishing,
         warnings: &mut Warnings,
     ) -> Result<Value, ToolError> {
         let ((source, pull), workspace) = (&self.find(pr).await?, &self.server.workspace);
@@ -133,12 +133,25 @@ impl Session<'_> {
             rejections,
             agent: None,
             voice: None,
-            post: true,
+            post: !preview,
             approve: false,
         };
-        let published = job.run(workspace, warnings).await;
-        let item = |it: &PublishedFinding| json!({ "place": it.finding.place(), "fate": it.fate, "url": it.url });
+        let mut options = review_lanes::PublishOptions::default();
+        options.duplicates = Some(duplicates);
+        let publication = job.run_with(&options, workspace, warnings).await;
+        let published = &publication.published;
+        let item = |it: &PublishedFinding| {
+            let mut item = json!({ "place": it.finding.place(), "fate": it.fate, "line": it.posted_line, "reason": it.reason, "url": it.url });
+            if preview && it.is_new() {
+                item["text"] = review_triage::quiet(&it.finding.text()).into();
+            }
+            item
+        };
+        let doubt = |it: &review_lanes::Doubt| json!({ "id": it.id, "place": it.place, "finding": it.finding, "comment": crate::page::marked(&it.comment), "url": it.url });
         Ok(json!({
+            "preview": preview,
+            "wouldComment": published.would_comment,
+            "doubtful": Vec::from_iter(publication.doubts.iter().map(doubt)),
             "outcome": published.outcome,
             "blocker": published.blocker,
             "totalFindings": published.total_findings,

@@ -28,7 +28,7 @@ impl Run<'_> {
     }
 
     async fn send_approval(&mut self, what: &str) -> Result<(), Blocker> {
-        let by = match &self.job.file.extent.tools[..] {
+        let by = match &self.job.file.extent.logs.tools[..] {
             [] => "an automated review".to_owned(),
             tools => format!("a run of {}", names(tools)),
         };
@@ -48,6 +48,9 @@ impl Run<'_> {
     async fn objection(&mut self) -> Result<Option<String>, Blocker> {
         if let Some(limits) = self.limits() {
             return Ok(Some(format!("the review {limits}: review the whole pull request")));
+        }
+        if let Some(why) = self.job.file.extent.logs.shortfall(false) {
+            return Ok(Some(format!("the analysis may be incomplete, as {why}")));
         }
         if let Some(comment) = self.in_general_comment(&self.general_marker()).await? {
             return Ok(Some(format!(

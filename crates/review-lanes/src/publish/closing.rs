@@ -14,19 +14,30 @@ const LEAST_ROOM: usize = 400;
 /// About what a finding's place, lanes and marker take.
 const AROUND_ENTRY: usize = 250;
 
+/// As many of the findings that have no line as fit one comment.
+pub(super) struct Page {
+    positions: Vec<usize>,
+    /// It ends with their markers.
+    pub(super) text: String,
+}
+
 impl Run<'_> {
     pub(super) async fn close(&mut self) -> Result<PublishOutcome, Blocker> {
         self.post_deferred().await?;
-        let failed = self.job.file.failed_lanes.join(", ");
+        let (failed, logs) = (self.job.file.failed_lanes.join(", "), &self.job.file.extent.logs);
+        let why = logs.shortfall(true).map(|why| format!(", as {why}")).unwrap_or_default();
+        self.warnings.add_all(
+            logs.shortfall(false).map(|why| format!("{why}, so there may be more findings")),
+        );
         if self.published.findings.iter().any(PublishedFinding::is_new) {
             if !failed.is_empty() {
                 self.warnings
-                    .add(format!("{failed} did not finish, so there may be more findings"));
+                    .add(format!("{failed} did not finish{why}, so there may be more findings"));
                 self.post_incomplete().await?;
             }
             Ok(PublishOutcome::Findings)
         } else if !failed.is_empty() {
-            Err(Blocker::Incomplete(failed))
+            Err(Blocker::Incomplete { failed, why })
         } else if self.published.findings.is_empty() && self.job.file.extent.dropped > 0 {
             Err(Blocker::AllDropped)
         } else if self.published.findings.is_empty() {
@@ -36,18 +47,26 @@ impl Run<'_> {
         }
     }
 
-    pub(super) fn general_marker(&self) -> String {
-        format!("general {}", self.published.head)
-    }
-
     async fn post_deferred(&mut self) -> Result<(), Blocker> {
-        let deferred = std::mem::take(&mut self.deferred);
         if !self.job.post {
-            deferred.iter().for_each(|&index| self.published.findings[index].fate = Fate::General);
+            self.deferred
+                .iter()
+                .for_each(|&index| self.published.findings[index].fate = Fate::General);
             self.published.would_comment |=
                 self.published.findings.iter().any(PublishedFinding::is_new);
             return Ok(());
         }
+        for page in self.pages().await {
+            let url = self.post_general(&page.text).await?;
+            self.note_posted(&page, &url);
+        }
+        Ok(())
+    }
+
+    /// Those of the deferred findings that are not posted yet.
+    pub(super) async fn pages(&mut self) -> Vec<Page> {
+        let is_left = |index: &usize| self.published.findings[*index].fate == Fate::Unposted;
+        let deferred = Vec::from_iter(self.deferred.iter().copied().filter(is_left));
         let whole = LONGEST_COMMENT - FRAME;
         let mut texts = Vec::new();
         for &index in &deferred {
@@ -55,7 +74,7 @@ impl Run<'_> {
         }
         let room =
             fair_share(texts.iter().map(|text| quiet(text).chars().count()).collect(), whole);
-        let (mut entries, mut size) = (Vec::new(), 0);
+        let (mut pages, mut entries, mut size) = (Vec::new(), Vec::new(), 0);
         for (&index, text) in deferred.iter().zip(&texts) {
             let finding = self.published.findings[index].finding.clone();
             let place = if finding.path.is_empty() {
@@ -68,30 +87,34 @@ impl Run<'_> {
             let length = entry.chars().count() + mark.len();
             if size + length > whole && !entries.is_empty() {
                 self.warnings.add("the findings that have no line in the diff do not fit one comment, so they take several");
-                self.post_entries(&std::mem::take(&mut entries)).await?;
+                pages.push(self.page(&std::mem::take(&mut entries)));
                 size = 0;
             }
             entries.push((index, entry, mark));
             size += length;
         }
-        if entries.is_empty() { Ok(()) } else { self.post_entries(&entries).await }
+        pages.extend((!entries.is_empty()).then(|| self.page(&entries)));
+        pages
     }
 
     /// Each is a finding's position, its text and its marker.
-    async fn post_entries(&mut self, entries: &[(usize, String, String)]) -> Result<(), Blocker> {
+    fn page(&self, entries: &[(usize, String, String)]) -> Page {
         let (texts, marks): (String, String) =
             entries.iter().map(|(_, text, mark)| (&**text, &**mark)).unzip();
         let (head, mark) = (self.pull.head_commit.short(), marker::line(&self.general_marker()));
-        let url = self
-            .post_general(&format!(
+        Page {
+            positions: entries.iter().map(|(index, ..)| *index).collect(),
+            text: format!(
                 "### Findings with no line in the diff of {head}\n\n{texts}{marks}{mark}"
-            ))
-            .await?;
-        for &(index, ..) in entries {
-            let handled = &mut self.published.findings[index];
-            (handled.fate, handled.url) = (Fate::General, Some(url.clone()));
+            ),
         }
-        Ok(())
+    }
+
+    pub(super) fn note_posted(&mut self, page: &Page, url: &str) {
+        for &index in &page.positions {
+            let handled = &mut self.published.findings[index];
+            (handled.fate, handled.url) = (Fate::General, Some(url.to_owned()));
+        }
     }
 
     /// Where an earlier publication has spoken at this head, or said it all, there is nothing to explain.
@@ -118,7 +141,7 @@ impl Run<'_> {
     async fn post_clean_bill(&mut self) -> Result<(), Blocker> {
         let text = format!("{} found nothing that needs to change.", self.subject());
         // One tool's word, or a partial review's, does not stand for another's.
-        let kind = match (&self.job.file.extent.tools[..], self.limits()) {
+        let kind = match (&self.job.file.extent.logs.tools[..], self.limits()) {
             ([], None) => "clean".to_owned(),
             (tools, limits) => {
                 format!("clean-{}", &checksum(tools.join(",") + &limits.unwrap_or_default())[..8])
@@ -128,9 +151,9 @@ impl Run<'_> {
         if self.job.approve { self.approve().await } else { Ok(()) }
     }
 
-    fn subject(&self) -> String {
+    pub(super) fn subject(&self) -> String {
         let head = self.pull.head_commit.short();
-        match &self.job.file.extent.tools[..] {
+        match &self.job.file.extent.logs.tools[..] {
             [] => format!("The automated review of {head}"),
             tools => format!("The run of {} on {head}", names(tools)),
         }
@@ -139,7 +162,8 @@ impl Run<'_> {
     /// Posts `text`, unless a comment of this `kind` is there for this head. No voice rewords the `fact` or the limits.
     async fn post_once(&mut self, kind: &str, text: String, fact: &str) -> Result<(), Blocker> {
         let what = format!("{kind} {}", self.published.head);
-        if self.in_general_comment(&what).await?.is_some() {
+        // A linter speaks only through its findings.
+        if self.options.linter.is_some() || self.in_general_comment(&what).await?.is_some() {
             return Ok(());
         }
         if !self.job.post {
@@ -155,8 +179,9 @@ impl Run<'_> {
 
     async fn post_general(&mut self, body: &str) -> Result<String, Blocker> {
         self.check_head().await?;
-        let (forge, known) = (self.job.source.forge(), self.existing.conversation_ids());
-        let url = forge.post_once(&self.pull.id, body, &known).await?.url().to_owned();
+        let (forge, known) =
+            (self.job.source.forge(), self.general.as_ref().map_or(&[][..], |it| &it.ids));
+        let url = forge.post_once(&self.pull.id, body, known).await?.url().to_owned();
         self.published.comments.push(url.clone());
         Ok(url)
     }

@@ -3,13 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use review_agent::{Prompt, Question};
 use review_coverage::{Claim, Trust};
 use review_flow::Code;
-use review_model::{Comment, CommentId, Conversation, Thread};
+use review_model::{Comment, CommentId, Thread};
 use review_triage::{Finding, Likeness, Remarks, Side, marker};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use super::inline::Inline;
 use super::{Blocker, Fate, Run};
@@ -20,20 +17,19 @@ const NEAR: u32 = 10;
 /// What is on the pull request, as far as it was asked for.
 #[derive(Default)]
 pub(super) struct Existing {
-    inline: Inline,
+    pub(super) inline: Inline,
     /// Whether nothing that takes time has happened since they were listed.
     is_fresh: bool,
-    conversation: Option<Conversation>,
-    /// The comments of the conversation that end with each marker.
-    marked: HashMap<String, Vec<CommentId>>,
+    /// The thread that a linter has started for a finding, by the finding's position.
+    pub(super) paired: HashMap<usize, Thread>,
+    /// The first comments of that linter's threads, which stand for no other finding.
+    pub(super) passed_over: HashSet<CommentId>,
     /// The markers of the findings in hand.
     markers: OnceCell<HashSet<String>>,
     /// The findings that were looked for, with their positions, by path and line.
     earlier: HashMap<(String, Option<u32>), (Remarks, Vec<usize>)>,
     /// Fetched when first needed, which for most runs is never. It may not be had.
     code: Option<Option<Code>>,
-    /// What the agent said of a finding, by its position, and a comment.
-    judged: HashMap<(usize, CommentId), bool>,
 }
 
 /// Who said a finding first.
@@ -47,12 +43,6 @@ pub(super) enum Cover {
     Theirs,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
-struct Judgement {
-    /// Whether the comment makes the finding needless.
-    duplicate: bool,
-}
-
 impl Existing {
     pub(super) fn expire(&mut self) {
         self.is_fresh = false;
@@ -60,10 +50,6 @@ impl Existing {
 
     pub(super) fn last_id(&self) -> Option<CommentId> {
         self.inline.last().map(|(id, _)| *id)
-    }
-
-    pub(super) fn conversation_ids(&self) -> Vec<CommentId> {
-        self.conversation.as_ref().map(Conversation::ids).unwrap_or_default()
     }
 }
 
@@ -81,10 +67,12 @@ impl Run<'_> {
             remarks.add(&own.text());
             here.push(index);
         }
-        let earlier = remarks.near(own).into_iter().map(|it| here[it]).filter(|&at| at < index);
-        if let Some(first) =
-            earlier.map(|at| &self.published.findings[at]).find(|it| repeats(&it.finding))
-        {
+        let mut earlier = remarks.near(own).into_iter().map(|it| here[it]).filter(|&at| at < index);
+        let first = match earlier.find(|&at| repeats(&self.published.findings[at].finding)) {
+            None => self.other_lanes_word(index, own).await,
+            found => found,
+        };
+        if let Some(first) = first.map(|at| &self.published.findings[at]) {
             let (url, reason) = (first.url.clone(), "another of these findings says it".to_owned());
             self.published.findings[index].leave_out(Fate::Duplicate, url, reason);
             return Ok(true);
@@ -114,11 +102,8 @@ impl Run<'_> {
         Ok(true)
     }
 
-    async fn said_by(
-        &mut self,
-        index: usize,
-        finding: &Finding,
-    ) -> Result<Option<(Comment, Cover)>, Blocker> {
+    /// Brings the inline comments up to date.
+    pub(super) async fn list_inline(&mut self) -> Result<(), Blocker> {
         if !self.existing.is_fresh {
             let forge = self.job.source.forge();
             forge.wait_for_turn().await;
@@ -129,7 +114,19 @@ impl Run<'_> {
             self.existing.inline.add(listed);
             self.existing.is_fresh = true;
         }
-        if let Some(comment) = self.in_general_comment(&finding.marker()).await? {
+        Ok(())
+    }
+
+    async fn said_by(
+        &mut self,
+        index: usize,
+        finding: &Finding,
+    ) -> Result<Option<(Comment, Cover)>, Blocker> {
+        if let Some(thread) = self.existing.paired.get(&index) {
+            return Ok(Some((thread.first.clone(), Cover::OursBefore)));
+        }
+        self.list_inline().await?;
+        if let Some(comment) = self.general_comment_with(finding).await? {
             let is_now = marker::is_in(comment.body(), &self.general_marker());
             return Ok(Some((comment, if is_now { Cover::OursNow } else { Cover::OursBefore })));
         }
@@ -151,7 +148,7 @@ impl Run<'_> {
                     return Ok(Some((comment, cover)));
                 }
                 Likeness::Doubtful
-                    if self.job.agent.is_some() && self.shares_block(finding, &thread).await =>
+                    if self.has_judge() && self.shares_block(finding, &thread).await =>
                 {
                     doubtful.push((comment, cover))
                 }
@@ -159,7 +156,7 @@ impl Run<'_> {
             }
         }
         for (comment, cover) in doubtful {
-            if self.agent_says_same(index, finding, &comment).await {
+            if self.is_judged_same(index, finding, &comment).await {
                 return Ok(Some((comment, cover)));
             }
         }
@@ -174,8 +171,8 @@ impl Run<'_> {
         let markers =
             self.existing.markers.get_or_init(|| all.map(|it| it.finding.marker()).collect());
         let is_anothers = |said: &str| said != own && markers.contains(said);
-        // Only an agent can settle a doubt.
-        let around = self.existing.inline.around(finding, self.job.agent.is_some());
+        let around = self.existing.inline.around(finding, self.has_judge());
+        let around = around.filter(|it| !self.existing.passed_over.contains(&it.first.id()));
         let around = around.filter(|it| !marker::all_in(it.first.body()).any(is_anothers));
         let weigh = |thread: &Thread| {
             let (body, likeness) =
@@ -184,31 +181,6 @@ impl Run<'_> {
                 .then(|| (likeness, thread.clone()))
         };
         around.filter_map(weigh).collect()
-    }
-
-    /// The conversation comment that ends with this marker, from someone who is believed.
-    pub(super) async fn in_general_comment(
-        &mut self,
-        what: &str,
-    ) -> Result<Option<Comment>, Blocker> {
-        if self.existing.conversation.is_none() {
-            let listed = self.job.source.forge().conversation(&self.pull.id).await?;
-            for comment in listed.comments() {
-                for said in marker::all_in(comment.body()) {
-                    self.existing.marked.entry(said.to_owned()).or_default().push(comment.id());
-                }
-            }
-            self.existing.conversation = Some(listed);
-        }
-        let ids = self.existing.marked.get(what).into_iter().flatten();
-        for comment in Vec::from_iter(
-            ids.filter_map(|&id| self.existing.conversation.as_ref()?.get(id).cloned()),
-        ) {
-            if self.believes(&comment).await? {
-                return Ok(Some(comment));
-            }
-        }
-        Ok(None)
     }
 
     /// Anyone can copy a marker. Only members of a role need the policy, and so the commits.
@@ -245,7 +217,7 @@ impl Run<'_> {
                 self.job.source.code(&self.pull, commits, self.workspace, self.warnings).await;
             let note = |error| {
                 self.warnings.add(format!(
-                    "duplicates are looked for within {NEAR} lines, not by block: {error}"
+                    "the code cannot be read, so duplicates are looked for within {NEAR} lines, not by block: {error}"
                 ))
             };
             self.existing.code = Some(code.map_err(note).ok());
@@ -253,29 +225,7 @@ impl Run<'_> {
         self.existing.code.as_ref()?.as_ref()
     }
 
-    /// If it fails, the finding is posted: a repeated remark costs less than a lost one.
-    async fn agent_says_same(
-        &mut self,
-        index: usize,
-        finding: &Finding,
-        comment: &Comment,
-    ) -> bool {
-        if let Some(&known) = self.existing.judged.get(&(index, comment.id())) {
-            return known;
-        }
-        let prompt = Prompt::new(include_str!("../../prompts/duplicate.md"))
-            .with_fenced("The finding", &format!("{}\n\n{}", finding.place(), finding.text()))
-            .with_fenced("The comment", comment.body());
-        let judged = self.ask::<Judgement>(Question { task: "duplicate".to_owned(), prompt }).await;
-        let note = |error| {
-            self.warnings.add(format!(
-                "the agent could not tell if {} repeats {}, so it is taken as new: {error}",
-                finding.place(),
-                comment.url()
-            ))
-        };
-        let is_same = judged.map_err(note).is_ok_and(|judged| judged.duplicate);
-        self.existing.judged.insert((index, comment.id()), is_same);
-        is_same
+    pub(super) async fn read_at_head(&mut self, path: &str) -> Option<Vec<u8>> {
+        self.code().await?.tree().read(path).ok()?
     }
 }

@@ -49,6 +49,12 @@ impl Inline {
             .filter_map(|it| it.anchor.commit.as_ref())
     }
 
+    pub(super) fn latest_with_marker(&self, finding: &Finding) -> Option<&Comment> {
+        let file = self.by_path.get(&finding.path)?;
+        let marked = file.by_marker.get(&finding.marker())?.iter();
+        marked.map(|&position| &file.comments[position].first).max_by_key(|it| it.id())
+    }
+
     /// Those on its file that have its marker, and then those that may say the same: with `all`, every other.
     pub(super) fn around(&self, finding: &Finding, all: bool) -> impl Iterator<Item = &Thread> {
         self.by_path.get(&finding.path).into_iter().flat_map(move |file| {

@@ -16,7 +16,7 @@ impl Run<'_> {
         self.adopt_root(&Vec::from_iter(files));
         // The changed files alone cannot tell that a path is not the repository's as it stands.
         let Some(at_head) = at_head else { return };
-        for tool in &self.job.file.extent.tools {
+        for tool in &self.job.file.extent.logs.tools {
             self.adopt_directory(tool, &at_head);
         }
     }
@@ -35,7 +35,7 @@ impl Run<'_> {
                 |path: &&str| self.paths.relative(path).is_none() && there.relative(path).is_some();
             written.iter().any(is_gained)
         };
-        let declared = || self.job.file.extent.roots.iter().find(explains).cloned();
+        let declared = || self.job.file.extent.logs.roots.iter().find(explains).cloned();
         let Some(root) = self.paths.root_behind(&written, files).or_else(declared) else { return };
         self.warnings.add(format!(
             "the findings' paths under {root} are taken to be the repository's: if they are not, have the tool write relative ones"

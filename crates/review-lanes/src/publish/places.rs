@@ -34,6 +34,19 @@ impl Places {
         self.files.iter().map(|file| &*file.path)
     }
 
+    pub(super) fn has(&self, path: &str) -> bool {
+        self.file(path).is_some()
+    }
+
+    /// Whether GitHub lists every changed file.
+    pub(super) fn is_whole(&self) -> bool {
+        self.unlisted == 0
+    }
+
+    pub(super) fn whole_patch(&self, path: &str) -> Option<Patch> {
+        self.file(path)?.patch.as_deref().map(Patch::read).filter(Patch::is_whole)
+    }
+
     /// Gives `finding` the path that GitHub knows its file by. Of one outside the repository, only the name is kept.
     pub(super) fn locate(
         &self,

@@ -4,7 +4,35 @@ use review_triage::{Anchor, Finding};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::PublishJob;
+use super::{Doubt, Linted, PublishJob};
+
+/// How a publication ended, and what became of each finding.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "Published")]
+#[non_exhaustive]
+pub struct Publication {
+    /// What any publication tells.
+    #[serde(flatten)]
+    pub published: Published,
+    /// With `--linter`, what it left out and resolved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub linter: Option<Linted>,
+    /// With `--fail-on`, how many findings are that severe or worse, said before or not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failing: Option<usize>,
+    /// For a caller who settles doubts: those about the findings that were taken as new.
+    #[serde(skip)]
+    pub doubts: Vec<Doubt>,
+}
+
+impl Publication {
+    /// Whether it was blocked, or has a finding that is to fail it.
+    pub fn falls_short(&self) -> bool {
+        self.published.outcome == PublishOutcome::Blocked
+            || self.failing.is_some_and(|count| count > 0)
+    }
+}
 
 /// How a publication ended, and what became of each finding.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -88,8 +116,8 @@ pub enum Fate {
 }
 
 impl Published {
-    /// One that has done nothing yet.
-    pub(super) fn new(job: &PublishJob<'_>) -> Self {
+    /// One that has done nothing yet. `order` has the positions of the job's findings.
+    pub(super) fn new(job: &PublishJob<'_>, order: &[usize]) -> Self {
         let unposted = |finding: &Finding| PublishedFinding {
             finding: finding.clone(),
             fate: Fate::Unposted,
@@ -97,8 +125,7 @@ impl Published {
             url: None,
             reason: None,
         };
-        let mut findings: Vec<PublishedFinding> = job.file.findings.iter().map(unposted).collect();
-        findings.sort_by_key(|handled| handled.finding.severity);
+        let findings = Vec::from_iter(order.iter().map(|&at| unposted(&job.file.findings[at])));
         Self {
             outcome: PublishOutcome::Blocked,
             total_findings: findings.len(),
@@ -127,7 +154,8 @@ impl PublishedFinding {
         (self.fate, self.url, self.reason) = (fate, url, Some(reason));
     }
 
-    pub(super) fn is_new(&self) -> bool {
+    /// Whether it is posted, or in a dry run would be.
+    pub fn is_new(&self) -> bool {
         matches!(self.fate, Fate::Inline | Fate::General)
     }
 

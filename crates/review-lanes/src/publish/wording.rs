@@ -34,9 +34,10 @@ impl Run<'_> {
         answers.pop().ok_or("it gave no answer")?.map_err(|error| error.to_string())
     }
 
-    /// `text` in the user's voice, if they have one and the agent manages it.
+    /// `text` in the user's voice, if they have one and the agent manages it. A linter keeps its own.
     pub(super) async fn in_voice(&mut self, text: String) -> String {
-        let Some(voice) = self.job.voice.filter(|_| self.job.agent.is_some()) else { return text };
+        let is_worded = self.job.agent.is_some() && self.options.linter.is_none();
+        let Some(voice) = self.job.voice.filter(|_| is_worded) else { return text };
         let prompt = Prompt::new(include_str!("../../prompts/wording.md"))
             .with("The profile", voice)
             .with_fenced("The comment", &text);
@@ -64,7 +65,11 @@ impl Run<'_> {
         } else {
             (String::new(), text.to_owned())
         };
-        let entry = self.entry(finding, &place, &text, LONGEST_COMMENT - FRAME);
+        self.inline_entry(finding, &place, &text)
+    }
+
+    pub(super) fn inline_entry(&mut self, finding: &Finding, place: &str, text: &str) -> String {
+        let entry = self.entry(finding, place, text, LONGEST_COMMENT - FRAME);
         format!("{entry}\n\n{}", marker::line(&finding.marker()))
     }
 

@@ -6,12 +6,47 @@ use review_flow::Warnings;
 use review_triage::{Finding, Severity, code_span};
 use serde_json::Value;
 
-use super::OURS;
-use super::place::{path, roots};
+use super::descriptor::Descriptor;
+use super::fix::{Fix, Suggestion};
+use super::message::message;
+use super::place::{place, roots};
+use super::region::{Region, Unit, units};
+use super::shortfall::shortfalls;
+use super::{OURS, items, number};
 use crate::FindingsFile;
+use crate::target::checksum;
 
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
+/// The rules under which ruff says that it could not read or parse a file. It sends no notification.
+const RUFF_GAVE_UP: [&str; 3] = ["E902", "E999", "invalid-syntax"];
+
+/// What a result tells beyond its finding. Most of it takes the file's text to understand.
+#[derive(Clone, Debug)]
+pub(crate) struct Detail {
+    /// Which runs it is of.
+    pub(crate) series: String,
+    /// Whether it says that the rest of its file was not analysed.
+    pub(crate) is_unread: bool,
+    pub(crate) has_fix: bool,
+    fixes: Vec<Fix>,
+    /// Its place, if that is not given by lines.
+    offsets: Option<Region>,
+    units: &'static [Unit],
+}
+
+impl Detail {
+    pub(crate) fn has_offsets(&self) -> bool {
+        self.offsets.is_some()
+    }
+
+    /// The lines of `file` that its offsets mean.
+    pub(crate) fn lines_in(&self, file: &str) -> Option<[u32; 2]> {
+        self.offsets.as_ref()?.lines_in(file, self.units)
+    }
+
+    /// Those of its fixes that fit `file`, for a finding on `lines`.
+    pub(crate) fn suggestions(&self, file: &str, lines: [u32; 2]) -> Vec<Suggestion> {
+        self.fixes.iter().filter_map(|fix| fix.suggestion(file, self.units, lines)).collect()
+    }
 }
 
 pub(crate) fn read(log: Value, warnings: &mut Warnings) -> Result<FindingsFile, String> {
@@ -43,7 +78,10 @@ pub(crate) fn read(log: Value, warnings: &mut Warnings) -> Result<FindingsFile, 
         if !settled.is_empty() {
             warnings.add(format!("{tool} marks {} of its results as passed, suppressed or gone, so they are no findings", settled.len()));
         }
-        file.findings.extend(open.into_iter().map(|result| finding(result, run, tool)));
+        for (finding, detail) in open.into_iter().map(|result| finding(result, run, tool)) {
+            file.findings.push(finding);
+            file.extent.logs.details.push(detail);
+        }
     }
     Ok(file)
 }
@@ -51,83 +89,98 @@ pub(crate) fn read(log: Value, warnings: &mut Warnings) -> Result<FindingsFile, 
 /// Notes who made `run`, and how far they got.
 fn note_extent(file: &mut FindingsFile, run: &Value, tool: &str) {
     let ours = &run["properties"][OURS];
-    let (mut tools, mut known) = (take(&mut file.extent.tools), take(&mut file.extent.roots));
+    let mut logs = take(&mut file.extent.logs);
     match serde_json::from_value(ours["extent"].clone()) {
         Ok(extent) => file.extent = extent,
-        Err(_) if tools.iter().any(|known| known == tool) => {}
-        Err(_) => tools.push(tool.to_owned()),
+        Err(_) => {
+            add_once(&mut logs.tools, tool);
+            logs.series.insert(series(run, tool), tool.to_owned());
+        }
     }
-    known.extend(roots(run));
-    (file.extent.tools, file.extent.roots) = (tools, known);
+    logs.roots.extend(roots(run));
 
     let lanes = Vec::from_iter(items(&ours["failedLanes"]).iter().filter_map(Value::as_str));
-    // An empty list of results is a clean run. No list is none at all.
-    let has_failed = !run["results"].is_array()
-        || items(&run["invocations"]).iter().any(|it| it["executionSuccessful"] == false);
-    let failed = if lanes.is_empty() && has_failed { vec![tool] } else { lanes };
-    file.failed_lanes.extend(failed.into_iter().map(str::to_owned));
+    let shortfalls = if lanes.is_empty() { shortfalls(run, tool) } else { Vec::new() };
+    let failed = shortfalls.iter().any(|it| it.is_certain).then_some(tool);
+    lanes.into_iter().chain(failed).for_each(|name| add_once(&mut file.failed_lanes, name));
+    logs.shortfalls.extend(shortfalls);
+    file.extent.logs = logs;
 }
 
+fn add_once(names: &mut Vec<String>, name: &str) {
+    if names.iter().all(|known| known != name) {
+        names.push(name.to_owned());
+    }
+}
+
+/// §3.27.9, §3.27.23 and §3.27.24. A suppression that anyone disputes suppresses nothing.
 fn is_open(result: &Value) -> bool {
-    let is_suppressed = items(&result["suppressions"])
-        .iter()
-        .any(|it| it["status"].as_str().is_none_or(|status| status == "accepted"));
-    !is_suppressed
+    let suppressions = items(&result["suppressions"]);
+    let holds = |it: &Value| it["status"].as_str().is_none_or(|status| status == "accepted");
+    (suppressions.is_empty() || !suppressions.iter().all(holds))
         && result["baselineState"] != "absent"
         && result["kind"] != "pass"
         && result["kind"] != "notApplicable"
 }
 
-fn finding(result: &Value, run: &Value, tool: &str) -> Finding {
+fn finding(result: &Value, run: &Value, tool: &str) -> (Finding, Option<Detail>) {
     if let Ok(ours) = serde_json::from_value(result["properties"][OURS].clone()) {
-        return ours;
+        return (ours, None);
     }
-    let rules = items(&run["tool"]["driver"]["rules"]);
-    let id = result["ruleId"].as_str().or(result["rule"]["id"].as_str());
-    let by_index = || rules.get(usize::try_from(result["ruleIndex"].as_u64()?).ok()?);
-    let rule = rules
-        .iter()
-        .find(|rule| id.is_some() && rule["id"].as_str() == id)
-        .or_else(by_index)
-        .unwrap_or(&Value::Null);
-    let place = &result["locations"][0]["physicalLocation"];
-    let [first, last] = ["startLine", "endLine"].map(|key| {
-        place["region"][key]
-            .as_u64()
-            .and_then(|line| u32::try_from(line).ok())
-            .filter(|&line| line > 0)
-    });
-    let (text, is_plain) = message(&result["message"], rule);
-    let named = id.or(rule["id"].as_str()).map(|id| format!(" ({})", code_span(id)));
-    Finding {
-        path: path(&place["artifactLocation"], run),
-        line: last.max(first),
-        start_line: first.filter(|_| first < last),
-        severity: match result["level"].as_str().or(rule["defaultConfiguration"]["level"].as_str())
-        {
-            Some("error") => Severity::P1,
-            Some("note" | "none") => Severity::P3,
-            _ => Severity::P2,
-        },
+    let rule = Descriptor::of_result(result, run);
+    let (path, regions) = place(result, run);
+    let (text, is_plain) =
+        message(result, &rule).unwrap_or(("A rule is broken here.".to_owned(), true));
+    let named = rule.id.map(|id| format!(" ({})", code_span(id)));
+    let fixes = items(&result["fixes"]);
+    let detail = Detail {
+        series: series(run, tool),
+        is_unread: tool == "ruff" && rule.id.is_some_and(|id| RUFF_GAVE_UP.contains(&id)),
+        has_fix: !fixes.is_empty(),
+        fixes: fixes.iter().filter_map(|fix| Fix::read(fix, &path, run)).collect(),
+        offsets: regions.first().filter(|region| region.lines().is_none()).cloned(),
+        units: units(run),
+    };
+    let mut lines = regions.iter().map(Region::lines);
+    let own = lines.next().flatten();
+    let finding = Finding {
+        path,
+        line: own.map(|[_, last]| last),
+        start_line: own.filter(|[first, last]| first < last).map(|[first, _]| first),
+        other_lines: lines
+            .flatten()
+            .filter(|&it| Some(it) != own)
+            .map(|[first, _]| first)
+            .collect(),
+        severity: severity(result, &rule, run),
         lane: tool.to_owned(),
         body: text + &named.unwrap_or_default(),
         is_plain,
         ..Finding::default()
+    };
+    (finding, Some(detail))
+}
+
+/// §3.27.10.
+fn severity(result: &Value, rule: &Descriptor<'_>, run: &Value) -> Severity {
+    let invocations = items(&run["invocations"]);
+    let index = number(&result["provenance"]["invocationIndex"]);
+    let invocation =
+        index.or((invocations.len() == 1).then_some(0)).and_then(|at| invocations.get(at));
+    let unstated = || match result["kind"].as_str() {
+        None | Some("fail") => rule.level(invocation.unwrap_or(&Value::Null)),
+        Some(_) => "none",
+    };
+    match result["level"].as_str().unwrap_or_else(unstated) {
+        "error" => Severity::P1,
+        "note" | "none" => Severity::P3,
+        _ => Severity::P2,
     }
 }
 
-/// The text, and whether it is plain. It may be a template, of the result's own or of its rule.
-fn message(message: &Value, rule: &Value) -> (String, bool) {
-    let of_rule = &rule["messageStrings"][message["id"].as_str().unwrap_or_default()];
-    let mut sources = [message, of_rule, &rule["shortDescription"]].into_iter();
-    let found = sources.find_map(|source| {
-        let plain = source["text"].as_str().map(|text| (text, true));
-        source["markdown"].as_str().map(|text| (text, false)).or(plain)
-    });
-    let (template, is_plain) = found.unwrap_or(("A rule is broken here.", true));
-    let arguments = items(&message["arguments"]).iter().filter_map(Value::as_str).enumerate();
-    let text = arguments.fold(template.to_owned(), |text, (index, argument)| {
-        text.replace(&format!("{{{index}}}"), argument)
-    });
-    (text, is_plain)
+/// What the runs that stand for each other share: the tool, and any category (§3.17.3).
+fn series(run: &Value, tool: &str) -> String {
+    let id = run["automationDetails"]["id"].as_str().unwrap_or_default();
+    let category = id.rsplit_once('/').map_or("", |(category, _)| category);
+    checksum(format!("{tool}\0{category}"))[..12].to_owned()
 }

@@ -102,6 +102,7 @@ impl State {
         let thread = self.thread(Some(&self.viewer_login()), text("path"), line, text("body"));
         let first = &mut self.threads[thread][0];
         (first["side"], first["start_line"]) = (sent["side"].clone(), sent["start_line"].clone());
+        first["original_start_line"] = sent["start_line"].clone();
         first["original_commit_id"] = commit.clone();
         first.clone()
     }

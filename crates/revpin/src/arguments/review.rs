@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use review_flow::RepoAddress;
-use review_triage::Lane;
+use review_triage::{Lane, Severity};
 
 use super::{AgentFlags, Remote};
 
@@ -131,6 +131,12 @@ pub(crate) struct Publish {
     /// The commit that the findings are about, if the file does not say [default: the one checked out]
     #[arg(long, value_name = "REV")]
     pub(crate) head: Option<String>,
+    /// Post only what is about the change, as one review, and resolve the tool's threads that it no longer reports
+    #[arg(long, value_name = "SCOPE", num_args = 0..=1, require_equals = true, default_missing_value = "line")]
+    pub(crate) linter: Option<Scope>,
+    /// Exit 1 if a finding is this severe or worse: P0, P1, P2 or P3
+    #[arg(long, value_name = "SEVERITY", value_parser = severity)]
+    pub(crate) fail_on: Option<Severity>,
     /// Send the comments to GitHub
     #[arg(long)]
     pub(crate) post: bool,
@@ -142,4 +148,25 @@ pub(crate) struct Publish {
     pub(crate) json: bool,
     #[command(flatten)]
     pub(crate) agent: AgentFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Scope {
+    /// Findings on changed lines; this is what a bare --linter means
+    Line,
+    /// Findings in changed files
+    File,
+}
+
+impl From<Scope> for review_lanes::LinterScope {
+    fn from(scope: Scope) -> Self {
+        match scope {
+            Scope::Line => Self::Lines,
+            Scope::File => Self::Files,
+        }
+    }
+}
+
+fn severity(word: &str) -> Result<Severity, &'static str> {
+    serde_json::from_value(word.to_uppercase().into()).map_err(|_| "give P0, P1, P2 or P3")
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use review_flow::{Pull, Warnings, Workspace};
 use review_lanes::{
-    FindingsFile, PromptPack, PublishJob, PublishOutcome, Published, Rejection, Rounds,
+    FindingsFile, PromptPack, Publication, PublishJob, PublishOptions, Rejection, Rounds,
 };
 use review_terminal::{
     Note, block_on, block_on_interruptibly, file_or_standard_input, rounds_root, variable,
@@ -43,21 +43,25 @@ pub(super) fn publish(
         post: flags.post,
         approve: flags.approve,
     };
-    let published = run(job, workspace, warnings)?;
-    deliver(&published, flags.json, |out| show::published(out, &published))?;
-    Ok(if published.outcome == PublishOutcome::Blocked { Answer::No } else { Answer::Yes })
+    let mut options = PublishOptions::default();
+    (options.linter, options.fail_on) = (flags.linter.map(Into::into), flags.fail_on);
+    let publication = run(job, &options, workspace, warnings)?;
+    deliver(&publication, flags.json, |out| show::publication(out, &publication))?;
+    Ok(if publication.falls_short() { Answer::No } else { Answer::Yes })
 }
 
 /// Runs `job`, and says what stopped it.
 pub(super) fn run(
     job: PublishJob<'_>,
+    options: &PublishOptions,
     workspace: &Workspace,
     warnings: &mut Warnings,
-) -> anyhow::Result<Published> {
-    let published =
-        block_on_interruptibly(async { anyhow::Ok(job.run(workspace, warnings).await) })?;
-    published.blocker.iter().for_each(|blocker| Note::Failure.say(blocker));
-    Ok(published)
+) -> anyhow::Result<Publication> {
+    let publication = block_on_interruptibly(async {
+        anyhow::Ok(job.run_with(options, workspace, warnings).await)
+    })?;
+    publication.published.blocker.iter().for_each(|blocker| Note::Failure.say(blocker));
+    Ok(publication)
 }
 
 pub(super) fn prompt_pack() -> anyhow::Result<PromptPack> {

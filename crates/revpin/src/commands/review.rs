@@ -84,7 +84,8 @@ pub(super) fn review(
             post: true,
             approve: flags.approve,
         };
-        reviewed.publication = Some(super::publish::run(job, workspace, warnings)?);
+        let publication = super::publish::run(job, &Default::default(), workspace, warnings)?;
+        reviewed.publication = Some(publication.published);
     }
     output.print(&reviewed)?;
     Ok(if reviewed.falls_short() { Answer::No } else { Answer::Yes })
@@ -172,7 +173,11 @@ fn find(
     let may_mean_local = !only_to_post && !matches!(named.which, Which::Number(_));
     let found = named.on_github(workspace).and_then(|mut source| {
         if !only_to_post {
-            (source.base, source.head) = (flags.base, flags.head);
+            let here_or_on_origin = |name: String| match workspace.repository() {
+                Ok(clone) => clone.here_or_on_origin(&name),
+                Err(_) => name,
+            };
+            (source.base, source.head) = (flags.base.map(here_or_on_origin), flags.head);
         }
         let pull = block_on(source.find(workspace))?;
         Ok((source, pull))

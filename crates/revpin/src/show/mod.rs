@@ -21,7 +21,7 @@ pub(crate) use audit::audit;
 pub(crate) use example::things_to_try;
 pub(crate) use listing::{blocks, changes, totals};
 pub(crate) use people::{inbox, owners};
-pub(crate) use published::{outcome, published};
+pub(crate) use published::{outcome, publication, published};
 pub(crate) use replies::{replies, still_unresolved};
 pub(crate) use review::{review, review_in_markdown};
 use review_terminal::plain;
