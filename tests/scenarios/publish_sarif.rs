@@ -188,6 +188,11 @@ async fn every_sign_of_an_incomplete_analysis_withholds_the_approval_and_a_note_
         shop.publish_runs(&runs, "--post --approve").exits(code).says(&[why]);
         assert_eq!(shop.github.state().reviews.len(), 0, "{run}");
     }
+    for (rule, code) in [("", 1), ("E0308", 1), ("clippy::ptr_arg", 0)] {
+        let error = merged(result(CART, 20, "No."), &json!({ "ruleId": rule, "level": "error" }));
+        shop.publish_runs(&[run_of("clippy", &[error])], "--linter --post --approve").exits(code);
+        assert_eq!(shop.github.state().reviews.len(), 0, "{rule}");
+    }
     let noted = invoked(json!({ "toolExecutionNotifications": notified("note"), "exitCode": 1 }));
     shop.publish_runs(&[merged(run_of("lint", &[]), &noted)], "--linter --post --approve").ok();
     assert_eq!(shop.github.state().reviews[0]["state"], "APPROVED");
@@ -200,6 +205,7 @@ async fn what_real_linters_print_is_placed_and_their_fixes_are_right() {
         |name: &str| std::fs::read(project_root().join("fixtures/sarif").join(name)).unwrap();
     shop.write(CART, fixture("cart.py"));
     shop.write("src/till.js", fixture("till.js"));
+    shop.write("src/lib.rs", fixture("lib.rs.txt"));
     shop.push();
     for (tool, lines, posted) in [
         (
@@ -210,6 +216,11 @@ async fn what_real_linters_print_is_placed_and_their_fixes_are_right() {
                 "n\nimport sys\nimport json\n```",
                 "n\n    note = \"é😀\"; unused = \"total\"\n```",
             ][..],
+        ),
+        (
+            "clippy",
+            json!([2, 3, 1, 2]),
+            &["**P2**: unused variable: `unused` (`unused_variables`)"],
         ),
         (
             "semgrep",

@@ -131,7 +131,7 @@ fn finding(result: &Value, run: &Value, tool: &str) -> (Finding, Option<Detail>)
     let (path, regions) = place(result, run);
     let (text, is_plain) =
         message(result, &rule).unwrap_or(("A rule is broken here.".to_owned(), true));
-    let named = rule.id.map(|id| format!(" ({})", code_span(id)));
+    let named = rule.id.filter(|id| !id.is_empty()).map(|id| format!(" ({})", code_span(id)));
     let fixes = items(&result["fixes"]);
     let detail = Detail {
         series: series(run, tool),

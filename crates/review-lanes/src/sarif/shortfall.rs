@@ -27,7 +27,8 @@ pub(super) fn shortfalls(run: &Value, tool: &str) -> Vec<Shortfall> {
         all.filter_map(|notification| complaint(notification, invocation, run))
     });
     let failures = invocations().filter_map(failure).chain(lack(run));
-    let all = notified.chain(failures.map(|why| (why.to_owned(), true)));
+    let all =
+        notified.chain(failures.map(|why| (why.to_owned(), true))).chain(stopped_build(run, tool));
     all.map(|(why, is_certain)| Shortfall { tool: tool.to_owned(), why, is_certain }).collect()
 }
 
@@ -59,6 +60,22 @@ fn failure(invocation: &Value) -> Option<&'static str> {
         () if has("exitSignalName") || has("exitSignalNumber") => Some("a signal that ended it"),
         () => (invocation["executionSuccessful"] == false).then_some("a run that failed"),
     }
+}
+
+/// Clippy sends no notification. It lints no code that does not compile, and no crate after one with a denied lint.
+fn stopped_build(run: &Value, tool: &str) -> Option<(String, bool)> {
+    let errors =
+        items(&run["results"]).iter().filter(|it| tool == "clippy" && it["level"] == "error");
+    let is_compilers = |error: &Value| {
+        error["ruleId"].as_str().is_none_or(|id| id.is_empty() || id.starts_with('E'))
+    };
+    let is_certain = errors.map(is_compilers).max()?;
+    let why = if is_certain {
+        "code that does not compile"
+    } else {
+        "a denied lint, which stops the build"
+    };
+    Some((why.to_owned(), is_certain))
 }
 
 /// An empty list of results is a clean run. No list is none at all.
