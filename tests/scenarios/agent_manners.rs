@@ -18,7 +18,7 @@ impl Court {
 }
 
 fn fixed_in(commit: &str) -> Value {
-    with(with(answer("invalid", 0.9, 1), "fixed_in", commit), "reply", "It says 5 mg again.")
+    with(with(answer("valid", 0.9, 1), "fixed_in", commit), "reply", "It says 5 mg again.")
 }
 
 #[tokio::test]
@@ -26,6 +26,7 @@ async fn remarks_on_one_place_get_one_commit_unless_the_agent_finds_them_opposed
     for (said, expected, code) in [
         (json!({}), ["fixed", "fixed", "fixed"], 0),
         (json!({ "left_open": [1, 2] }), ["left_for_person", "left_for_person", "fixed"], 1),
+        (json!({ "left_open": [0] }), ["left_for_person"; 3], 1),
         (json!({ "declined": "SECRET" }), ["left_for_person"; 3], 1),
     ] {
         let court = Court::for_fixing(&[]).await;
@@ -61,7 +62,11 @@ async fn a_remark_that_is_fixed_already_is_answered_if_the_commit_holds_up() {
     for (remark, commit) in
         remarks.iter().zip([&fix[..7], &before, &elsewhere, &undone, &court.commit("local")])
     {
-        court.agent.answers(&format!("wrote:\n{remark}"), fixed_in(commit));
+        let assessment = if remark.starts_with("[P1]") { "valid" } else { "invalid" };
+        court.agent.answers(
+            &format!("wrote:\n{remark}"),
+            with(fixed_in(commit), "assessment", assessment),
+        );
     }
     let threads = court.triage()["threads"].clone();
     assert_eq!(
@@ -81,6 +86,48 @@ async fn a_remark_that_is_fixed_already_is_answered_if_the_commit_holds_up() {
     assert!(
         court.replies(0)[0].starts_with(&format!("Fixed in {}.\n\nIt says 5 mg again.", &fix[..7]))
     );
+}
+
+#[tokio::test]
+async fn a_rewritten_commit_is_the_fix_only_if_it_changes_something() {
+    for is_mended in [false, true] {
+        let court = Court::for_fixing(&[]).await;
+        court.thread(7, "[P0] Too much.");
+        court.edit("guide.md", "10 mg", if is_mended { "6 mg" } else { "10 mg" });
+        court.git(if is_mended {
+            "commit --quiet --all --amend --no-edit"
+        } else {
+            "commit --quiet --amend -m Reworded"
+        });
+        court.git("push --quiet --force origin edit");
+        let answer = with(fixed_in(&court.push()), "assessment", "invalid");
+        court.agent.answers("task: triage", answer);
+        court.triage();
+        court.run("reply 7 --post --resolve fixed").run();
+        assert_eq!(court.resolved(), [is_mended]);
+        assert!(
+            court.replies(0).iter().all(|reply| !reply.contains("It says")),
+            "a dismissal's draft"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_fix_that_is_named_wrongly_leaves_the_remark_to_be_fixed_and_the_new_head_unread() {
+    let court = Court::for_fixing(&[]).await;
+    let id = json!(court.thread(7, "[P0] Too much."));
+    for named in ["null", "1234567"] {
+        court.agent.answers("task: triage", fixed_in(named));
+        court.agent.acts_on("fix", "", "", json!({ "declined": "No." }));
+        court.fix("--no-cache").exits(1);
+    }
+    let client = &mut court.unaided("mcp").serving_mcp();
+    client.call("threads", json!({})).unwrap();
+    submit(client, &id, fixed_in(&court.mend("guide.md", "10 mg", "6 mg")));
+    let dismissal = with(with(answer("invalid", 0.99, 5), "fixed_in", ""), "id", id);
+    let refused = client.call("submit_assessments", json!({ "assessments": [dismissal] }));
+    assert!(refused.unwrap_err().contains("the head is now"));
+    assert!(client.call("background", json!({ "base": "main" })).is_ok());
 }
 
 #[tokio::test]

@@ -168,6 +168,11 @@ async fn no_doubtful_run_resolves_a_thread() {
         (vec![with(clean(), "invocations", notified("warning"))], "--linter --post", 0),
         (vec![clean(), with(clean(), "invocations", notified("error"))], "--linter --post", 1),
         (vec![with(clean(), "results", Value::Null)], "--linter --post", 1),
+        (
+            vec![run_of("ruff", &[result(CART, 20, "SyntaxError: Expected a name")])],
+            "--linter --post",
+            0,
+        ),
         (vec![run_of("ruff", &[unread])], "--linter --post", 0),
         (vec![run_of("ruff", &[result("lib/cart.py", 3, MAGIC)])], "--linter --post", 0),
     ] {
@@ -199,4 +204,15 @@ async fn only_our_own_threads_are_resolved_and_a_refusal_is_told() {
         .says(&["`contents: write`"])
         .prints(&["Resolved, since", "ana has replied", "ana posted it"]);
     assert_eq!(resolved(&shop), [true, false, false, false, false]);
+}
+
+#[tokio::test]
+async fn like_findings_on_one_line_are_all_posted_and_no_other_tool_approves_over_them() {
+    let shop = Shop::new().await;
+    let undefined =
+        ["user", "users"].map(|name| result(CART, 3, &format!("'{name}' is not defined.")));
+    assert_ends(&lint(&shop, &undefined), "findings", 2, 2);
+    new_file(&shop, 1);
+    shop.publish_runs(&[run_of("mypy", &[])], "--linter --post --approve").run();
+    assert!(shop.github.state().reviews.iter().all(|review| review["state"] != "APPROVED"));
 }

@@ -135,7 +135,7 @@ pub(crate) fn tools(allow_writes: bool) -> Vec<Tool> {
             "changes",
             "The blocks that the change adds, removes or edits: sections, functions and files.",
         ),
-        tool::<OfPull>(
+        tool::<OfChange>(
             "background",
             "The pull request's description, and the rules in the base's AGENTS.md files.",
         ),

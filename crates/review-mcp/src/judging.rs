@@ -37,15 +37,16 @@ impl Session<'_> {
         let (source, pull) = self.find(pr).await?;
         let (number, ids) =
             (Some(pull.id.number()), Vec::from_iter(assessments.iter().map(|it| it.id.clone())));
-        // Whoever names the commit of a fix has seen that push.
-        if assessments.iter().all(|it| it.answer.fixed_in.is_some()) {
-            self.show(number, &pull.head_commit);
-        }
-        let desk = self.desk_at(number, &pull.head_commit)?;
-        let (mut answers, mut fixed_in) = (desk.answers.clone(), desk.fixed_in.clone());
+        // Whoever names the commit of a fix has seen that push, but has read nothing else of the new head.
+        let only_names_fixes = assessments.iter().all(|it| it.answer.fixed_in().is_some());
+        let (mut answers, mut fixed_in) = match self.desk_at(number, &pull.head_commit) {
+            Ok(desk) => (desk.answers.clone(), desk.fixed_in.clone()),
+            Err(_) if only_names_fixes => Default::default(),
+            Err(moved) => return Err(moved),
+        };
         for Submitted { id, answer } in assessments {
             fixed_in.remove(&id);
-            fixed_in.extend(answer.fixed_in.map(|commit| (id.clone(), commit)));
+            fixed_in.extend(answer.fixed_in().map(|commit| (id.clone(), commit.to_owned())));
             answers.insert(id, Given { answer: answer.assessed, earlier: None });
         }
         let job = self.triage_job(source, answers.keys().cloned().collect(), answers.clone());
@@ -65,8 +66,11 @@ impl Session<'_> {
         for (id, given) in answers.iter_mut().filter(|(_, given)| given.earlier.is_none()) {
             given.earlier = triage.threads.iter().find(|judged| judged.spot.id == *id).cloned();
         }
-        let desk = self.desk_at(number, triage.head.as_ref().unwrap_or(&pull.head_commit))?;
-        (desk.answers, desk.fixed_in) = (answers, fixed_in);
+        match self.desk_at(number, triage.head.as_ref().unwrap_or(&pull.head_commit)) {
+            Ok(desk) => (desk.answers, desk.fixed_in) = (answers, fixed_in),
+            Err(_) if only_names_fixes => {}
+            Err(moved) => return Err(moved),
+        }
         let earlier = self.triages.remove(&pull.id.number());
         self.triages.insert(pull.id.number(), triage.with_fixes_of(earlier));
         Ok(answer)

@@ -121,13 +121,19 @@ impl Session<'_> {
 
     pub(crate) async fn background(
         &mut self,
-        OfPull { pr, cursor }: OfPull,
+        OfChange { pr, base, cursor }: OfChange,
         warnings: &mut Warnings,
     ) -> Result<Value, ToolError> {
-        let job = self.triage_job(self.source(pr)?, Vec::new(), Default::default());
+        let (code, number, _) = self.code(pr, base.as_deref(), warnings).await?;
+        let goal = match number {
+            Some(_) => {
+                self.find(number).await.map(|(_, it)| format!("{}\n\n{}", it.title, it.body))?
+            }
+            None => String::new(),
+        };
         // A client that starts over reads this first, and has forgotten how to judge.
         self.knows_the_rules &= cursor > 0;
-        Ok(page_of(job.background(&self.server.workspace, warnings).await?.as_str(), cursor))
+        Ok(page_of(TriageJob::background(&code, &goal)?.as_str(), cursor))
     }
 }
 

@@ -249,7 +249,9 @@ impl Version {
 
     fn edit(&self, later: &Self) -> Option<String> {
         let [old, new] = [self, later].map(|it| it.text.code().to_owned() + &it.text.prose_lines());
-        let replaced = words::replacements(&old, &new);
+        const LONGEST: usize = 64 << 10;
+        let replaced =
+            (old.len() + new.len() <= LONGEST).then(|| words::replacements(&old, &new))?;
         let is_known = !(old.is_empty() || new.is_empty() || replaced.is_empty());
         is_known.then(|| Hash::of(format!("{replaced:?}")).as_str()[..32].to_owned())
     }

@@ -44,6 +44,7 @@ pub(crate) fn is_ours(commit: &Logged) -> bool {
 /// The commits of a change.
 pub(crate) struct History {
     repository: Repository,
+    base: ObjectId,
     head: ObjectId,
     /// Newest first.
     commits: Vec<Logged>,
@@ -57,6 +58,7 @@ impl History {
     ) -> Result<Self, GitError> {
         Ok(Self {
             repository: repository.clone(),
+            base,
             head,
             commits: repository.log(Some(base), head, None, usize::MAX)?,
         })
@@ -135,17 +137,28 @@ impl History {
         Err(format!("{}, named as the fix, {why}", commit.id.short()))
     }
 
-    /// After a rebase every commit is new, so one with a message that the remark's commit had is not.
+    /// After an amend, a squash or a rebase every commit is new. Then it counts only if the change now
+    /// does to the remark's file what it did at no commit that was rewritten.
     pub(crate) fn came_after(&self, commit: &Logged, topic: &Topic) -> bool {
-        let made_at = topic.thread().and_then(|thread| thread.anchor.commit.as_ref());
-        match made_at.and_then(|it| self.repository.find_commit(it.as_str()).ok()?) {
-            Some(then) if self.repository.reaches(self.head, then) => {
-                !self.repository.reaches(then, commit.id)
-            }
-            Some(then) => {
-                let rewritten = self.repository.log(Some(self.head), then, None, usize::MAX);
-                !self.repository.reaches(then, commit.id)
-                    && rewritten.is_ok_and(|old| old.iter().all(|it| it.message != commit.message))
+        const MOST_REWRITTEN: usize = 50;
+        let made_at = topic.thread().and_then(|thread| {
+            let then = self.repository.find_commit(thread.anchor.commit.as_ref()?.as_str());
+            Some((then.ok()??, &thread.path))
+        });
+        match made_at {
+            Some((then, _)) if self.repository.reaches(then, commit.id) => false,
+            Some((then, _)) if self.repository.reaches(self.head, then) => true,
+            Some((then, path)) => {
+                let rewritten =
+                    self.repository.log(Some(self.head), then, Some(path), MOST_REWRITTEN);
+                let old = rewritten.into_iter().flatten().map(|it| it.id).chain([then]);
+                let old = Vec::from_iter(old.map(|it| self.edits_to(path, it)));
+                let is_new = |at| {
+                    self.edits_to(path, at).is_some_and(|new| {
+                        old.iter().all(|it| it.as_ref().is_some_and(|it| *it != new))
+                    })
+                };
+                is_new(commit.id) && is_new(self.head)
             }
             None => self.repository.first_parents(commit.id).next().is_some_and(|read| {
                 read.is_ok_and(|it| {
@@ -155,11 +168,26 @@ impl History {
         }
     }
 
-    /// What `fix` says that it did.
-    pub(crate) fn subject_of(&self, fix: ObjectId) -> &str {
-        let commit = self.commits.iter().find(|it| it.id == fix);
-        let subject = commit.and_then(|it| it.message.lines().next()).unwrap_or_default();
-        subject.trim_start_matches("fix(review):").trim()
+    /// The lines that the change added to `path` and removed from it, as of `commit`.
+    fn edits_to(&self, path: &str, commit: ObjectId) -> Option<String> {
+        let base = self.repository.merge_base(self.base, commit).ok()?;
+        let diffs = self.repository.diff(Some(base), commit, &[path.to_owned()], 0).ok()?;
+        let rows = diffs.iter().flat_map(|diff| diff.hunks.split_inclusive('\n'));
+        Some(rows.filter(|row| row.starts_with(['+', '-'])).collect())
+    }
+
+    /// What `fix` did for `topic`: its subject, unless that only repeats the remark.
+    pub(crate) fn account_of(&self, fix: ObjectId, topic: &Topic) -> String {
+        let Some(commit) = self.commits.iter().find(|it| it.id == fix) else {
+            return String::new();
+        };
+        let subject = commit.message.lines().next().unwrap_or_default();
+        let subject = subject.trim_start_matches("fix(review):").trim();
+        let letters = |text: &str| text.replace(|it: char| !it.is_alphanumeric(), "");
+        match letters(&topic.summary()).starts_with(&letters(subject)) {
+            true => format!("It changes {}.", commit.paths.join(", ")),
+            false => format!("The change: {subject}"),
+        }
     }
 
     /// The repairs that `fix` needed, oldest first: those of its own run in its files, or in no other fix's.

@@ -19,6 +19,8 @@ pub(crate) type Fates = HashMap<Label, Change>;
 pub(super) struct Following {
     /// The files that are at stake whoever changes them. Nothing if that may be any.
     named: Option<Paths>,
+    /// Those that the head changes.
+    changed_now: Memo<(), Option<Arc<Paths>>>,
     at_stake: Memo<Commit, Option<Arc<Paths>>>,
     trails: Answers<Commit, Trail>,
     fates: Answers<[String; 2], Fates>,
@@ -36,8 +38,8 @@ impl Following {
         };
         let named =
             labels.into_iter().map(|label| path(label).filter(|_| !label.path().contains(':')));
-        let (at_stake, trails, fates) = Default::default();
-        Self { named: named.collect(), at_stake, trails, fates }
+        let (changed_now, at_stake, trails, fates) = Default::default();
+        Self { named: named.collect(), changed_now, at_stake, trails, fates }
     }
 }
 
@@ -69,11 +71,15 @@ impl Code {
     /// Those that are named, and those that the pull request changes then or now.
     fn files_at_stake(&self, commit: &Commit) -> Option<Arc<Paths>> {
         let mut paths = self.following.named.clone()?;
-        for version in [&self.version(commit).ok()?, &self.head] {
+        let changed_by = |version: &Version| {
             let base = self.workspace.fork_point(&self.base, version).ok()?;
             let changed = base.tree.differences(&version.tree).ok()?;
-            paths.extend(changed.iter().map(|it| it.file().path_bytes().to_vec()));
-        }
+            Some(Arc::new(Paths::from_iter(
+                changed.iter().map(|it| it.file().path_bytes().to_vec()),
+            )))
+        };
+        let now = self.following.changed_now.get((), || changed_by(&self.head))?;
+        paths.extend(changed_by(&self.version(commit).ok()?)?.iter().chain(&*now).cloned());
         Some(Arc::new(paths))
     }
 

@@ -60,14 +60,20 @@ impl Run<'_> {
         }
         Ok(self.open_finding().await?.map(|thread| {
             let url = thread.first.url();
-            format!("an earlier finding at this head is unresolved: mend or resolve {url}")
+            format!("an earlier finding is unresolved: mend or resolve {url}")
         }))
     }
 
     async fn open_finding(&mut self) -> Result<Option<Thread>, Blocker> {
         let (forge, mut ours) = (self.job.source.forge(), Vec::new());
         for thread in forge.inline_comments(&self.pull).await? {
-            if thread.anchor.commit.as_ref().is_none_or(|commit| *commit == self.pull.head_commit)
+            // A linter's thread lasts through pushes, until its own tool no longer reports it.
+            if (self.options.linter.is_some()
+                || thread
+                    .anchor
+                    .commit
+                    .as_ref()
+                    .is_none_or(|commit| *commit == self.pull.head_commit))
                 && marker::has_kind(thread.first.body(), Finding::MARKER_KIND)
                 && self.believes(&thread.first).await?
             {

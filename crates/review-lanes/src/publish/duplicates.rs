@@ -57,8 +57,11 @@ impl Run<'_> {
     /// If the finding at `index` has been said, notes where. Returns whether it was.
     pub(super) async fn leave_out_if_said(&mut self, index: usize) -> Result<bool, Blocker> {
         let own = &self.published.findings[index].finding.clone();
+        // A tool does not put one finding into two wordings: `user` and `users` are two findings.
+        let is_linter = self.options.linter.is_some();
         let repeats = |other: &Finding| {
             (other.line, other.side, &other.path) == (own.line, own.side, &own.path)
+                && !(is_linter && other.lane == own.lane && other.body != own.body)
                 && Likeness::to_finding(&other.text(), own) == Likeness::Same
         };
         let (remarks, here) =

@@ -135,7 +135,9 @@ fn finding(result: &Value, run: &Value, tool: &str) -> (Finding, Option<Detail>)
     let fixes = items(&result["fixes"]);
     let detail = Detail {
         series: series(run, tool),
-        is_unread: tool == "ruff" && rule.id.is_some_and(|id| RUFF_GAVE_UP.contains(&id)),
+        is_unread: tool == "ruff"
+            && (rule.id.is_some_and(|id| RUFF_GAVE_UP.contains(&id))
+                || text.starts_with("SyntaxError")),
         has_fix: !fixes.is_empty(),
         fixes: fixes.iter().filter_map(|fix| Fix::read(fix, &path, run)).collect(),
         offsets: regions.first().filter(|region| region.lines().is_none()).cloned(),

@@ -80,12 +80,24 @@ fn grouped<'a>(triage: &Triage, items: Vec<&'a Item>) -> Vec<Work<'a>> {
 }
 
 impl Work<'_> {
-    /// The numbers of the remarks that name other numbers in like words, or suggest other text for the same lines.
-    /// Unless the agent says that it has met them all, they are taken to be opposed.
-    pub(super) fn plainly_opposed(&self) -> Vec<usize> {
-        let is_opposed =
-            |own: &Item| self.is_in_doubt && self.items.iter().any(|it| own.contradicts(it));
-        self.items.iter().zip(1..).filter(|(item, _)| is_opposed(item)).map(|it| it.1).collect()
+    /// The numbers of the remarks that an edit does not settle, given those that the agent `named`.
+    ///
+    /// Two suggested texts for one line cannot both be met. Other numbers in like words are taken to be
+    /// opposed too, unless the agent has said which are.
+    pub(super) fn left_open(&self, named: Option<&[usize]>) -> Vec<usize> {
+        let numbers = 1..=self.items.len();
+        if named.is_some_and(|named| named.iter().any(|it| !numbers.contains(it))) {
+            return numbers.collect();
+        }
+        let is_open = |(own, number): &(&&Item, usize)| {
+            let is_opposed = |other: &&Item| {
+                own.suggests_otherwise_than(other)
+                    || (named.is_none() && own.counts_otherwise_than(other))
+            };
+            named.is_some_and(|it| it.contains(number))
+                || (self.is_in_doubt && self.items.iter().any(is_opposed))
+        };
+        self.items.iter().zip(1..).filter(is_open).map(|(_, number)| number).collect()
     }
 
     /// Takes out the remarks with these `numbers`, which count from 1.
@@ -154,13 +166,15 @@ impl Item {
         [words.join(" "), numbers.concat().replace(|it: char| !it.is_numeric(), "")]
     }
 
-    fn contradicts(&self, other: &Self) -> bool {
+    fn suggests_otherwise_than(&self, other: &Self) -> bool {
+        self.overlaps(other)
+            && self.suggestion().zip(other.suggestion()).is_some_and(|(own, others)| own != others)
+    }
+
+    fn counts_otherwise_than(&self, other: &Self) -> bool {
         let [[own_words, own_numbers], [words, numbers]] =
             [self, other].map(Self::words_and_numbers);
-        match (self.suggestion(), other.suggestion()) {
-            (Some(own), Some(others)) => own != others && self.overlaps(other),
-            _ => own_numbers != numbers && Likeness::of(&own_words, &words) == Likeness::Same,
-        }
+        own_numbers != numbers && Likeness::of(&own_words, &words) == Likeness::Same
     }
 
     fn says_the_same_as(&self, other: &Self) -> bool {

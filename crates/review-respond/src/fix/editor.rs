@@ -29,7 +29,7 @@ struct Answer {
     /// The id of a commit that has already done what is asked, if nothing was changed for that reason. Otherwise null.
     #[schemars(length(max = 64))]
     fixed_in: Option<String>,
-    /// The numbers of the remarks that oppose each other, and that the edit does not settle. Empty if it settles all.
+    /// The numbers of the remarks that oppose each other, and that the edit does not settle. They count from 1. Empty if it settles all.
     #[schemars(length(max = 100))]
     left_open: Option<Vec<usize>>,
 }

@@ -27,7 +27,7 @@ pub(super) async fn make_all<'a>(
     for mut work in chosen {
         let proposal = propose(&work, round, job).await;
         if let Ok(Proposal { left_open, .. }) = &proposal {
-            let left_open = &left_open.clone().unwrap_or_else(|| work.plainly_opposed());
+            let left_open = &work.left_open(left_open.as_deref());
             let why =
                 "it is opposed to another remark on the same lines: name one with `--threads`";
             attempts.push((
@@ -81,8 +81,10 @@ fn settle(
     }
     let topics = work.items.iter().map(|item| &item.topic);
     let removal = work.feature.as_ref().map(|feature| format!("remove {feature}"));
-    let suggested =
-        lead.suggestion().map(|_| format!("apply the suggestion at {}", lead.judged.spot));
+    let suggested = lead
+        .suggestion()
+        .filter(|_| !work.is_in_doubt)
+        .map(|_| format!("apply the suggestion at {}", lead.judged.spot));
     let purpose = Purpose {
         subject: removal.or(suggested).unwrap_or_else(|| lead.judged.summary.clone()),
         trailers: topics

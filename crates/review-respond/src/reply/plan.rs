@@ -108,10 +108,8 @@ impl<'a> Planner<'a> {
         match (fix.or(named), stance) {
             (Some(commit), _) if !topic.is_resolved() => {
                 let drafted = judged.reply.as_deref().filter(|_| fix.is_none());
-                let what = drafted.map_or_else(
-                    || format!("The change: {}", self.history.subject_of(commit)),
-                    str::to_owned,
-                );
+                let what =
+                    drafted.map_or_else(|| self.history.account_of(commit, topic), str::to_owned);
                 let text = wording::fixed_in(commit, &self.history.repairs_of(commit), &what);
                 return self.saying(topic, Stance::Fixed, &text);
             }

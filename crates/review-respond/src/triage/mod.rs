@@ -19,7 +19,7 @@ pub(crate) use brief::{
 pub(crate) use facts::{Case, Facts};
 pub use result::{Addressed, Bundle, Judged, JudgedBy, Triage};
 use review_agent::{Agent, AgentError, Prompt, Question};
-use review_flow::{OnGitHub, Warnings, Workspace, to_commit};
+use review_flow::{Code, OnGitHub, Warnings, Workspace, to_commit};
 use review_git::Snapshot;
 use review_model::Timestamp;
 use review_triage::{Assessed, Disposition, Stance};
@@ -129,18 +129,16 @@ impl TriageJob {
         brief::rules()
     }
 
-    /// The pull request's description, and the base's `AGENTS.md` files for what it changes.
-    pub async fn background(
-        self,
-        workspace: &Workspace,
-        warnings: &mut Warnings,
-    ) -> Result<Prompt, RespondError> {
-        let pull = self.source.find(workspace).await?;
-        let code = self.source.code(&pull, [], workspace, warnings).await?;
+    /// The `goal` of a change, and the base's `AGENTS.md` files for what it touches.
+    pub fn background(code: &Code, goal: &str) -> Result<Prompt, RespondError> {
         let [base, head] = code.span()?;
         let changed = code.repository()?.diff(Some(base), head, &[], 0)?;
-        let goal = format!("{}\n\n{}", pull.title, pull.body);
-        with_background(Prompt::new(""), &code, &goal, changed.iter().map(|file| &*file.path))
+        let rules = review_lanes::rules_for(code, changed.iter().map(|file| &*file.path))?;
+        let rules: String =
+            rules.iter().map(|(path, text)| format!("--- {path}\n{text}\n")).collect();
+        Ok(Prompt::new("")
+            .with_fenced("The goal of the change", goal)
+            .with_fenced("The repository's rules", &rules))
     }
 
     async fn brief(

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use review_flow::Code;
+use review_git::ObjectId;
 use review_model::Timestamp;
 use review_triage::{Assessed, Assessment, Citation, Disposition, Gate, LocalPaths, Severity};
 use schemars::JsonSchema;
@@ -25,7 +26,18 @@ pub struct Answer {
     pub assessed: Assessed,
     /// The id of a pushed commit that has already done what the remark asks. Otherwise null.
     #[schemars(length(max = 64))]
-    pub fixed_in: Option<String>,
+    pub(super) fixed_in: Option<String>,
+}
+
+impl Answer {
+    /// The commit that it names. Models also write "null" or "n/a" for none.
+    pub fn fixed_in(&self) -> Option<&str> {
+        self.fixed_in.as_deref().filter(|named| Self::is_commit(named))
+    }
+
+    fn is_commit(named: &str) -> bool {
+        !named.trim().is_empty() && named.trim().bytes().all(|digit| digit.is_ascii_hexdigit())
+    }
 }
 
 /// What came of asking about one thread.
@@ -47,7 +59,7 @@ pub(super) fn rule(
         let start = Judged::unjudged(code, facts);
         let judged = match opinion {
             Opinion::Given(Answer { assessed, fixed_in }) => {
-                match fixed_in.filter(|it| !it.trim().is_empty()) {
+                match fixed_in.filter(|it| Answer::is_commit(it)) {
                     Some(named) => as_fixed(start, assessed, &named, facts.topic, code, history),
                     None => through(&mut gate, start, assessed, facts.topic, code),
                 }
@@ -136,23 +148,26 @@ fn as_fixed(
     code: &Code,
     history: &History,
 ) -> Judged {
-    let is_sure =
-        Gate::is_sure_enough(answer.confidence) && answer.assessment != Assessment::Uncertain;
-    let mut judged = through(
-        &mut Gate::default(),
-        start,
-        Assessed { assessment: Assessment::Valid, ..answer },
-        topic,
-        code,
-    );
+    let (assessment, confidence) = (answer.assessment, answer.confidence);
+    // A draft that calls the remark wrong must not follow "Fixed in".
+    let reply = answer.reply.clone().filter(|_| assessment == Assessment::Valid);
+    let valid = Assessed { assessment: Assessment::Valid, reply, ..answer };
+    let mut judged = through(&mut Gate::default(), start, valid, topic, code);
+    let is_sure = Gate::is_sure_enough(confidence)
+        && assessment != Assessment::Uncertain
+        && !(judged.severity.is_serious() && judged.evidence.is_empty());
     match history.check_fix(named, topic, &judged.evidence) {
         Ok(commit) if is_sure => judged.set_fixed_in(commit),
+        // The remark is right, and so it is still to be fixed.
+        Err(why) if assessment == Assessment::Valid => {
+            (judged.reason, judged.reply) = (Some(why), None)
+        }
         checked => {
-            let unsure = |commit: review_git::ObjectId| {
-                format!("the judge is not sure that {} fixed it", commit.short())
+            let unsure = |commit: ObjectId| {
+                format!("the judge is not sure, or cites no line, that {} fixed it", commit.short())
             };
-            (judged.disposition, judged.reason) =
-                (Disposition::NeedsHuman, Some(checked.map_or_else(|why| why, unsure)));
+            judged.disposition = Disposition::NeedsHuman;
+            judged.reason = Some(checked.map_or_else(|why| why, unsure));
         }
     }
     judged
