@@ -17,6 +17,9 @@ const NAMESAKE: f32 = 0.4;
 /// For the same label among repeated names, which settles a tie.
 const SAME_LABEL: f32 = 0.06;
 
+/// An edit is slight if it leaves this share of the text, at its start and its end, as it was.
+const KEPT: f32 = 0.85;
+
 /// How far a candidate must lead its rivals.
 const LEAD: f32 = 0.05;
 /// Each round may give the next one more paired neighbours.
@@ -69,6 +72,9 @@ impl Pairing<'_> {
             ([old], [new]) if self.namesakes.get(old) == Some(new) => return self.join(*old, *new),
             _ => {}
         }
+        if let Some(pairs) = self.slightly_edited(&old).filter(|pairs| pairs.len() == new.len()) {
+            return pairs.into_iter().for_each(|(old, new)| self.join(old, new));
+        }
         let vocabulary = Vocabulary::of(self, &old, &new);
         let proposed = vocabulary.propose(&old, &new);
         let by_label: HashMap<_, usize> =
@@ -90,6 +96,20 @@ impl Pairing<'_> {
                 .collect();
             self.join_leaders(candidates);
         }
+    }
+
+    /// Each of `old` with its namesake, if all have one that is so close that no rival need be weighed.
+    fn slightly_edited(&self, old: &[usize]) -> Option<Vec<(usize, usize)>> {
+        let pair = |&old: &usize| {
+            let new = *self.namesakes.get(&old).filter(|&&new| self.are_free(old, new))?;
+            let [before, after] =
+                [self.old.parts[old], self.new.parts[new]].map(|it| it.text.as_bytes());
+            let start = before.iter().zip(after).take_while(|(old, new)| old == new).count();
+            let ends = before[start..].iter().rev().zip(after[start..].iter().rev());
+            let kept = start + ends.take_while(|(old, new)| old == new).count();
+            (kept as f32 >= KEPT * before.len().max(after.len()) as f32).then_some((old, new))
+        };
+        old.iter().map(pair).collect()
     }
 
     /// The parts that stand where `old` stood, by name or by its neighbours.
