@@ -108,6 +108,8 @@ fn actionlint_passes_every_workflow() {
         .unwrap()
         .map(|entry| entry.unwrap().path());
     shipped.fold(folio.program("actionlint"), Run::arg).ok();
+    folio.revpin("init --forge gitea").ok();
+    folio.program("actionlint").arg(".gitea/workflows/revpin.yml").ok();
 }
 
 /// Runs the script of the step `name` of the folio's workflow, as a runner would.

@@ -15,6 +15,8 @@ mod audit_outcomes;
 mod audit_ranges;
 mod bad_input;
 mod comment_files;
+#[cfg(unix)]
+mod contract;
 #[cfg(target_os = "linux")]
 mod disk_faults;
 mod doctor;
@@ -32,7 +34,11 @@ mod folio_move;
 mod folio_reading;
 mod folio_status;
 #[cfg(unix)]
+mod forge_choice;
+#[cfg(unix)]
 mod formats;
+#[cfg(unix)]
+mod gitea;
 mod github;
 mod growth;
 mod init;

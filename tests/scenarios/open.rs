@@ -10,14 +10,14 @@ use wiremock::ResponseTemplate;
 use crate::support::{Programs, comment};
 use crate::world::{BOTH_UNREAD, URL, World};
 
-struct Page {
+pub(crate) struct Page {
     host: String,
     path: String,
     _server: Serving,
 }
 
 impl Page {
-    fn of(open: Run) -> Self {
+    pub(crate) fn of(open: Run) -> Self {
         let server = open.words("--no-browser --port 0").serve();
         let address = server.first_line.strip_prefix("http://").unwrap();
         let (host, path) = address.split_at(address.find('/').unwrap());
@@ -59,17 +59,17 @@ impl Page {
         self.ask(&json!({ "ask": "review", "view": view, "needsText": true })).unwrap()
     }
 
-    fn view(&self) -> Value {
+    pub(crate) fn view(&self) -> Value {
         self.review(&Value::Null)["view"].clone()
     }
 
     /// Whether it posted anything.
-    fn act(&self, view: &Value, act: &Value) -> Result<bool, String> {
+    pub(crate) fn act(&self, view: &Value, act: &Value) -> Result<bool, String> {
         Ok(self.ask(&json!({ "ask": "act", "view": view, "act": act }))?["posted"] == true)
     }
 
     #[track_caller]
-    fn act_twice(&self, view: &Value, act: &Value) {
+    pub(crate) fn act_twice(&self, view: &Value, act: &Value) {
         assert_eq!([self.act(view, act), self.act(view, act)], [Ok(true), Ok(false)], "{act}");
     }
 }
@@ -78,7 +78,7 @@ fn tag(text: &str) -> Value {
     json!({ "act": "tag", "text": text })
 }
 
-fn review(approves: bool, text: &str) -> Value {
+pub(crate) fn review(approves: bool, text: &str) -> Value {
     json!({ "act": "review", "approves": approves, "text": text })
 }
 

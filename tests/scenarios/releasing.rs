@@ -1,7 +1,7 @@
 //! A release of revpin on the fake GitHub, and a repository that `init` has set up from it.
 
 use review_model::Hash;
-use review_testkit::Run;
+use review_testkit::{Run, Scratch};
 
 use crate::support::{bin_directory, project_root};
 use crate::world::World;
@@ -13,6 +13,18 @@ pub(crate) const ARM64: &str = "revpin-1-aarch64-unknown-linux-musl.tar.xz";
 /// A workflow as the last release wrote it.
 pub(crate) fn released(name: &str) -> String {
     std::fs::read_to_string(project_root().join("fixtures/formats/workflows").join(name)).unwrap()
+}
+
+/// An archive whose program starts the one under test, or else the file that `REVPIN_ARCHIVE` names.
+#[cfg(unix)]
+pub(crate) fn archive(scratch: &Scratch) -> Vec<u8> {
+    let program = "../packed/revpin-1/bin/revpin";
+    scratch
+        .write(program, format!("#!/bin/sh\nexec '{}/revpin' \"$@\"\n", bin_directory().display()));
+    scratch.make_executable(program);
+    scratch.program("tar").words("-cJf ../packed.tar.xz -C ../packed revpin-1").ok();
+    let named = std::env::var_os("REVPIN_ARCHIVE").map(Into::into);
+    std::fs::read(named.unwrap_or(scratch.path("../packed.tar.xz"))).unwrap()
 }
 
 impl World {
@@ -29,18 +41,9 @@ impl World {
         release.files = files.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).into();
     }
 
-    /// An archive whose program starts the one under test, or else the file that `REVPIN_ARCHIVE` names.
     #[cfg(unix)]
     pub(crate) fn archive(&self) -> Vec<u8> {
-        let program = "../packed/revpin-1/bin/revpin";
-        self.write(
-            program,
-            format!("#!/bin/sh\nexec '{}/revpin' \"$@\"\n", bin_directory().display()),
-        );
-        self.make_executable(program);
-        self.program("tar").words("-cJf ../packed.tar.xz -C ../packed revpin-1").ok();
-        let named = std::env::var_os("REVPIN_ARCHIVE").map(Into::into);
-        std::fs::read(named.unwrap_or(self.path("../packed.tar.xz"))).unwrap()
+        archive(self)
     }
 
     /// `init`, with that release's repository as the source and a token that reads it.

@@ -115,8 +115,7 @@ impl Subject<'_> {
     fn state(&self, tally: &Tally<'_>, wants: &Wants, rights: Rights<'_>) -> BlockState {
         let is_missed = |reviewer: &Login| {
             let mut members = wants.roles.iter().flat_map(|need| &need.members);
-            let mut rules =
-                wants.owners.iter().filter_map(|it| rights.policy.binding_rule(&it.file));
+            let mut rules = wants.owners.iter().filter_map(|it| rights.policy.rule_behind(it));
             let has_read = tally.covering.iter().any(|it| it.reviewer.is_same_person(reviewer));
             (!wants.name_people() && !has_read)
                 || members.any(|member| member.is_same_person(reviewer))

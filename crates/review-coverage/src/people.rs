@@ -88,7 +88,7 @@ impl People {
     /// The people of each owner that must read `files`, apart from the author.
     pub fn owners_of(&self, policy: &Policy, files: &BTreeSet<String>) -> Vec<Vec<Login>> {
         let rights = Rights { policy, people: self };
-        let rules = files.iter().filter_map(|file| policy.binding_rule(file));
+        let rules = files.iter().flat_map(|file| policy.binding_rules(file));
         let owners = BTreeSet::from_iter(rules.flat_map(|rule| rule.members()));
         let others = |owner| rights.people_in(owner).iter().filter(|it| !self.is_author(it));
         owners.into_iter().map(|owner| others(owner).cloned().collect()).collect()

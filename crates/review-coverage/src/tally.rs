@@ -145,12 +145,13 @@ impl Wants {
     }
 
     fn add_owners(&mut self, file: &str, readers: &[&Login], rights: Rights<'_>) {
-        let Some(rule) = rights.policy.binding_rule(file) else { return };
-        self.is_ruled = true;
-        let is_listed = || self.owners.iter().any(|listed| listed.line == rule.line);
-        if !readers.iter().any(|reader| rights.is_in(rule.members(), reader)) && !is_listed() {
-            let (file, owners) = (file.to_owned(), rule.names());
-            self.owners.push(OwnerNeeded { file, line: rule.line, owners });
+        for rule in rights.policy.binding_rules(file) {
+            self.is_ruled = true;
+            let is_listed = || self.owners.iter().any(|listed| listed.line == rule.line);
+            if !readers.iter().any(|reader| rights.is_in(rule.members(), reader)) && !is_listed() {
+                let (file, owners) = (file.to_owned(), rule.names());
+                self.owners.push(OwnerNeeded { file, line: rule.line, owners });
+            }
         }
     }
 

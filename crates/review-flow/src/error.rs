@@ -69,7 +69,7 @@ pub enum FlowError {
     Refusal(String),
     #[error("nothing was posted: {0}")]
     Tag(#[from] review_model::tag::TagError),
-    #[error("nothing was posted: GitHub takes at most {0} characters, so shorten the text")]
+    #[error("nothing was posted: a comment may have at most {0} characters, so shorten the text")]
     TooLong(usize),
     #[error("only some of the tags were posted, and running this again posts the rest: {0}")]
     PartlyPosted(review_forge::ForgeError),

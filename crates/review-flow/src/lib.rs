@@ -42,7 +42,7 @@ pub use reading::workspace::{WORKTREE, Workspace, to_commit};
 pub use review_blocks::Text;
 pub use review_files::{Staged, read_text_if_present};
 pub use review_forge::{
-    CommitState, CommitStatus, Event, Host, Pull, PullAddress, RepoAddress, Subject,
+    CommitState, CommitStatus, Event, Host, Kind, Pull, PullAddress, RepoAddress, Subject,
 };
 
 /// Its former name.

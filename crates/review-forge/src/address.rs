@@ -106,13 +106,14 @@ impl PullAddress {
     /// Nothing if `text` is some other address, or none.
     pub fn parse(text: &str) -> Option<Self> {
         let url = Url::parse(text).ok()?;
-        let [owner, name, "pull" | "issues", number, ..] =
-            url.path_segments()?.collect::<Vec<_>>()[..]
-        else {
-            return None;
+        let pull_at = |names: &[&str]| {
+            let [owner, name, "pull" | "pulls" | "issues", number] = names else { return None };
+            Some(PullRequest::new(format!("{owner}/{name}").parse().ok()?, number.parse().ok()?))
         };
-        let pull = PullRequest::new(format!("{owner}/{name}").parse().ok()?, number.parse().ok()?);
-        Some(Self { host: Host::of(&url), pull })
+        // Someone's own server may be under a path.
+        let (host, names) = (Host::of(&url), Vec::from_iter(url.path_segments()?));
+        let starts = if host.is_self_hosted() { names.len() } else { 1 };
+        Some(Self { pull: names.windows(4).take(starts).find_map(pull_at)?, host })
     }
 }
 

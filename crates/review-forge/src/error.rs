@@ -1,5 +1,7 @@
 //! What can go wrong with a forge, and what to do about it.
 
+const ADDRESS: &str = "GITHUB_API_URL (for Gitea, GITEA_SERVER_URL)";
+
 /// A request that did not give what was asked for. No message holds the token.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says what its variant is")]
@@ -24,7 +26,7 @@ pub enum ForgeError {
         "GitHub refused the token from {0}, which is expired or mistyped: make a new one, or run `gh auth login`"
     )]
     TokenRefused(&'static str),
-    #[error("{0} needs a token: set GH_TOKEN, or run `gh auth login`")]
+    #[error("{0} needs a token: set GH_TOKEN, or run `gh auth login` (for Gitea, set GITEA_TOKEN)")]
     TokenNeeded(String),
     #[error("GitHub does not allow {url} ({message}): give the token {needs}")]
     Forbidden { url: String, message: String, needs: String },
@@ -36,27 +38,27 @@ pub enum ForgeError {
         "GitHub's GraphQL API answered \"{0}\": check the token's permissions, or try again later"
     )]
     Query(String),
-    #[error("GitHub refused what was sent to {url} (422): {message}")]
+    #[error("what was sent to {url} was refused (422): {message}")]
     Invalid { url: String, message: String },
     #[error(
-        "you have a review that is not submitted, and GitHub takes no inline comment until it is: submit or discard it at {0}"
+        "you have a review that is not submitted, and no inline comment can be posted until it is: submit or discard it at {0}"
     )]
     PendingReview(String),
-    #[error("GitHub refused {url} with {status}: {message}")]
+    #[error("{url} was refused with {status}: {message}")]
     Refused { url: String, status: String, message: String },
-    #[error(
-        "{url} gave an answer that is not GitHub's ({cause}): check GITHUB_API_URL and any proxy"
-    )]
+    #[error("{url} gave an answer that is not the API's ({cause}): check {ADDRESS} and any proxy")]
     Unreadable { url: String, cause: String },
     #[error(
-        "GitHub pointed to another origin, {0}, where the token may not go: if that is the right address, set GITHUB_API_URL to it"
+        "the server pointed to another origin, {0}, where the token may not go: if that is the right address, set {ADDRESS} to it"
     )]
     OtherOrigin(String),
-    #[error("the answers from {0} lead on without end: check GITHUB_API_URL and any proxy")]
+    #[error("the answers from {0} lead on without end: check {ADDRESS} and any proxy")]
     Endless(String),
-    #[error("the answer from {0} is larger than {largest} MiB, the most that is read: check GITHUB_API_URL and any proxy", largest = crate::LARGEST_ANSWER >> 20)]
+    #[error("the answer from {0} is larger than {largest} MiB, the most that is read: check {ADDRESS} and any proxy", largest = crate::LARGEST_ANSWER >> 20)]
     TooLarge(String),
-    #[error("GitHub listed {listed} of the {expected} {what}: try again once they stop changing")]
+    #[error(
+        "the server listed {listed} of the {expected} {what}: try again once they stop changing"
+    )]
     Partial { what: String, listed: usize, expected: usize },
 }
 
@@ -66,7 +68,13 @@ impl ForgeError {
         matches!(
             self,
             Self::NotFound { .. } | Self::AnIssue(_) | Self::TokenNeeded(_) | Self::TokenRefused(_)
-        )
+        ) || self.is_refusal_with(&[401, 404])
+    }
+
+    /// Whether it is [`Refused`](Self::Refused) with one of `statuses`.
+    pub fn is_refusal_with(&self, statuses: &[u16]) -> bool {
+        let is_among = |status: &str| statuses.iter().any(|it| status.starts_with(&it.to_string()));
+        matches!(self, Self::Refused { status, .. } if is_among(status))
     }
 
     /// Whether the forge refused an inline comment for its place, and for nothing else.

@@ -88,7 +88,10 @@ fn queued(branch: Option<&str>, commit: Option<Commit>) -> Found<'_> {
 
 /// An issue's comments come in the same event as a pull request's. A manual run's input is text.
 fn number(event: &Value) -> Option<PullNumber> {
-    let of_issue = event.pointer("/issue/pull_request").and(event.pointer("/issue/number"));
+    let of_issue = event
+        .pointer("/issue/pull_request")
+        .filter(|it| !it.is_null())
+        .and(event.pointer("/issue/number"));
     match event.pointer("/pull_request/number").or(of_issue).or(event.pointer("/inputs/pr"))? {
         Value::String(typed) => typed.trim().trim_start_matches('#').parse().ok(),
         number => number.as_u64()?.try_into().ok(),

@@ -9,8 +9,8 @@ use review_model::{
 use secrecy::SecretString;
 
 use crate::{
-    ChangedFile, Check, CommitStatus, DatedStatus, ForgeError, Host, InlineDraft, Issue, Listing,
-    Overview, Protection, Pull, Reaction, ReleaseFile,
+    ChangedFile, Check, CommitStatus, DatedStatus, ForgeError, Host, InlineDraft, Issue, Kind,
+    Listing, Overview, Protection, Pull, Reaction, ReleaseFile,
 };
 
 /// Why a forge cannot do or tell something, for this token or at all. Asking again would not help.
@@ -66,6 +66,21 @@ pub struct Transcript {
 pub trait Forge: Send + Sync {
     /// The site that it is.
     fn site(&self) -> Host;
+
+    /// How its repositories' files are written.
+    fn kind(&self) -> Kind {
+        Kind::default()
+    }
+
+    /// Whether requests to it bear a token.
+    fn has_token(&self) -> bool {
+        true
+    }
+
+    /// Where `repo` is on the web, unless that is `https://HOST/OWNER/NAME`.
+    fn address_of(&self, _repo: &Repo) -> Option<String> {
+        None
+    }
 
     /// For a `clone_url` that it gave: the origin, and the `Authorization` value that lets git in there.
     fn git_authorization(&self, _clone_url: &str) -> Option<(String, SecretString)> {
@@ -124,6 +139,8 @@ pub trait Forge: Send + Sync {
     }
 
     /// For each of `commits`, the merged pull requests that have it. Nothing for one that the forge lacks.
+    ///
+    /// A forge may find a merge's earlier commits only if its last one is among them too.
     async fn merged_with(
         &self,
         _repo: &Repo,
@@ -177,6 +194,16 @@ pub trait Forge: Send + Sync {
 
     /// Who the token of the forge's own workflows posts as.
     fn workflow_login(&self) -> Login;
+
+    /// The first of `comments` that this token wrote. Anyone can post the same text, marker and all.
+    async fn first_own(&self, comments: Vec<Comment>) -> Option<Comment> {
+        for comment in comments {
+            if self.is_viewer(comment.author()).await {
+                return Some(comment);
+            }
+        }
+        None
+    }
 
     /// Whether `login` is whose token this is. A token that does not tell is taken for a workflow's.
     async fn is_viewer(&self, login: &Login) -> bool {
@@ -299,6 +326,11 @@ pub trait Forge: Send + Sync {
         Ok(Err(Unable::to("submit a review")))
     }
 
+    /// Whether it can [`reply`](Self::reply) in threads and [`resolve`](Self::resolve) them at all.
+    fn answers_threads(&self) -> Able<()> {
+        Err(Unable::to("reply in a thread, or resolve one"))
+    }
+
     /// Replies at the end of `thread`.
     async fn reply(
         &self,
@@ -306,11 +338,12 @@ pub trait Forge: Send + Sync {
         _thread: &Thread,
         _body: &str,
     ) -> Asked<Able<Comment>> {
-        Ok(Err(Unable::to("reply in a thread")))
+        Ok(self.answers_threads().and(Err(Unable::to("reply in a thread"))))
     }
 
     /// Resolves the threads with these ids. Each succeeds or fails by itself, and a failure says why.
     async fn resolve(&self, ids: &[&str]) -> Vec<Result<(), String>> {
-        vec![Err(Unable::to("resolve a thread").0); ids.len()]
+        let why = self.answers_threads().err().unwrap_or(Unable::to("resolve a thread"));
+        vec![Err(why.0); ids.len()]
     }
 }

@@ -1,6 +1,7 @@
 //! One of revpin's own parts: what its use cases ask of a forge, the service that holds pull requests.
 //!
-//! A new forge implements [`Forge`]. The use cases reach it in no other way.
+//! A new forge implements [`Forge`]. The use cases reach it in no other way. What forges share of
+//! HTTP is in [`http`].
 
 mod address;
 mod commit_status;
@@ -8,6 +9,8 @@ mod details;
 mod error;
 mod event;
 mod forge;
+pub mod http;
+mod kind;
 mod pull;
 mod setup;
 
@@ -18,6 +21,7 @@ pub use details::{ChangedFile, Check, InlineDraft, Issue, Reaction};
 pub use error::ForgeError;
 pub use event::{Event, Subject};
 pub use forge::{Able, Forge, Partly, Transcript, Unable};
+pub use kind::Kind;
 pub use pull::{Listing, Pull};
 pub use setup::{BranchRule, Overview, Protection, ReleaseFile, Rights};
 

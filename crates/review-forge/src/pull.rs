@@ -73,7 +73,8 @@ pub struct Pull {
     pub updated_at: Option<Timestamp>,
     /// Whether it is not ready for review yet.
     pub is_draft: bool,
-    /// The people who were asked for a review, and have not given one since.
+    /// The people who were asked for a review, and have not given one since. A listing of pull
+    /// requests may name those who have, too.
     pub requested: Vec<Login>,
 }
 

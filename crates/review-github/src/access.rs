@@ -2,7 +2,7 @@
 
 use std::process::{Child, Command, Stdio};
 
-use secrecy::{ExposeSecret, SecretString};
+use review_forge::http::Token;
 use url::Url;
 
 use crate::{GitHubError, Host};
@@ -24,32 +24,15 @@ pub struct Access {
     app_token: Option<Token>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Token {
-    pub(crate) secret: SecretString,
-    /// Where it came from, for messages.
-    pub(crate) source: &'static str,
-}
-
-impl Token {
-    fn new(text: &str, source: &'static str) -> Option<Self> {
-        (!text.trim().is_empty()).then(|| Self { secret: text.trim().into(), source })
-    }
-
-    /// The one of `gh`'s login to `site`. Left to itself, `gh` gives the environment's for any host.
-    fn stored_for(site: &Host) -> Option<Self> {
-        let mut command = Command::new("gh");
-        command.args(["auth", "token", "--hostname", &site.to_string()]);
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-        CLOUD
-            .iter()
-            .chain(&SERVER)
-            .chain(&[TEAMS, APP])
-            .for_each(|name| _ = command.env_remove(name));
-        let output = review_cleanup::spawn(&mut command).ok()?.finish(Child::wait_with_output);
-        let output = output.ok().filter(|output| output.status.success())?;
-        Self::new(&String::from_utf8_lossy(&output.stdout), "`gh auth token`")
-    }
+/// The token of `gh`'s login to `site`. Left to itself, `gh` gives the environment's for any host.
+fn stored_for(site: &Host) -> Option<Token> {
+    let mut command = Command::new("gh");
+    command.args(["auth", "token", "--hostname", &site.to_string()]);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    CLOUD.iter().chain(&SERVER).chain(&[TEAMS, APP]).for_each(|name| _ = command.env_remove(name));
+    let output = review_cleanup::spawn(&mut command).ok()?.finish(Child::wait_with_output);
+    let output = output.ok().filter(|output| output.status.success())?;
+    Token::new(&String::from_utf8_lossy(&output.stdout), "`gh auth token`")
 }
 
 fn rest_address(site: &Host) -> String {
@@ -126,38 +109,14 @@ impl Access {
         spellings.dedup();
         known
             .find(|site| site.without_port() == host.without_port())
-            .or_else(|| spellings.into_iter().find(|site| Token::stored_for(site).is_some()))
+            .or_else(|| spellings.into_iter().find(|site| stored_for(site).is_some()))
     }
 
     /// If there is no token yet, takes the one that `gh` has stored for the API's site, if any.
     #[must_use]
     pub fn or_stored_login(self) -> Self {
-        let stored = || Token::stored_for(&Host::of(&self.rest));
+        let stored = || stored_for(&Host::of(&self.rest));
         Self { token: self.token.clone().or_else(stored), ..self }
-    }
-
-    /// The address of `path`, which starts with a slash and may have a query.
-    pub(crate) fn url(&self, path: &str) -> Url {
-        let (path, query) =
-            path.split_once('?').map_or((path, None), |(path, query)| (path, Some(query)));
-        let mut url = self.rest.clone();
-        url.set_path(&format!("{}{path}", self.rest.path().trim_end_matches('/')));
-        url.set_query(query);
-        url
-    }
-
-    /// Text from outside, made fit for a message: a server or a proxy may echo the token.
-    pub(crate) fn scrub(&self, text: &str) -> String {
-        let text = self
-            .token
-            .as_ref()
-            .map_or(text.to_owned(), |token| text.replace(token.secret.expose_secret(), "[token]"));
-        text.chars().take(300).collect()
-    }
-
-    /// An address for a message, without any credentials or query.
-    pub(crate) fn show(&self, url: &Url) -> String {
-        self.scrub(&format!("{}{}", url.origin().ascii_serialization(), url.path()))
     }
 }
 
@@ -173,7 +132,7 @@ mod tests {
         };
         let access = Access::new(host.map(Host::new), value).unwrap();
         assert_eq!(
-            (access.url("/x").as_str(), access.token.map(|token| token.source)),
+            (access.rest.as_str().trim_end_matches('/'), access.token.map(|token| token.source())),
             (api, source)
         );
     }
@@ -181,21 +140,21 @@ mod tests {
     #[test]
     fn each_site_gets_only_its_own_token() {
         let all = ["GITHUB_TOKEN=a", "GH_TOKEN=b", "GH_ENTERPRISE_TOKEN=c"];
-        check(None, &all, "https://api.github.com/x", Some("GH_TOKEN"));
-        check(Some("acme.ghe.com"), &all, "https://api.acme.ghe.com/x", Some("GH_TOKEN"));
+        check(None, &all, "https://api.github.com", Some("GH_TOKEN"));
+        check(Some("acme.ghe.com"), &all, "https://api.acme.ghe.com", Some("GH_TOKEN"));
         check(
             Some("git.example.org"),
             &all,
-            "https://git.example.org/api/v3/x",
+            "https://git.example.org/api/v3",
             Some("GH_ENTERPRISE_TOKEN"),
         );
         check(
             None,
             &["GH_HOST=git.example.org", "GH_TOKEN=b"],
-            "https://git.example.org/api/v3/x",
+            "https://git.example.org/api/v3",
             None,
         );
-        check(None, &["GH_ENTERPRISE_TOKEN=c", "GH_TOKEN= "], "https://api.github.com/x", None);
+        check(None, &["GH_ENTERPRISE_TOKEN=c", "GH_TOKEN= "], "https://api.github.com", None);
     }
 
     #[test]
@@ -217,7 +176,7 @@ mod tests {
     #[test]
     fn in_actions_the_job_token_goes_to_the_given_address() {
         let variables = ["GITHUB_API_URL=https://git.example.org/api/v3/", "GITHUB_TOKEN=a"];
-        check(None, &variables, "https://git.example.org/api/v3/x", Some("GITHUB_TOKEN"));
+        check(None, &variables, "https://git.example.org/api/v3", Some("GITHUB_TOKEN"));
     }
 
     #[test]

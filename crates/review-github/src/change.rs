@@ -3,8 +3,8 @@
 use review_model::{Commit, PullRequest, Repo};
 use serde::Deserialize;
 
-use crate::client::MOST_PAGES;
 use crate::{ChangedFile, Check, Client, GitHubError, Issue};
+use review_forge::http::MOST_PAGES;
 
 #[derive(Deserialize)]
 struct Page {
@@ -77,7 +77,7 @@ impl Client {
         let mut checks = Vec::new();
         for number in 1..=MOST_PAGES {
             let path = format!("/repos/{repo}/commits/{commit}/{kind}?per_page=100&page={number}");
-            let page: Page = self.get(&path, &format!("checks of {}", commit.short())).await?;
+            let page: Page = self.api.get(&path, &format!("checks of {}", commit.short())).await?;
             let is_empty = page.check_runs.is_empty();
             checks.extend(page.check_runs.into_iter().map(Check::from));
             if is_empty || page.total_count.is_none_or(|total| checks.len() >= total) {
@@ -89,6 +89,8 @@ impl Client {
 
     /// The issue with this number.
     pub async fn issue(&self, repo: &Repo, number: u64) -> Result<Issue, GitHubError> {
-        self.get(&format!("/repos/{repo}/issues/{number}"), &format!("issue {repo}#{number}")).await
+        self.api
+            .get(&format!("/repos/{repo}/issues/{number}"), &format!("issue {repo}#{number}"))
+            .await
     }
 }

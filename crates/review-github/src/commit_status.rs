@@ -6,9 +6,9 @@ use review_model::{Commit, Login, Repo, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::client::Request;
 use crate::wire::Author;
 use crate::{Client, CommitState, CommitStatus, GitHubError};
+use review_forge::http::Request;
 
 pub(crate) const WORKFLOW_LOGIN: &str = "github-actions[bot]";
 
@@ -51,9 +51,12 @@ impl Client {
         let (path, what) =
             (format!("/repos/{repo}/commits/{commit}"), format!("commit {commit} in {repo}"));
         let listed = match self.for_app {
-            Some(_) => self.get(&format!("{path}/statuses?per_page=100"), &what).await?,
+            Some(_) => self.api.get(&format!("{path}/statuses?per_page=100"), &what).await?,
             None => {
-                self.get::<Combined>(&format!("{path}/status?per_page=100"), &what).await?.statuses
+                self.api
+                    .get::<Combined>(&format!("{path}/status?per_page=100"), &what)
+                    .await?
+                    .statuses
             }
         };
         Ok(self.latest_of(listed))
@@ -81,13 +84,14 @@ impl Client {
         commit: &Commit,
         status: &CommitStatus,
     ) -> Result<(), GitHubError> {
-        let url = self.access.url(&format!("/repos/{repo}/statuses/{commit}"));
+        let url = self.api.url(&format!("/repos/{repo}/statuses/{commit}"));
         let request = Request::repeatable(Method::POST, url, Some(serde_json::json!(status)));
         let (client, needs) = match &self.for_app {
             Some(app) => (&**app, "\"Commit statuses: write\", in the App's settings"),
             None => (self, "`statuses: write`"),
         };
-        let set = client.fetch::<IgnoredAny>(&request, &format!("commit {commit} in {repo}")).await;
+        let set =
+            client.api.fetch::<IgnoredAny>(&request, &format!("commit {commit} in {repo}")).await;
         set.map(drop).map_err(|error| error.needing(needs))
     }
 }

@@ -103,6 +103,7 @@ impl Client {
     /// How many comments there are at least. A token may be allowed the comments and not the count.
     async fn comment_count(&self, pull: &PullRequest) -> Result<usize, GitHubError> {
         match self
+            .api
             .get::<wire::Counts>(&format!("/repos/{}/pulls/{}", pull.repo(), pull.number()), "")
             .await
         {

@@ -29,16 +29,14 @@ fn unless_withheld<T>(told: Asked<T>) -> Asked<Able<T>> {
     }
 }
 
-impl AsRef<dyn Forge> for Client {
-    fn as_ref(&self) -> &(dyn Forge + 'static) {
-        self
-    }
-}
-
 #[review_forge::async_trait]
 impl Forge for Client {
     fn site(&self) -> Host {
         self.host()
+    }
+
+    fn has_token(&self) -> bool {
+        Self::has_token(self)
     }
 
     fn git_authorization(&self, clone_url: &str) -> Option<(String, SecretString)> {
@@ -96,7 +94,7 @@ impl Forge for Client {
     }
 
     async fn inline_comments_since(&self, pull: &Pull, time: &Timestamp) -> Asked<Vec<Thread>> {
-        let since = format!("&since={}", crate::pull::encode(time.as_str()));
+        let since = format!("&since={}", review_forge::http::encode(time.as_str()));
         Ok(self
             .inline_listing_with(&pull.id, &since)
             .await?
@@ -255,7 +253,7 @@ impl Forge for Client {
     }
 
     async fn download(&self, url: &str) -> Able<Vec<u8>> {
-        self.bytes_at(url).await.map_err(Unable::because)
+        self.api.download(url).await
     }
 
     async fn changed_files(&self, pull: &PullRequest) -> Asked<Vec<ChangedFile>> {
@@ -323,6 +321,10 @@ impl Forge for Client {
             }
             submitted => submitted.map(Ok),
         }
+    }
+
+    fn answers_threads(&self) -> Able<()> {
+        Ok(())
     }
 
     async fn reply(&self, pull: &PullRequest, thread: &Thread, body: &str) -> Asked<Able<Comment>> {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use review_forge::Forge;
 use review_model::{Comment, CommentId, PullRequest, Thread};
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -19,8 +19,8 @@ mod people;
 mod post;
 mod protection;
 mod pull;
+mod refusal;
 mod repository;
-mod retry;
 mod review;
 mod saved;
 mod wire;
@@ -28,7 +28,7 @@ mod wire;
 pub use access::Access;
 pub use client::Client;
 pub use events::Events;
-pub use retry::{Timing, Wait};
+pub use review_forge::http::{Timing, Wait};
 pub use review_forge::{
     ChangedFile, Check, CommitState, CommitStatus, Event, ForgeError as GitHubError, Host,
     InlineDraft, Issue, LONGEST_COMMENT, Partly, Pull, PullAddress, Reaction, RepoAddress, Subject,

@@ -9,9 +9,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use crate::client::Request;
 use crate::wire::Author;
 use crate::{Client, GitHubError};
+use review_forge::http::Request;
 
 /// The committer of whatever is made on GitHub's own pages.
 const WEB_FLOW: &str = "web-flow";
@@ -92,8 +92,8 @@ impl Client {
     ) -> Result<Able<()>, GitHubError> {
         let path = format!("/repos/{}/pulls/{}/requested_reviewers", pull.repo(), pull.number());
         let body = json!({ "reviewers": [login] });
-        let request = Request::repeatable(Method::POST, self.access.url(&path), Some(body));
-        match self.fetch_paced::<IgnoredAny>(&request, &format!("pull request {pull}")).await {
+        let request = Request::repeatable(Method::POST, self.api.url(&path), Some(body));
+        match self.api.fetch_paced::<IgnoredAny>(&request, &format!("pull request {pull}")).await {
             Ok(_) => Ok(Ok(())),
             Err(GitHubError::Invalid { message, .. }) => Ok(Err(Unable::because(message))),
             Err(error) => Err(error.needing("`pull-requests: write`")),

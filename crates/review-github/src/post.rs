@@ -1,12 +1,13 @@
 //! Writing to a pull request's conversation.
 
 use reqwest::Method;
+use review_forge::Forge;
 use review_model::{Comment, CommentId, PullRequest, Repo};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 
-use crate::client::Request;
 use crate::{Client, GitHubError, wire};
+use review_forge::http::Request;
 
 const PERMISSION: &str = "`pull-requests: write`";
 
@@ -56,9 +57,10 @@ impl Client {
         method: Method,
         body: Option<serde_json::Value>,
     ) -> Result<(), GitHubError> {
-        let url = self.access.url(&format!("/repos/{repo}/issues/comments/{id}"));
+        let url = self.api.url(&format!("/repos/{repo}/issues/comments/{id}"));
         let request = Request::repeatable(method, url, body);
-        let changed = self.fetch::<IgnoredAny>(&request, &format!("comment {id} in {repo}")).await;
+        let changed =
+            self.api.fetch::<IgnoredAny>(&request, &format!("comment {id} in {repo}")).await;
         changed.map(drop).map_err(|error| error.needing(PERMISSION))
     }
 
@@ -72,19 +74,7 @@ impl Client {
             .unwrap_or_else(|| format!("the Files tab of {pull}"))
     }
 
-    /// The first of `comments` that this token wrote. Anyone can post the same text, marker and all.
-    pub(crate) async fn first_own(&self, comments: Vec<Comment>) -> Option<Comment> {
-        for comment in comments {
-            if self.is_viewer(comment.author()).await {
-                return Some(comment);
-            }
-        }
-        None
-    }
-
-    /// Creates something on `pull`, once.
-    ///
-    /// GitHub may store it and still fail, so before it is sent again `find` looks for it.
+    /// Creates something on `pull`, once. After a failure that leaves doubt, `find` looks for it.
     pub(crate) async fn create<Answer: DeserializeOwned, T, Found>(
         &self,
         pull: &PullRequest,
@@ -96,27 +86,13 @@ impl Client {
     where
         Found: Future<Output = Result<Option<T>, GitHubError>>,
     {
-        const TRIES: u32 = 3;
-        let request = Request::once(self.access.url(path), body);
-        let mut tried = 0;
-        loop {
-            tried += 1;
-            let error = match self.fetch_paced(&request, &format!("pull request {pull}")).await {
-                Ok(answer) => return Ok(read(answer)),
-                Err(GitHubError::Invalid { message, .. })
-                    if message.contains("user_id") || message.contains("pending review") =>
-                {
-                    return Err(GitHubError::PendingReview(self.pending_review(pull).await));
-                }
-                Err(error) if error.leaves_doubt() => error,
-                Err(error) => return Err(error.needing(PERMISSION)),
-            };
-            self.pause(tried).await;
-            match find().await? {
-                Some(stored) => return Ok(stored),
-                None if tried == TRIES => return Err(error),
-                None => {}
+        match self.api.create((path, &format!("pull request {pull}")), body, read, find).await {
+            Err(GitHubError::Invalid { message, .. })
+                if message.contains("user_id") || message.contains("pending review") =>
+            {
+                Err(GitHubError::PendingReview(self.pending_review(pull).await))
             }
+            created => created.map_err(|error| error.needing(PERMISSION)),
         }
     }
 }

@@ -7,8 +7,8 @@ use review_model::Repo;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::pull::encode;
 use crate::{Client, GitHubError, Partly};
+use review_forge::http::encode;
 
 const CLASSIC: &str = "the branch protection rule (Settings > Branches)";
 
@@ -48,7 +48,7 @@ impl Client {
         let mut rulesets = Vec::new();
         for (id, rules) in by_ruleset {
             let path = format!("/repos/{repo}/rulesets/{id}");
-            let about: Value = self.get(&path, "").await.unwrap_or_default();
+            let about: Value = self.api.get(&path, "").await.unwrap_or_default();
             let name = about["name"].as_str().map_or(id.to_string(), |name| format!("`{name}`"));
             // GitHub lists them only to someone who may change the ruleset.
             let has_bypass = about["bypass_actors"].as_array().map(|actors| !actors.is_empty());
@@ -63,14 +63,14 @@ impl Client {
         let path = format!("/repos/{repo}/branches/{}", encode(branch));
         let protection =
             |rules, has_bypass| Some(Protection::new(CLASSIC.to_owned(), rules, has_bypass));
-        if let Ok(whole) = self.get::<Value>(&format!("{path}/protection"), "").await {
+        if let Ok(whole) = self.api.get::<Value>(&format!("{path}/protection"), "").await {
             let has_bypass = whole["enforce_admins"]["enabled"] != true;
             return Partly {
                 found: protection(classic_rules(&whole), Some(has_bypass)),
                 errors: Vec::new(),
             };
         }
-        match self.get::<Value>(&path, "").await {
+        match self.api.get::<Value>(&path, "").await {
             Ok(about) if about["protection"]["enabled"] == true => Partly {
                 found: protection(classic_statuses(&about["protection"]), None),
                 errors: vec![format!("only an administrator can read all of {CLASSIC}")],

@@ -1,15 +1,11 @@
 //! A pull request, its reviews, its pushes and its people, from the REST API.
 
+use review_forge::http::encode;
 use review_model::{Commit, Login, PullRequest, Repo, Review, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use url::form_urlencoded::byte_serialize;
 
 use crate::{Client, GitHubError, Pull, Push, wire};
-
-pub(crate) fn encode(text: &str) -> String {
-    byte_serialize(text.as_bytes()).collect()
-}
 
 impl Client {
     /// The pull request.
@@ -21,11 +17,12 @@ impl Client {
 
         let (repo, number) = (pull.repo(), pull.number());
         match self
+            .api
             .get(&format!("/repos/{repo}/pulls/{number}"), &format!("pull request {pull}"))
             .await
         {
             Err(error @ GitHubError::NotFound { .. }) => {
-                match self.get(&format!("/repos/{repo}/issues/{number}"), "").await {
+                match self.api.get(&format!("/repos/{repo}/issues/{number}"), "").await {
                     Ok(Issue { pull_request: None }) => Err(GitHubError::AnIssue(pull.clone())),
                     _ => Err(error),
                 }
@@ -74,7 +71,7 @@ impl Client {
     pub async fn lately_closed_pulls(&self, repo: &Repo) -> Result<Vec<Pull>, GitHubError> {
         let path =
             format!("/repos/{repo}/pulls?state=closed&sort=updated&direction=desc&per_page=100");
-        self.get(&path, &format!("repository {repo}")).await
+        self.api.get(&path, &format!("repository {repo}")).await
     }
 
     async fn pulls_where(&self, repo: &Repo, query: &str) -> Result<Vec<Pull>, GitHubError> {
@@ -144,6 +141,7 @@ impl Client {
         }
 
         match self
+            .api
             .get::<Level>(
                 &format!("/repos/{repo}/collaborators/{}/permission", encode(login.as_str())),
                 "",
@@ -159,6 +157,7 @@ impl Client {
     /// Up to two of the people who may push to `repo`: enough to tell whether someone is alone.
     pub async fn some_writers(&self, repo: &Repo) -> Result<Vec<Login>, GitHubError> {
         let accounts: Vec<wire::Author> = self
+            .api
             .get(&format!("/repos/{repo}/collaborators?permission=push&per_page=2"), "")
             .await?;
         Ok(accounts.into_iter().map(Some).map(wire::Author::login).collect())
@@ -175,7 +174,7 @@ impl Client {
     }
 
     async fn ask_viewer(&self) -> Option<Login> {
-        match self.get::<wire::Author>("/user", "").await {
+        match self.api.get::<wire::Author>("/user", "").await {
             Ok(account) => Some(wire::Author::login(Some(account))),
             Err(_) => self.graphql_viewer().await,
         }

@@ -1,5 +1,6 @@
 //! Starting threads, and submitting reviews. Each body has a marker, by which a doubtful write is found.
 
+use review_forge::Forge;
 use review_model::{Comment, CommentId, Commit, PullRequest};
 use serde_json::{Value, json};
 

@@ -60,6 +60,7 @@ mod journal;
 pub mod json;
 mod label;
 mod ledger;
+mod links;
 mod merge;
 mod nearest;
 mod overriding;
@@ -90,6 +91,7 @@ pub use id::{Commit, CommitPrefix, Hash, InvalidValue, Label, Login, Role, Team,
 pub use ingest::{Ingest, Ingested, Warning};
 pub use journal::{Journal, Sighting};
 pub use ledger::{Ledger, Malformed};
+pub use links::FileLinks;
 pub use merge::{
     Merge, MergeOutcome, MergeResult, MergedBlock, MergedVerdict, Outcomes, Readership,
 };

@@ -92,7 +92,7 @@ function poster(review, session, { action, draft, write, done }, form, said) {
   return [said, element('p', { class: 'submit' }, submit, element('span', { class: 'quiet' }, `As ${review.viewer}, at ${review.commit?.slice(0, 7)}`))];
 }
 
-/** GitHub cannot fill in a comment box, so a tag is copied, and pasted there. @type {(review: Review, composition: Composition, form: HTMLFormElement, said: HTMLElement) => Child[]} */
+/** A forge cannot fill in a comment box, so a tag is copied, and pasted there. @type {(review: Review, composition: Composition, form: HTMLFormElement, said: HTMLElement) => Child[]} */
 function copier(review, { draft, write }, form, said) {
   const tags = element('div', {});
   /** @type {(preview: HTMLTextAreaElement) => Promise<void>} */

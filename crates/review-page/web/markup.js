@@ -57,8 +57,8 @@ function lead(review, relative, file) {
   const { path = file, anchor } = relative.dataset;
   const inFile = review.byFile.get(path) ?? [];
   const block = anchor ? inFile.find(({ label }) => label.endsWith(`#${anchor}`)) : undefined;
-  const repository = review.commit && review.url?.match(/^(https?:\/\/.+)\/pull\/\d+\/?$/)?.[1];
-  const onForge = `${repository}/blob/${review.commit}/${path.split('/').map(encodeURIComponent).join('/')}${anchor && `#${encodeURIComponent(anchor)}`}`;
+  const [, repository, route] = (review.commit && review.url?.match(/^(https?:\/\/.+)\/(pulls?)\/\d+\/?$/)) || [];
+  const onForge = `${repository}/${route === 'pulls' ? 'src/commit' : 'blob'}/${review.commit}/${path.split('/').map(encodeURIComponent).join('/')}${anchor && `#${encodeURIComponent(anchor)}`}`;
   if (!block && repository) Object.assign(relative, { href: onForge, target: '_blank', rel: 'noreferrer' });
   else if (inFile.length) relative.href = addressOf(block ?? inFile[0]);
 }

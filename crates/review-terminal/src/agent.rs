@@ -164,15 +164,18 @@ pub(crate) fn words_of(command: &str) -> anyhow::Result<Vec<String>> {
     Ok(words.into_iter().enumerate().map(anchored).collect())
 }
 
-/// Starts programs without GitHub's tokens, under whatever name the environment has them.
+/// Starts programs without any forge's tokens, under whatever name the environment has them.
 pub fn launcher() -> Launcher {
-    const TOKENS: [&str; 6] = [
+    const TOKENS: [&str; 9] = [
         "GH_TOKEN",
         "GITHUB_TOKEN",
         "GH_ENTERPRISE_TOKEN",
         "GITHUB_ENTERPRISE_TOKEN",
         "REVPIN_TEAMS_TOKEN",
         "REVPIN_APP_TOKEN",
+        "GITEA_TOKEN",
+        "GITEA_SERVER_TOKEN",
+        "FORGEJO_TOKEN",
     ];
     /// A shorter value is no token, and would be found in unrelated variables.
     const SHORTEST: usize = 8;

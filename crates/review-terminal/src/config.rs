@@ -9,7 +9,7 @@ use toml::de::{DeTable, ValueDeserializer};
 
 use crate::variable;
 
-const SECTIONS: [&str; 2] = ["agent", "servers"];
+const SECTIONS: [&str; 3] = ["agent", "servers", "forges"];
 
 /// The table `[section]` of `revpin/config.toml` in the user's config directory, or else the default.
 pub(crate) fn user_config<T: DeserializeOwned + Default>(section: &str) -> anyhow::Result<T> {

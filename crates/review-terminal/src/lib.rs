@@ -6,6 +6,7 @@ pub mod actions;
 mod agent;
 pub mod ask;
 mod config;
+mod forges;
 mod log;
 mod note;
 mod progress;
@@ -15,12 +16,13 @@ mod world;
 
 pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, command_words, launcher, meter, set_meter};
 use config::user_config;
+pub use forges::{Forges, github, patience, patient_github};
 pub use log::start_log;
 pub use note::{Note, plain, print};
 pub use progress::{progress, progress_bar};
 pub use servers::ServerSettings;
 pub use signals::{Interrupted, block_on_interruptibly, stop_on_signals};
 pub use world::{
-    block_on, cache, conversation_file, file_or_standard_input, github, now, patient_github,
-    rounds_root, snapshots, standard_input_text, variable,
+    block_on, cache, conversation_file, file_or_standard_input, now, rounds_root, snapshots,
+    standard_input_text, variable,
 };

@@ -3,13 +3,9 @@
 #![expect(clippy::disallowed_methods, reason = "this is where the programs read them")]
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::Context;
-use review_flow::{Access, Client, Host, SavedConversation, Timing};
+use review_flow::SavedConversation;
 use review_model::Timestamp;
-
-use crate::Note;
 
 /// An environment variable, unless it is unset or empty.
 pub fn variable(name: &str) -> Option<String> {
@@ -19,31 +15,6 @@ pub fn variable(name: &str) -> Option<String> {
 /// The time, to the millisecond.
 pub fn now() -> Timestamp {
     format!("{:.3}", jiff::Timestamp::now()).parse().expect("a time is not empty")
-}
-
-/// A client for `host`, with the address and the token that the environment gives.
-pub fn github(host: Option<Host>) -> anyhow::Result<Client> {
-    client(host, Timing::default())
-}
-
-/// The same for a long job, which waits for a rate limit to be renewed. That happens every hour.
-pub fn patient_github(host: Option<Host>) -> anyhow::Result<Client> {
-    client(host, Timing { longest_wait: Duration::from_secs(65 * 60), ..Timing::default() })
-}
-
-fn client(host: Option<Host>, usual: Timing) -> anyhow::Result<Client> {
-    let access = Access::new(host, variable)?.or_stored_login();
-    let timing = Timing {
-        between_writes: milliseconds("REVPIN_WRITE_PAUSE_MS")?.unwrap_or(usual.between_writes),
-        backoff: milliseconds("REVPIN_RETRY_PAUSE_MS")?.unwrap_or(usual.backoff),
-        ..usual
-    };
-    Ok(Client::new(access, timing, |wait| Note::Detail.say(wait))?)
-}
-
-fn milliseconds(name: &str) -> anyhow::Result<Option<Duration>> {
-    let parsed = variable(name).map(|value| value.parse().map(Duration::from_millis)).transpose();
-    parsed.with_context(|| format!("{name} is not a whole number"))
 }
 
 /// Where bare copies of repositories are kept.
@@ -89,7 +60,7 @@ pub fn conversation_file(path: &Path) -> anyhow::Result<SavedConversation> {
     })
 }
 
-/// Runs a job that may wait for GitHub, and then takes its progress off the screen.
+/// Runs a job that may wait for a forge, and then takes its progress off the screen.
 pub fn block_on<T, E>(job: impl Future<Output = Result<T, E>>) -> anyhow::Result<T>
 where
     anyhow::Error: From<E>,

@@ -1,10 +1,12 @@
-//! Who owns each file: `CODEOWNERS`, as GitHub reads it.
+//! Who owns each file: `CODEOWNERS`, as GitHub reads it or as Gitea does.
 
+mod expression;
 mod index;
 mod pattern;
 
 use std::collections::BTreeMap;
 
+use expression::Expression;
 use index::Index;
 use pattern::Pattern;
 use review_model::Hash;
@@ -25,7 +27,8 @@ use crate::policy::Member;
 pub struct CodeOwners {
     path: String,
     rules: Vec<Rule>,
-    index: Index,
+    /// Where the last line that matches is the only one that applies.
+    index: Option<Index>,
     faults: Vec<String>,
 }
 
@@ -35,8 +38,14 @@ pub(crate) struct Rule {
     pub(crate) line: usize,
     /// The pattern, as written.
     pub(crate) files: String,
-    pattern: Pattern,
+    pattern: Files,
     pub(crate) owners: Vec<Owner>,
+}
+
+#[derive(Clone, Debug)]
+enum Files {
+    Glob(Pattern),
+    Expression(Expression),
 }
 
 #[derive(Clone, Debug)]
@@ -51,15 +60,21 @@ pub(crate) struct Owner {
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Ownership {
-    /// The owners, as written. Any one of them will do.
+    /// The owners, as written. Any one of a line will do.
     pub owners: Vec<String>,
     /// The line of `CODEOWNERS` that says so, counted from 1, if any matches.
     pub line: Option<usize>,
+    /// The earlier lines that apply as well, each with owners of its own. GitHub has none.
+    #[serde(rename = "earlierLines", skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schemars", schemars(default))]
+    pub earlier_lines: Vec<usize>,
 }
 
 impl CodeOwners {
     /// Where GitHub looks for the file. It reads only the first that it finds.
     pub const PATHS: [&str; 3] = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];
+    /// Where Gitea does.
+    pub const PATHS_ON_GITEA: [&str; 3] = ["CODEOWNERS", "docs/CODEOWNERS", ".gitea/CODEOWNERS"];
     const LARGEST: usize = 3 << 20;
 
     /// The file at `path`, which holds `text`. What GitHub would skip becomes a [fault](Self::faults).
@@ -71,27 +86,56 @@ impl CodeOwners {
             ));
             return read;
         }
-        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
-        for (written, line) in lines.zip(1..) {
-            read.add(written, line);
+        for (written, line) in lines_of(text) {
+            match Rule::of_glob(written, line) {
+                Ok(rule) => read.add(rule),
+                Err(why) => read
+                    .report(line, format!("{why}, so GitHub skips the line, and so does revpin")),
+            }
         }
-        Self { index: Index::of(read.rules.iter().map(|rule| &rule.pattern)), ..read }
+        let patterns = read.rules.iter().filter_map(|rule| match &rule.pattern {
+            Files::Glob(pattern) => Some(pattern),
+            Files::Expression(_) => None,
+        });
+        Self { index: Some(Index::of(patterns)), ..read }
     }
 
-    fn add(&mut self, written: &str, line: usize) {
-        let mut report = |why| self.faults.push(format!("{}, line {line}: {why}", self.path));
-        match Rule::new(written, line) {
-            Ok(rule) => {
-                let owners = rule.iter().flat_map(|rule| &rule.owners);
-                for Owner { written, .. } in owners.filter(|owner| owner.member.is_none()) {
-                    report(format!(
-                        "revpin cannot tell whose address `{written}` is, so that owner covers nothing: write their `@login`"
-                    ));
-                }
-                self.rules.extend(rule);
+    /// The same as Gitea reads it: each line has a regular expression, and every line that matches applies.
+    ///
+    /// ```
+    /// use review_coverage::CodeOwners;
+    ///
+    /// let owners = CodeOwners::of_expressions("CODEOWNERS", "docs/.* @ana\n!.*[.]md @ben\n");
+    /// assert_eq!(owners.of("docs/logo.png").owners, ["@ana", "@ben"]);
+    /// ```
+    pub fn of_expressions(path: &str, text: &str) -> Self {
+        let mut read = Self { path: path.to_owned(), ..Self::default() };
+        for (written, line) in lines_of(text) {
+            let (files, owners) = split(written, |it| it.is_whitespace() || it == '#');
+            let (expression, fault) = Expression::new(files);
+            let owners = Vec::from_iter(owners.map(Owner::on_gitea));
+            if owners.is_empty() {
+                read.report(line, "it names no owner, and takes none away, so it does nothing");
+                continue;
             }
-            Err(why) => report(format!("{why}, so GitHub skips the line, and so does revpin")),
+            fault.into_iter().for_each(|why| read.report(line, why));
+            let (files, pattern) = (files.to_owned(), Files::Expression(expression));
+            read.add(Rule { line, files, pattern, owners });
         }
+        read
+    }
+
+    fn add(&mut self, rule: Rule) {
+        for Owner { written, .. } in rule.owners.iter().filter(|owner| owner.member.is_none()) {
+            self.report(rule.line, format!(
+                "revpin cannot tell whose address `{written}` is, so that owner covers nothing: write their `@login`"
+            ));
+        }
+        self.rules.push(rule);
+    }
+
+    fn report(&mut self, line: usize, why: impl std::fmt::Display) {
+        self.faults.push(format!("{}, line {line}: {why}", self.path));
     }
 
     /// Where the file is in the repository. It is empty if there is none.
@@ -122,13 +166,19 @@ impl CodeOwners {
 
     /// Who owns the file at `path`.
     pub fn of(&self, path: &str) -> Ownership {
-        let of_rule = |rule: &Rule| Ownership { owners: rule.names(), line: Some(rule.line) };
-        self.rule_for(path).map(of_rule).unwrap_or_default()
+        let mut found = Ownership::default();
+        for rule in self.rules_for(path) {
+            let mut names = rule.names();
+            names.retain(|name| !found.owners.contains(name));
+            found.owners.extend(names);
+            found.earlier_lines.extend(found.line.replace(rule.line));
+        }
+        found
     }
 
     /// A text that says the same of `files`, by the same line numbers, and has no other line.
     pub fn excerpt<'a>(&self, files: impl IntoIterator<Item = &'a str>) -> String {
-        let rules = files.into_iter().filter_map(|file| self.rule_for(file));
+        let rules = files.into_iter().flat_map(|file| self.rules_for(file));
         let (mut text, mut lines) = (String::new(), 0);
         for (line, rule) in BTreeMap::from_iter(rules.map(|rule| (rule.line, rule))) {
             text += &"\n".repeat(line - std::mem::replace(&mut lines, line) - 1);
@@ -137,37 +187,49 @@ impl CodeOwners {
         text
     }
 
-    /// The last line that matches, which alone applies.
-    pub(crate) fn rule_for(&self, path: &str) -> Option<&Rule> {
+    /// The lines that apply to the file at `path`, in their order.
+    pub(crate) fn rules_for(&self, path: &str) -> Vec<&Rule> {
         let names: Vec<&str> = path.split('/').collect();
-        let last = self.index.candidates(&names).fold(None, |last, positions| {
+        let matches = |rule: &&Rule| match &rule.pattern {
+            Files::Glob(pattern) => pattern.matches(&names),
+            Files::Expression(expression) => expression.matches(path),
+        };
+        let Some(index) = &self.index else { return self.rules.iter().filter(matches).collect() };
+        let last = index.candidates(&names).fold(None, |last, positions| {
             let mut later = positions.iter().rev().take_while(|&&position| Some(position) > last);
-            later.find(|&&position| self.rules[position].pattern.matches(&names)).copied().or(last)
+            later.find(|&&position| matches(&&self.rules[position])).copied().or(last)
         });
-        last.map(|position| &self.rules[position])
+        Vec::from_iter(last.map(|position| &self.rules[position]))
     }
 }
 
+/// Those that are neither blank nor a comment, each with its number.
+fn lines_of(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+    lines.map(str::trim_start).zip(1..).filter(|(it, _)| !it.is_empty() && !it.starts_with('#'))
+}
+
+/// A line's pattern, up to the first character that `ends` it and is not escaped, and its owners.
+fn split(written: &str, ends: fn(char) -> bool) -> (&str, impl Iterator<Item = &str>) {
+    let mut is_escaped = false;
+    let end = written.find(|character: char| {
+        let was_escaped = is_escaped;
+        is_escaped = character == '\\' && !was_escaped;
+        ends(character) && !was_escaped
+    });
+    let (files, rest) = written.split_at(end.unwrap_or(written.len()));
+    (files, rest.split('#').next().unwrap_or_default().split_whitespace())
+}
+
 impl Rule {
-    /// Nothing for a blank line or a comment.
-    fn new(written: &str, line: usize) -> Result<Option<Self>, String> {
-        let (written, mut is_escaped) = (written.trim_start(), false);
-        if written.is_empty() || written.starts_with('#') {
-            return Ok(None);
-        }
-        let end = written.find(|character: char| {
-            let was_escaped = is_escaped;
-            is_escaped = character == '\\' && !was_escaped;
-            character.is_whitespace() && !was_escaped
-        });
-        let (files, rest) = written.split_at(end.unwrap_or(written.len()));
-        let owners = rest.split('#').next().unwrap_or_default().split_whitespace().map(Owner::new);
-        Ok(Some(Self {
+    fn of_glob(written: &str, line: usize) -> Result<Self, String> {
+        let (files, owners) = split(written, char::is_whitespace);
+        Ok(Self {
             line,
             files: files.to_owned(),
-            pattern: Pattern::new(files)?,
-            owners: owners.collect::<Result<_, _>>()?,
-        }))
+            pattern: Files::Glob(Pattern::new(files)?),
+            owners: owners.map(Owner::new).collect::<Result<_, _>>()?,
+        })
     }
 
     pub(crate) fn names(&self) -> Vec<String> {
@@ -180,6 +242,13 @@ impl Rule {
 }
 
 impl Owner {
+    /// The `@` may be left out there, and an e-mail address is nobody.
+    fn on_gitea(written: &str) -> Self {
+        let name = written.strip_prefix('@').unwrap_or(written);
+        let member = name.parse().ok().filter(|_| !name.contains('@'));
+        Self { written: written.to_owned(), member }
+    }
+
     fn new(written: &str) -> Result<Self, String> {
         let is_plain = |text: &str, others: &str| {
             let fits = |it: char| it.is_ascii_alphanumeric() || others.contains(it);

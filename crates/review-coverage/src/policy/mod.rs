@@ -131,13 +131,21 @@ impl Policy {
     /// Whether the file at `path` is part of the gate's own rules: the policy, `CODEOWNERS`, or one
     /// of revpin's workflows. Only a person with write permission covers a change to these.
     pub fn guards(&self, path: &str) -> bool {
-        let is_workflow = path.strip_prefix(".github/workflows/revpin").is_some_and(|rest| {
+        let name = Self::workflow_name(path).and_then(|name| name.strip_prefix("revpin"));
+        let is_workflow = name.is_some_and(|rest| {
             !rest.contains('/') && (rest.ends_with(".yml") || rest.ends_with(".yaml"))
         });
         let is_listed = path == "revpin.toml"
             || CodeOwners::PATHS.contains(&path)
+            || CodeOwners::PATHS_ON_GITEA.contains(&path)
             || self.also_guarded.iter().any(|it| it == path);
         !self.rules.guards_nothing && (is_workflow || is_listed)
+    }
+
+    /// The rest of `path`, if it is in a directory that GitHub, Gitea or Forgejo takes workflows from.
+    pub fn workflow_name(path: &str) -> Option<&str> {
+        let (forge, name) = path.split_once("/workflows/")?;
+        [".github", ".gitea", ".forgejo"].contains(&forge).then_some(name)
     }
 
     /// Guards `paths` too: those that `revpin.toml` or `CODEOWNERS` is read through, as a symbolic link.
@@ -185,8 +193,7 @@ impl Policy {
         let required: BTreeSet<_> =
             required.filter_map(|index| self.requirements[index].role.as_ref()).collect();
         let roles = self.roles.iter().filter(|(role, _)| has_spoken || required.contains(role));
-        let owning =
-            files.iter().filter_map(|file| self.binding_rule(file)).flat_map(Rule::members);
+        let owning = files.iter().flat_map(|file| self.binding_rules(file)).flat_map(Rule::members);
         roles
             .flat_map(|(_, roster)| &roster.members)
             .chain(owning)
@@ -226,10 +233,16 @@ impl Policy {
         self.gate.overriding.as_ref().map(Spanned::get_ref)
     }
 
-    /// The line of `CODEOWNERS` whose owners must read the file at `path`.
-    pub(crate) fn binding_rule(&self, path: &str) -> Option<&Rule> {
-        let rule = self.gate.codeowners.then(|| self.owners.rule_for(path)).flatten();
-        rule.filter(|rule| !rule.owners.is_empty())
+    /// The lines of `CODEOWNERS` of each of which an owner must read the file at `path`.
+    pub(crate) fn binding_rules(&self, path: &str) -> Vec<&Rule> {
+        let mut rules = if self.gate.codeowners { self.owners.rules_for(path) } else { Vec::new() };
+        rules.retain(|rule| !rule.owners.is_empty());
+        rules
+    }
+
+    /// The one of them that is still to be met.
+    pub(crate) fn rule_behind(&self, need: &crate::OwnerNeeded) -> Option<&Rule> {
+        self.binding_rules(&need.file).into_iter().find(|rule| rule.line == need.line)
     }
 
     /// The positions of the requirements on the file at `path`.
@@ -242,9 +255,11 @@ impl Policy {
     /// All that decides who must read a block in `files`, to compare with another place's.
     pub(crate) fn rules_on(&self, files: &[&str]) -> impl PartialEq + use<'_> {
         let of_file = |file: &&str| {
-            let owners = self.binding_rule(file).into_iter().flat_map(Rule::names);
+            let names = |rule: &Rule| {
+                BTreeSet::from_iter(rule.names().iter().map(|name| name.to_ascii_lowercase()))
+            };
             let roles = Vec::from_iter(self.roles.values().map(|roster| roster.reaches(file)));
-            (BTreeSet::from_iter(owners.map(|name| name.to_ascii_lowercase())), roles)
+            (BTreeSet::from_iter(self.binding_rules(file).into_iter().map(names)), roles)
         };
         (
             BTreeSet::from_iter(files.iter().flat_map(|file| self.requirements_on(file))),

@@ -152,7 +152,7 @@ impl<'a> Task<'a> {
             demands.push(Demand { missing: need.missing, people });
         }
         for need in self.block.needs_owners() {
-            let Some(rule) = rights.policy.binding_rule(&need.file) else { continue };
+            let Some(rule) = rights.policy.rule_behind(need) else { continue };
             let mut people = rights.everyone_in(rule.members());
             people.retain(|owner| rights.may_review(owner, &need.file));
             if people.is_empty() {

@@ -42,7 +42,7 @@ pub(super) fn among_owners(rule: &Rule, rights: Rights<'_>) -> String {
             .iter()
             .any(|it| rights.may_review(it, file) || is_author(it))
     };
-    let remedy = match rights.policy.binding_rule(file).is_none_or(can_review) {
+    let remedy = match rights.policy.binding_rules(file).into_iter().all(can_review) {
         true => {
             "Someone else with write permission can name another owner there, in a pull request of its own"
         }

@@ -51,14 +51,14 @@ impl OwnersJob {
         let trunk = self.version.is_none().then(|| trunk_elsewhere(workspace)).flatten();
         let mut found = None;
         for version in trunk.iter().chain([&here]) {
-            if let Some(owners) = owners::find(&version.tree)? {
+            if let Some(owners) = owners::find(&version.tree, version.kind)? {
                 found = Some((format!("{}:{}", version.name, owners.path()), owners));
                 break;
             }
         }
         let (source, owners) = found.unzip();
         let owners: CodeOwners = owners.unwrap_or_else(|| {
-            let places = CodeOwners::PATHS.join(", ");
+            let places = owners::syntax(here.kind).0.join(", ");
             warnings.add(format!("no file has an owner, since there is none of {places}"));
             CodeOwners::default()
         });

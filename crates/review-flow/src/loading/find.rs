@@ -83,6 +83,11 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         self.repo.host.clone().unwrap_or_else(|| self.forge().site())
     }
 
+    /// Where `repo` is on the web.
+    pub(crate) fn address_of(&self, repo: &Repo) -> String {
+        self.forge().address_of(repo).unwrap_or_else(|| format!("https://{}/{repo}", self.host()))
+    }
+
     /// An event about a branch can be about several pull requests, or by now about none.
     pub(crate) async fn numbers(
         &self,

@@ -3,7 +3,8 @@
 use review_forge::{Forge, Pull};
 use review_model::tag::{self, Reading, Tag};
 use review_model::{
-    Comment, Commit, CommitPrefix, Course, Login, Push, Review, ReviewState, Statement, Timeline,
+    Comment, Commit, CommitPrefix, Course, Login, Push, Pushed, Review, ReviewState, Statement,
+    Timeline,
 };
 
 use super::{Loaded, OnForge};
@@ -34,13 +35,13 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
             let dismissal = events.dismissals.iter().find(|(id, _)| *id == review.said.id());
             review.dismissal = dismissal.map(|(_, dismissal)| dismissal.clone());
         }
-        let mut pushes = self.pushes(pull, loaded, warnings).await;
-        // Its branch may have lived on, or its name been used again.
-        pushes.retain(|(push, _)| pull.merged.as_ref().is_none_or(|(at, _)| !push.at.is_after(at)));
+        let (pushes, pushers) = match &events.pushes {
+            Some(pushes) => (pushes.clone(), events.pushers.clone()),
+            None => of_branch(pull, self.pushes(pull, loaded, warnings).await),
+        };
         if loaded.policy.needs_pushers() {
-            loaded.pushes = Some(self.pushers(pull, &pushes, &events, loaded).await);
+            loaded.pushes = Some(self.pushers(pull, pushers, &events, loaded).await);
         }
-        let pushes = pushes.into_iter().map(|(push, _)| push).collect();
 
         let reviews = loaded.reviews.iter().map(|review| &review.said);
         let first_word = tags(loaded).chain(reviews).map(Comment::created_at).min();
@@ -94,6 +95,13 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
             .add(format!("the times of the pushes are not known, so verdicts need `at:`: {cause}"));
         Vec::new()
     }
+}
+
+/// Its branch may have lived on, or its name been used again.
+fn of_branch(pull: &Pull, mut listed: Vec<(Push, Option<Login>)>) -> (Vec<Push>, Vec<Pushed>) {
+    listed.retain(|(push, _)| pull.merged.as_ref().is_none_or(|(at, _)| !push.at.is_after(at)));
+    let pushers = super::pushers::of_this_branch(&listed);
+    (listed.into_iter().map(|(push, _)| push).collect(), pushers)
 }
 
 fn has_one_commit(pull: &Pull, loaded: &Loaded) -> bool {

@@ -87,15 +87,15 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         if line.len() == 1 || !may_reach_back(pull, &line[0]) {
             return Ok((line[0].parent, None));
         }
-        let earlier = Vec::from_iter(line[1..].iter().map(|commit| to_commit(commit.id)));
-        let found = self.forge().merged_with(pull.id.repo(), &earlier).await;
+        let commits = Vec::from_iter(line.iter().map(|commit| to_commit(commit.id)));
+        let found = self.forge().merged_with(pull.id.repo(), &commits).await;
         let found = found
             .map_err(|error| error.to_string())
             .and_then(|it| it.map_err(|why| why.to_string()));
         let is_own = |(commit, pulls): &(&Mainline, &Option<Vec<Pull>>)| {
             came_with(pull, commit.id, pulls.as_deref().unwrap_or_default())
         };
-        let own = line[1..].iter().zip(found.iter().flatten()).take_while(is_own).count();
+        let own = line.iter().zip(found.iter().flatten()).skip(1).take_while(is_own).count();
         Ok((
             line[own].parent,
             found.err().map(|why| format!("which commits its merge brought: {why}")),

@@ -61,7 +61,7 @@ impl Objects {
         workspace: &Workspace,
     ) -> Result<Self, FlowError> {
         let host = source.host();
-        let url = url.cloned().unwrap_or_else(|| format!("https://{host}/{repo}.git"));
+        let url = url.cloned().unwrap_or_else(|| format!("{}.git", source.address_of(repo)));
         let clone = workspace.repository().ok();
         let named = clone
             .as_ref()
@@ -107,7 +107,7 @@ impl Objects {
                 .find_map(|pull| pull.clone_url);
         }
         let own = remote_for(&clone, url.as_deref(), &[repo], &host);
-        let url = url.unwrap_or_else(|| format!("https://{host}/{repo}.git"));
+        let url = url.unwrap_or_else(|| format!("{}.git", source.address_of(repo)));
         Self::new(source.forge(), workspace.clone(), own, url)
     }
 
@@ -125,7 +125,7 @@ impl Objects {
             .map(|authorization| Remote { address: url, authorization: Some(authorization) });
         Ok(Self {
             repository: workspace.repository()?,
-            workspace,
+            workspace: workspace.on(forge.kind()),
             for_pushing: with_token.iter().cloned().chain([by_address]).collect(),
             remotes: [by_name].into_iter().chain(with_token).collect(),
         })

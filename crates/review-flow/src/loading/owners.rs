@@ -5,15 +5,26 @@ use review_git::{Tree, path};
 
 use super::policy;
 use crate::reading::workspace::Version;
-use crate::{FlowError, Warnings};
+use crate::{FlowError, Kind, Warnings};
+
+type Reader = fn(&str, &str) -> CodeOwners;
+
+/// Where a forge of this kind looks for the file, and how it reads one.
+pub(crate) fn syntax(kind: Kind) -> ([&'static str; 3], Reader) {
+    match kind {
+        Kind::Gitea => (CodeOwners::PATHS_ON_GITEA, CodeOwners::of_expressions),
+        _ => (CodeOwners::PATHS, CodeOwners::new),
+    }
+}
 
 /// The first that `tree` has, if any. A damaged byte in a comment must not stop every review.
-pub(crate) fn find(tree: &Tree) -> Result<Option<CodeOwners>, FlowError> {
-    for place in CodeOwners::PATHS {
+pub(crate) fn find(tree: &Tree, kind: Kind) -> Result<Option<CodeOwners>, FlowError> {
+    let (places, parse) = syntax(kind);
+    for place in places {
         let (directory, name) = path::split(place);
         let files = tree.files_in(directory, |found| found == name)?;
         let mut read = tree.read_each(&Vec::from_iter(&files), |_, bytes| {
-            Ok::<_, FlowError>(CodeOwners::new(place, &review_files::decode_lossily(bytes?)))
+            Ok::<_, FlowError>(parse(place, &review_files::decode_lossily(bytes?)))
         })?;
         if let Some(owners) = read.pop() {
             return owners.map(Some);
@@ -28,7 +39,7 @@ pub(super) fn add_to(
     landing: &Version,
     warnings: &mut Warnings,
 ) -> Result<Policy, FlowError> {
-    match find(&landing.tree) {
+    match find(&landing.tree, landing.kind) {
         Ok(None) => Ok(policy),
         Ok(Some(owners)) if policy.needs_owners() => {
             let routes = [landing.tree.route(policy::FILE)?, landing.tree.route(owners.path())?];

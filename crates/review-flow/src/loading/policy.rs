@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use review_coverage::{CodeOwners, Policy, PolicyError, Report};
+use review_coverage::{Policy, PolicyError, Report};
 use review_files::FileError;
 use review_model::Journal;
 
@@ -42,7 +42,7 @@ pub(crate) fn with_owners(
 pub(super) fn recorded(journal: &Journal, base: &Version) -> Result<Policy, FlowError> {
     let name = "the recorded policy".to_owned();
     let written = journal.policy().map(|text| Written { name, text: text.to_owned() });
-    let owners = journal.owners().map(|(path, text)| CodeOwners::new(path, text));
+    let owners = journal.owners().map(|(path, text)| owners::syntax(base.kind).1(path, text));
     Ok(parse(written.as_ref(), base)?.with_owners(owners.unwrap_or_default()))
 }
 

@@ -11,7 +11,7 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
     pub(super) async fn pushers(
         &self,
         pull: &Pull,
-        listed: &[(Push, Option<Login>)],
+        listed: Vec<Pushed>,
         course: &Course,
         loaded: &mut Loaded,
     ) -> Vec<Pushed> {
@@ -22,7 +22,7 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         };
         let (attributed, recorded): (Vec<_>, Vec<_>) =
             loaded.stored.journal.pushes().iter().cloned().partition(|push| push.attributed);
-        let told = up_to(head.as_ref(), joined(&recorded, of_this_branch(listed)));
+        let told = up_to(head.as_ref(), joined(&recorded, listed));
         let untold = self.untold(pull, &told, attributed, course, loaded).await;
         let all = [untold, told].concat();
         loaded.stored.journal.note_pushes(all.clone());
@@ -65,7 +65,7 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
 }
 
 /// A name may have been another branch's before. One that was deleted and restored is the same branch.
-fn of_this_branch(listed: &[(Push, Option<Login>)]) -> Vec<Pushed> {
+pub(super) fn of_this_branch(listed: &[(Push, Option<Login>)]) -> Vec<Pushed> {
     let mut pushes: Vec<Pushed> = Vec::new();
     for (Push { before, after, .. }, by) in listed {
         let Some(after) = after else { continue };

@@ -32,10 +32,13 @@ impl Workspace {
 }
 
 fn address(location: Location) -> Option<RepoAddress> {
-    Some(RepoAddress {
-        host: Some(Host::new(location.host())),
-        repo: location.path().parse().ok()?,
-    })
+    Some(RepoAddress { host: Some(Host::new(location.host())), repo: repo_at(&location)? })
+}
+
+/// Someone's own server may be under a path.
+fn repo_at(location: &Location) -> Option<Repo> {
+    let path = location.path();
+    path[path.rmatch_indices('/').nth(1).map_or(0, |(at, _)| at + 1)..].parse().ok()
 }
 
 /// The repository that `remote`, a name or an address, stands for on whatever site.
@@ -53,7 +56,7 @@ pub(crate) fn remote_for(
     host: &Host,
 ) -> Option<(String, String)> {
     let is_wanted = |location: Location| {
-        location.path().parse().is_ok_and(|named| repos.iter().any(|repo| repo.is_same(&named)))
+        repo_at(&location).is_some_and(|named| repos.iter().any(|repo| repo.is_same(&named)))
     };
     let mut found = clone.remotes();
     found.retain(|(name, address)| {

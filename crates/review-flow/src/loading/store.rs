@@ -159,7 +159,7 @@ fn unpushed(objects: &Objects, branch: &str, cause: GitError) -> FlowError {
         return FlowError::Unpushed { branch: branch.to_owned(), cause };
     };
     let output = format!(
-        "the branch `{other}` is in the way of `{branch}`, since git cannot hold both: rename or delete `{other}` on GitHub, and run this again"
+        "the branch `{other}` is in the way of `{branch}`, since git cannot hold both: rename or delete `{other}` on the forge, and run this again"
     );
     GitError::Program { command: "push".to_owned(), output }.into()
 }

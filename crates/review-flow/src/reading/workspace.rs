@@ -6,7 +6,7 @@ use review_blocks::Splits;
 use review_git::{GitError, ObjectId, Repository, Tree, path};
 use review_model::{Commit, Commits, Revision};
 
-use crate::FlowError;
+use crate::{FlowError, Kind};
 
 /// The name of the files on disk, where a revision is expected.
 pub const WORKTREE: &str = "worktree";
@@ -19,6 +19,7 @@ pub struct Workspace {
     /// Where the directory is in the repository.
     prefix: String,
     pub(crate) splits: Splits,
+    pub(crate) kind: Kind,
 }
 
 /// A commit, the working tree or a directory.
@@ -26,6 +27,8 @@ pub struct Workspace {
 pub(crate) struct Version {
     pub(crate) name: String,
     pub(crate) tree: Tree,
+    /// The forge that its files are written for.
+    pub(crate) kind: Kind,
     origin: Origin,
 }
 
@@ -45,7 +48,13 @@ impl Workspace {
             .as_ref()
             .and_then(|repository| repository.locate(&directory))
             .unwrap_or_default();
-        Self { directory, repository, prefix, splits: Splits::default() }
+        Self { directory, repository, prefix, splits: Splits::default(), kind: Kind::default() }
+    }
+
+    /// The same place, of a repository that is on this `kind` of forge. A forge that is asked says so itself.
+    #[must_use]
+    pub fn on(self, kind: Kind) -> Self {
+        Self { kind, ..self }
     }
 
     /// The same place, with its commits taken from another repository.
@@ -95,6 +104,7 @@ impl Workspace {
     /// The version that the user calls `name`. A revision wins over a directory of the same name.
     pub(crate) fn version(&self, name: &str) -> Result<Version, FlowError> {
         let on_disk = |root: &Path| Version {
+            kind: self.kind,
             name: name.to_owned(),
             tree: Tree::of_directory(root),
             origin: Origin::Directory,
@@ -107,7 +117,12 @@ impl Workspace {
             Err(_) if name == WORKTREE => {
                 let tree = self.repository()?.worktree();
                 let tree = tree.ok_or_else(|| self.explain(FlowError::NoWorktree))?;
-                Ok(Version { name: name.to_owned(), tree, origin: Origin::Worktree })
+                Ok(Version {
+                    name: name.to_owned(),
+                    tree,
+                    kind: self.kind,
+                    origin: Origin::Worktree,
+                })
             }
             Err(_) if directory.is_dir() => Ok(on_disk(&directory)),
             Err(GitError::NotARepository(place)) => {
@@ -124,6 +139,7 @@ impl Workspace {
 
     pub(crate) fn commit(&self, name: &str, commit: ObjectId) -> Result<Version, FlowError> {
         Ok(Version {
+            kind: self.kind,
             name: name.to_owned(),
             tree: self.repository()?.tree(commit)?,
             origin: Origin::Commit(commit),
@@ -140,7 +156,12 @@ impl Workspace {
             Some(base) => self.commit(&base.short(), base)?,
             None => {
                 let tree = self.repository()?.tree_before(commit)?;
-                Version { name: "nothing".to_owned(), tree, origin: Origin::Directory }
+                Version {
+                    name: "nothing".to_owned(),
+                    tree,
+                    kind: self.kind,
+                    origin: Origin::Directory,
+                }
             }
         };
         Ok([base, self.commit(&commit.short(), commit)?])

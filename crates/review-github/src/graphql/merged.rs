@@ -51,7 +51,7 @@ impl Client {
         }
         // It may only have been renamed.
         let Named { full_name } =
-            self.get(&format!("/repos/{repo}"), &format!("repository {repo}")).await?;
+            self.api.get(&format!("/repos/{repo}"), &format!("repository {repo}")).await?;
         for pulls in found.iter_mut().flatten() {
             pulls.retain(|pull| pull.id.repo().is_same(&full_name));
         }
@@ -68,7 +68,7 @@ impl Client {
         };
         let found: Result<_, serde_json::Error> =
             answer.iter().map(|it| of_commit(it).transpose()).collect();
-        found.map_err(|error| GitHubError::Query(self.access.scrub(&error.to_string())))
+        found.map_err(|error| GitHubError::Query(self.api.scrub(&error.to_string())))
     }
 
     /// A 404 is about the repository, and a 422 about the commit.

@@ -12,8 +12,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::client::{MOST_PAGES, Request};
 use crate::{Client, GitHubError, Partly};
+use review_forge::http::{MOST_PAGES, Request};
 
 #[derive(Deserialize)]
 struct Answer {
@@ -67,14 +67,14 @@ impl Client {
     ) -> Result<Partly<T>, GitHubError> {
         let body = json!({ "query": document, "variables": variables });
         let request = Request::graphql(self.access.graphql.clone(), body);
-        let (mut answer, _): (Answer, _) = self.fetch(&request, "GraphQL API").await?;
+        let (mut answer, _): (Answer, _) = self.api.fetch(&request, "GraphQL API").await?;
         let errors: Vec<String> =
-            answer.errors.iter().flatten().map(|error| self.access.scrub(&error.message)).collect();
+            answer.errors.iter().flatten().map(|error| self.api.scrub(&error.message)).collect();
         match T::deserialize(answer.data.pointer_mut(pointer).map(Value::take).unwrap_or_default())
         {
             Ok(found) => Ok(Partly { found, errors }),
             Err(cause) => Err(GitHubError::Query(
-                errors.into_iter().next().unwrap_or_else(|| self.access.scrub(&cause.to_string())),
+                errors.into_iter().next().unwrap_or_else(|| self.api.scrub(&cause.to_string())),
             )),
         }
     }
@@ -126,6 +126,6 @@ impl Client {
                 next => after = next,
             }
         }
-        Err(GitHubError::Endless(self.access.show(&self.access.graphql)))
+        Err(GitHubError::Endless(self.api.show(&self.access.graphql)))
     }
 }

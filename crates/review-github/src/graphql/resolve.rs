@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::Answer;
 use crate::Client;
-use crate::client::Request;
+use review_forge::http::Request;
 
 /// Larger batches have run into GitHub's resource limits.
 const BATCH: usize = 10;
@@ -15,7 +15,7 @@ impl Client {
         let mut results = Vec::new();
         for batch in ids.chunks(BATCH) {
             let request = Request::graphql(self.access.graphql.clone(), mutation(batch));
-            let answer = self.fetch_paced::<Answer>(&request, "GraphQL API").await;
+            let answer = self.api.fetch_paced::<Answer>(&request, "GraphQL API").await;
             results.extend((0..batch.len()).map(|index| match &answer {
                 Ok(answer) => self.result_in(answer, &format!("r{index}")),
                 Err(error) => Err(error.to_string()),
@@ -40,7 +40,7 @@ impl Client {
         Err(format!(
             "{}: {remedy}",
             own.map_or("GitHub left it unresolved".to_owned(), |error| self
-                .access
+                .api
                 .scrub(&error.message))
         ))
     }

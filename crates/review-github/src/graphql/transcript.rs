@@ -7,8 +7,8 @@ use serde::Deserialize;
 use super::history::Event;
 use super::threads::{WireComment, WireThread};
 use super::{Connection, about};
-use crate::client::MOST_PAGES;
 use crate::{Client, Partly, Pull, wire};
+use review_forge::http::MOST_PAGES;
 
 const DOCUMENT: &str = concat!(
     include_str!("transcript.graphql"),

@@ -23,7 +23,7 @@ impl Places {
         let unlisted = pull.changed_files.saturating_sub(files.len());
         if unlisted > 0 {
             warnings.add(format!(
-                "GitHub lists only {} of the {} changed files, so findings on the others go into the general comment",
+                "the forge lists only {} of the {} changed files, so findings on the others go into the general comment",
                 files.len(), pull.changed_files
             ));
         }
@@ -79,10 +79,10 @@ impl Places {
             .map(|file| file.patch.as_deref().map(Patch::read))
         {
             None if finding.path.is_empty() => "it names no file",
-            None if self.unlisted > 0 => "its file is not among those that GitHub lists",
+            None if self.unlisted > 0 => "its file is not among those that the forge lists",
             None => "its file is not part of the pull request",
-            Some(None) => "GitHub has no patch for its file, which is binary or too large",
-            Some(Some(patch)) if !patch.is_whole() => "GitHub's patch for its file is cut short",
+            Some(None) => "the forge has no patch for its file, which is binary or too large",
+            Some(Some(patch)) if !patch.is_whole() => "the forge's patch for its file is cut short",
             Some(_) if finding.line.is_none() => "it is about a whole file",
             Some(Some(patch)) => match patch.anchors(finding) {
                 anchors if anchors.is_empty() => "its line is outside the diff",

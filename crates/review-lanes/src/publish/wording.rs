@@ -84,7 +84,7 @@ impl Run<'_> {
         let (mut shown, mut kept) = (quiet(text), room);
         if shown.chars().count() > room {
             self.warnings.add(format!(
-                "the finding at {} is too long for GitHub, so it is cut short there",
+                "the finding at {} is too long for a comment, so it is cut short there",
                 finding.place()
             ));
         }

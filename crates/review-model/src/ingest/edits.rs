@@ -51,7 +51,7 @@ impl Run<'_> {
             ),
             Some(Edit::ByUnknown) if !only_holds => (
                 format!(
-                    "this comment was edited, and GitHub did not say by whom: {author} can post it again"
+                    "this comment was edited, and the forge did not say by whom: {author} can post it again"
                 ),
                 None,
             ),

@@ -60,6 +60,13 @@ pub struct Course {
     pub dismissed_by_push: Vec<CommentId>,
     /// The reviews that were dismissed, each with the time and what it said until then.
     pub dismissals: Vec<(CommentId, (Timestamp, ReviewState))>,
+    /// The moves of its own branch, where the forge keeps those with the pull request. None is left
+    /// out after the first, which says where the branch was before only if it was never elsewhere.
+    pub pushes: Option<Vec<Push>>,
+    /// Who made those of them that a person is known to have made.
+    pub pushers: Vec<Pushed>,
+    /// Whether a review always names the commit that it was made at.
+    pub keeps_reviews_in_place: bool,
     /// Whether the forge told less than it usually does.
     pub degraded: bool,
 }

@@ -3,7 +3,7 @@
 use super::Timeline;
 use crate::{Comment, Commit, CommitPrefix, Review, Timestamp};
 
-const UNTOLD: &str = "GitHub does not tell what the head was when it was posted";
+const UNTOLD: &str = "the forge does not tell what the head was when it was posted";
 
 /// The commits that are at hand, as a repository has them.
 pub trait Commits {
@@ -115,6 +115,9 @@ impl Inquiry<'_> {
     fn of_review(&self, review: &Review) -> Result<Commit, String> {
         let (timeline, time) = (self.timeline, review.said.created_at());
         match &review.commit {
+            Some(named) if timeline.course.keeps_reviews_in_place => {
+                self.commits.find(named.as_str())
+            }
             Some(named) if self.had_by(named, time)? => {
                 let was_behind = timeline.head_at(time).is_some_and(|head| head != named);
                 if was_behind && timeline.heads_since(time).any(|head| head == named) {

@@ -3,6 +3,8 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use review_coverage::{BlockReport, Report};
 
+use review_model::FileLinks;
+
 use crate::lists;
 use crate::markdown::{code, link};
 
@@ -16,7 +18,7 @@ pub(super) fn label(block: &BlockReport, report: &Report) -> String {
 
 /// At the head. A block that is gone is shown where it last was.
 fn address(block: &BlockReport, report: &Report) -> Option<String> {
-    let (repository, change) = (report.url()?.rsplit_once("/pull/")?.0, block.change());
+    let change = block.change();
     let (place, commit) = match change.head() {
         Some(place) => (place, report.head().commit()?),
         None if block.is_reverted() => (change.base()?, lists::last_word(block)?.commit.as_ref()?),
@@ -24,7 +26,7 @@ fn address(block: &BlockReport, report: &Report) -> Option<String> {
     };
     let (file, lines) =
         place.prose_file.as_ref().map_or((&place.file, place.lines), |it| (it, None));
-    // A document that is rendered has no lines to point to.
-    let lines = lines.map(|[first, last]| format!("?plain=1#L{first}-L{last}")).unwrap_or_default();
-    Some(format!("{repository}/blob/{commit}/{}{lines}", utf8_percent_encode(file, IN_A_PATH)))
+    let lines = lines.map(|[first, last]| format!("L{first}-L{last}"));
+    let path = utf8_percent_encode(file, IN_A_PATH).to_string();
+    Some(FileLinks::new(report.url()?, commit)?.to(&path, lines.as_deref()))
 }

@@ -157,8 +157,8 @@ impl<'a> Planner<'a> {
 
     pub(crate) fn reasoned(&self, topic: &'a Topic, judged: &Judged, stance: Stance) -> Step<'a> {
         let files = self.discussion.pull.url.as_ref().zip(self.triage.head.as_ref());
-        let files = files.and_then(|(url, commit)| wording::files_at(url, commit));
-        self.saying(topic, stance, &wording::reasoned(judged, stance, files.as_deref()))
+        let files = files.and_then(|(url, commit)| review_model::FileLinks::new(url, commit));
+        self.saying(topic, stance, &wording::reasoned(judged, stance, files.as_ref()))
     }
 
     fn saying(&self, topic: &'a Topic, stance: Stance, text: &str) -> Step<'a> {

@@ -22,6 +22,9 @@ impl Plan<'_> {
         if discussion.is_degraded && !self.is_named {
             self.leave_threads_alone();
         }
+        if let Err(why) = source.forge().answers_threads() {
+            self.leave_threads_to_a_person(&why.to_string());
+        }
         if post {
             // An earlier reply could be in the part that is missing.
             discussion.gap.clone().map_or(Ok(()), |gap| Err(RespondError::Unlisted(gap)))?;
@@ -80,9 +83,20 @@ impl Plan<'_> {
         }
     }
 
+    /// Each keeps its reply, for someone to paste.
+    fn leave_threads_to_a_person(&mut self, why: &str) {
+        for Step { topic, reply, .. } in &mut self.steps {
+            let is_due = reply.status == Progress::Planned;
+            if is_due && topic.is_some_and(|it| it.thread().is_some()) {
+                (reply.status, reply.reason) = (Progress::Skipped, Some(why.to_owned()));
+            }
+        }
+    }
+
     async fn post(&mut self, source: &OnGitHub, pull: &PullRequest) {
         for Step { topic, reply, .. } in &mut self.steps {
-            let (Some(topic), Some(body)) = (topic, &reply.body) else { continue };
+            let body = reply.body.as_ref().filter(|_| reply.status != Progress::Skipped);
+            let (Some(topic), Some(body)) = (topic, body) else { continue };
             (source.progress)(&format!("Replying to {}", reply.spot));
             match send(source.forge(), pull, topic, body).await {
                 Ok(posted) => {

@@ -1,7 +1,7 @@
 //! The text of a reply. What a model wrote is made quiet here, whichever way it came.
 
 use review_git::ObjectId;
-use review_model::Commit;
+use review_model::FileLinks;
 use review_triage::{Citation, Stance, cut, marker, quiet};
 
 use crate::Judged;
@@ -24,7 +24,7 @@ pub(super) fn fixed_in(commit: ObjectId, repairs: &[ObjectId], what: &str) -> St
 /// What `judged` has to say from this `stance`, with its evidence linked under `files`, if that is known.
 ///
 /// A drafted reply stands by itself. Why our own checks left something to a person is not the reviewer's concern.
-pub(super) fn reasoned(judged: &Judged, stance: Stance, files: Option<&str>) -> String {
+pub(super) fn reasoned(judged: &Judged, stance: Stance, files: Option<&FileLinks>) -> String {
     let (explanation, feature) =
         (&judged.explanation, judged.feature.as_deref().unwrap_or("this code"));
     let text = match (stance, &judged.reply) {
@@ -55,16 +55,13 @@ pub(super) fn reasoned(judged: &Judged, stance: Stance, files: Option<&str>) -> 
     quiet(&cut(text.trim(), LONGEST, "…")) + &evidence
 }
 
-/// Where GitHub shows the files of `commit`, given the address of a pull request.
-pub(super) fn files_at(pull_url: &str, commit: &Commit) -> Option<String> {
-    Some(format!("{}/blob/{commit}", pull_url.rsplit_once("/pull/")?.0))
-}
-
-fn cite(cited: &Citation, files: Option<&str>) -> String {
+fn cite(cited: &Citation, files: Option<&FileLinks>) -> String {
     let shown = cited.to_string().replace(|it: char| it == '`' || it.is_control(), "'");
     let is_plain = cited.path.chars().all(|it| it.is_alphanumeric() || "/._-+".contains(it));
     match files.filter(|_| is_plain) {
-        Some(files) => format!("[`{shown}`]({files}/{}?plain=1#L{})", cited.path, cited.line),
+        Some(files) => {
+            format!("[`{shown}`]({})", files.to(&cited.path, Some(&format!("L{}", cited.line))))
+        }
         None => format!("`{shown}`"),
     }
 }

@@ -23,7 +23,7 @@ pub(crate) use listing::{Blocks, Changes, Output};
 pub(crate) use mcp::Mcp;
 pub(crate) use people::{Inbox, Owners};
 pub(crate) use review::{Publish, Review, ReviewFormat, ReviewMode, ReviewSources, ReviewTarget};
-pub(crate) use setup::{Doctor, Init, Store, Sync};
+pub(crate) use setup::{Doctor, Forge, Init, Store, Sync};
 pub(crate) use status::{Example, Format, Open, Page, Report, Showing, Status};
 pub(crate) use subject::Subject;
 pub(crate) use tags::{Comment, Decide, Override, Posting, Reader, Verdict};

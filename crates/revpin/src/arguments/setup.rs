@@ -9,6 +9,9 @@ use super::subject::{Build, Reading};
 
 #[derive(Args)]
 pub(crate) struct Init {
+    /// The forge to write workflows for [default: the one that has them already, or else this clone's]
+    #[arg(long, value_name = "KIND")]
+    pub(crate) forge: Option<Forge>,
     /// The git address that the workflows install revpin from [default: the repository variable REVPIN_SOURCE]
     #[arg(long, value_name = "GIT_URL")]
     pub(crate) source: Option<String>,
@@ -55,6 +58,15 @@ pub(crate) struct Doctor {
     /// Print JSON
     #[arg(long)]
     pub(crate) json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Forge {
+    /// GitHub, or an Enterprise Server
+    Github,
+    /// Gitea, or Forgejo
+    #[value(alias = "forgejo")]
+    Gitea,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use review_coverage::audit::Audit;
 use review_flow::{AuditJob, Settings, Staged, Warnings, Workspace};
 use review_report::audit as report;
-use review_terminal::{Note, block_on, now, patient_github, print, progress_bar};
+use review_terminal::{Note, block_on, now, patience, print, progress_bar};
 
 use super::pull::Named;
 use super::{deliver, write_json};
@@ -31,7 +31,7 @@ pub(super) fn audit(
     let audit = if flags.offline {
         job.run_offline(workspace, warnings)?
     } else {
-        let source = Named::new(None, flags.repo)?.through(patient_github, workspace)?;
+        let source = Named::new(None, flags.repo)?.waiting(patience(), workspace)?;
         block_on(job.run(source, workspace, warnings))?
     };
 

@@ -28,7 +28,7 @@ pub(super) fn fix(
     };
     let origin = match origin(&flags, workspace) {
         Err(error) if may_skip && error.is::<super::pull::NoRepository>() => return skip(&error),
-        Ok(Origin::GitHub(upstream)) if may_skip && !upstream.source.client.has_token() => {
+        Ok(Origin::GitHub(upstream)) if may_skip && !upstream.source.forge().has_token() => {
             return skip(&"there is no token");
         }
         origin => origin?,
@@ -57,7 +57,7 @@ fn origin(flags: &Fix, workspace: &Workspace) -> anyhow::Result<Origin> {
     if flags.mode == Mode::Local {
         ensure!(
             !flags.push && !flags.answering.post && flags.from.is_none(),
-            "`--mode local` uses no GitHub: leave out `--push`, `--post` and `--from`"
+            "`--mode local` uses no forge: leave out `--push`, `--post` and `--from`"
         );
         return Ok(match Named::new(remote.pull.as_deref(), None)?.which {
             Which::Number(number) if flags.head.is_none() => {
@@ -69,6 +69,9 @@ fn origin(flags: &Fix, workspace: &Workspace) -> anyhow::Result<Origin> {
     let triage = flags.from.as_deref().map(saved_triage).transpose()?;
     let mut source = source(remote, triage.as_ref(), workspace)?;
     source.which = flags.head.clone().map_or(source.which, Which::Branch);
+    if flags.answering.post {
+        super::pull::warn_of_threads(&source);
+    }
     let (post, resolve) = (flags.answering.post, flags.answering.resolve.into());
     Ok(Origin::GitHub(Box::new(Upstream { source, triage, push: flags.push, post, resolve })))
 }

@@ -19,7 +19,7 @@ pub(super) fn mcp(
             repo: usual.repo.clone(),
             which: number.map_or(usual.which.clone(), review_flow::Which::Number),
         };
-        named.on_github(&clone).map_err(|error| format!("{error:#}"))
+        named.on_forge(&clone).map_err(|error| format!("{error:#}"))
     };
     let server = Server {
         workspace: workspace.clone(),

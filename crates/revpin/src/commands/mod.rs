@@ -21,7 +21,7 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 use review_flow::{Warnings, Workspace};
-use review_terminal::{Note, print};
+use review_terminal::{Forges, Note, print};
 use serde::Serialize;
 
 use crate::Answer;
@@ -33,7 +33,10 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Answer> {
         std::env::set_current_dir(directory)
             .with_context(|| format!("`-C {}` names no directory", directory.display()))?;
     }
-    let (workspace, warnings) = (&Workspace::at("."), &mut Warnings::default());
+    let workspace = Workspace::at(".");
+    // A fault in these settings is reported by the commands that connect.
+    let kind = Forges::of_user().map(|forges| forges.kind_of(&workspace)).unwrap_or_default();
+    let (workspace, warnings) = (&workspace.on(kind), &mut Warnings::default());
     let answer = match arguments.command {
         Command::Status(flags) => status::status(flags, workspace, warnings),
         Command::Example(flags) => status::example(&flags, warnings),

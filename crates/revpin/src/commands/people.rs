@@ -13,7 +13,7 @@ pub(super) fn inbox(
     workspace: &Workspace,
     warnings: &mut Warnings,
 ) -> anyhow::Result<Answer> {
-    let source = Named::new(None, flags.repo)?.on_github(workspace)?;
+    let source = Named::new(None, flags.repo)?.on_forge(workspace)?;
     let (scope, rendered) = (Scope::default(), RenderedFiles::default());
     let settings = Settings { scope, config: None, rendered, now: now() };
     let job = InboxJob::new(source, settings, flags.login, flags.refresh);

@@ -67,7 +67,7 @@ pub(super) fn overriding(
 ) -> anyhow::Result<Answer> {
     let Posting { pull, reading, dry_run, json } = flags.posting;
     let source =
-        Named::new(flags.named.or(pull).as_deref(), reading.repo.clone())?.on_github(workspace)?;
+        Named::new(flags.named.or(pull).as_deref(), reading.repo.clone())?.on_forge(workspace)?;
     let settings = reading.settings(RenderedFiles::default());
     let job = OverrideJob::new(source, settings, flags.reason, flags.at, dry_run);
     present(&block_on(job.run(workspace, warnings))?, json)
@@ -86,7 +86,7 @@ fn post(
         named.which = ids.first().map_or(Which::Current, |id| Which::Number(id.pull()));
     }
     let job = PostJob {
-        source: named.on_github(workspace)?,
+        source: named.on_forge(workspace)?,
         settings: flags.reading.settings(RenderedFiles::default()),
         remark,
         role: reader.role.unwrap_or_default(),

@@ -28,7 +28,10 @@ pub(super) fn publish(
     warnings.add_all(pack.fault());
 
     let source =
-        &Named::new(flags.remote.pull.as_deref(), flags.remote.repo)?.on_github(workspace)?;
+        &Named::new(flags.remote.pull.as_deref(), flags.remote.repo)?.on_forge(workspace)?;
+    if flags.linter.is_some() {
+        super::pull::warn_of_threads(source);
+    }
     let pull = &block_on(source.find(workspace))?;
     // It can do without the clone, but then cannot check what the findings are about.
     warnings.add_all(workspace.repository_if_any().err());

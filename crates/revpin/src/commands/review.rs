@@ -171,7 +171,7 @@ fn find(
     let head = flags.head.as_ref().filter(|head| only_to_post && *head != "HEAD");
     let named = Named::new(flags.name.as_ref().or(head).map(String::as_str), flags.repo)?;
     let may_mean_local = !only_to_post && !matches!(named.which, Which::Number(_));
-    let found = named.on_github(workspace).and_then(|mut source| {
+    let found = named.on_forge(workspace).and_then(|mut source| {
         if !only_to_post {
             let here_or_on_origin = |name: String| match workspace.repository() {
                 Ok(clone) => clone.here_or_on_origin(&name),

@@ -1,14 +1,14 @@
 //! `init` and `doctor`.
 
 use review_flow::{
-    Access, CheckResult, DoctorJob, Host, InitJob, InitOptions, Keeping, Overwrite, Warnings,
+    CheckResult, DoctorJob, Host, InitJob, InitOptions, Keeping, Kind, Overwrite, Timing, Warnings,
     Workspace,
 };
-use review_terminal::{AgentSettings, Note, block_on, github, variable};
+use review_terminal::{AgentSettings, Forges, Note, block_on, github};
 
 use super::deliver;
 use super::pull::Named;
-use crate::arguments::{Doctor, Init, Store};
+use crate::arguments::{Doctor, Forge, Init, Store};
 use crate::{Answer, show};
 
 pub(super) fn init(
@@ -21,6 +21,10 @@ pub(super) fn init(
         Store::Tree => Keeping::Tree,
     });
     let mut options = InitOptions::default();
+    options.forge = flags.forge.map(|forge| match forge {
+        Forge::Github => Kind::GitHub,
+        Forge::Gitea => Kind::Gitea,
+    });
     options.release = flags.release;
     options.is_advisory = (flags.advisory || flags.enforce).then_some(flags.advisory);
     options.app = (flags.app.is_some() || flags.no_app).then_some(flags.app.map(u64::from));
@@ -29,9 +33,10 @@ pub(super) fn init(
         (true, false) => Overwrite::Unedited,
         (true, true) => Overwrite::All,
     };
+    let forges = Forges::of_user()?;
     let connect = |host: Option<&Host>| match host {
-        Some(host) => github(Some(Access::site_at(host, variable)?)).ok(),
-        None => github(None).ok(),
+        Some(host) => forges.connect(Some(forges.site_at(host)?), Timing::default()).ok(),
+        None => forges.connect(None, Timing::default()).or_else(|_| github(None)).ok(),
     };
     let job = InitJob { source: flags.source, rev: flags.rev, keeping, solo: flags.solo };
     let done = block_on(job.run_with(&options, connect, workspace, warnings))?;
@@ -46,7 +51,7 @@ pub(super) fn init(
 }
 
 pub(super) fn doctor(flags: Doctor, workspace: &Workspace) -> anyhow::Result<Answer> {
-    let source = Named::new(None, flags.repo)?.on_github(workspace);
+    let source = Named::new(None, flags.repo)?.on_forge(workspace);
     let agent = AgentSettings::default()
         .agent(false)
         .and_then(|it| Ok(it.map(|it| it.locate()).transpose()?));

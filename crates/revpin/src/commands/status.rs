@@ -25,7 +25,7 @@ pub(super) fn job(flags: Subject, workspace: &Workspace) -> anyhow::Result<Statu
         (_, base) => Source::GitHub(Box::new(OnGitHub {
             base,
             head: flags.head,
-            ..named.on_github(workspace)?
+            ..named.on_forge(workspace)?
         })),
     };
     Ok(StatusJob { source, settings: flags.reading.settings(flags.build.into()) })

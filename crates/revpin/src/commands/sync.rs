@@ -78,7 +78,7 @@ pub(super) fn sync(
         is_advisory: flags.advisory,
     };
     let job = SyncJob {
-        source: named.on_github(workspace)?,
+        source: named.on_forge(workspace)?,
         settings: flags.reading.settings(flags.build.into()),
         event,
         wording: &wording,

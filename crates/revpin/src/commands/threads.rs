@@ -11,7 +11,7 @@ use review_terminal::{
 };
 
 use super::deliver;
-use super::pull::{Named, of_clone};
+use super::pull::{Named, of_clone, warn_of_threads};
 use crate::arguments::{self, Remote};
 use crate::{Answer, show};
 
@@ -83,6 +83,7 @@ pub(super) fn reply(
         person: person().filter(|_| !flags.yes),
         now: now(),
     };
+    warn_of_threads(&job.source);
     let replies = block_on(job.run(workspace, warnings))?;
     deliver(&replies, flags.json, |out| show::replies(out, &replies))?;
     Ok(if replies.falls_short() { Answer::No } else { Answer::Yes })
@@ -106,7 +107,7 @@ pub(super) fn source(
         };
         named = Named { repo, which: Which::Number(pr.number) };
     }
-    named.on_github(workspace)
+    named.on_forge(workspace)
 }
 
 /// A comment's URL names both the pull request and one thread.

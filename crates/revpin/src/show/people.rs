@@ -45,9 +45,15 @@ fn task(reason: Reason, pull: &Waiting) -> String {
 
 pub(crate) fn owners(out: &mut dyn Write, owned: &Owned) -> io::Result<()> {
     owned.source.iter().try_for_each(|source| writeln!(out, "{BOLD}{}{BOLD:#}", plain(source)))?;
-    let row = |(path, Ownership { owners, line, .. }): (&String, &Ownership)| {
+    let row = |(path, Ownership { owners, line, earlier_lines, .. }): (&String, &Ownership)| {
         let names = if owners.is_empty() { "no owner".to_owned() } else { owners.join(" ") };
-        (path.clone(), names + &line.map(|line| format!("  (line {line})")).unwrap_or_default())
+        let lines = Vec::from_iter(earlier_lines.iter().chain(line).map(usize::to_string));
+        let source = match &lines[..] {
+            [] => String::new(),
+            [only] => format!("  (line {only})"),
+            all => format!("  (one from each of lines {})", all.join(", ")),
+        };
+        (path.clone(), names + &source)
     };
     columns(out, &Vec::from_iter(owned.files.iter().map(row)))
 }

@@ -14,7 +14,7 @@ pub(crate) fn replies(out: &mut dyn Write, replies: &Replies) -> io::Result<()> 
         .threads
         .iter()
         .filter(|it| it.is_news())
-        .partition(|it| it.status == Progress::Skipped);
+        .partition(|it| it.status == Progress::Skipped && it.body.is_none());
     others.into_iter().try_for_each(|it| reply(out, it))?;
     let mut by_reason: BTreeMap<&str, Vec<(String, String)>> = BTreeMap::new();
     for Reply { spot, reason, .. } in skipped {
@@ -97,7 +97,7 @@ fn reply(out: &mut dyn Write, reply: &Reply) -> io::Result<()> {
     let body = reply
         .body
         .iter()
-        .filter(|_| reply.status == Progress::Planned)
+        .filter(|_| matches!(reply.status, Progress::Planned | Progress::Skipped))
         .flat_map(|body| body.lines());
     let shown = body.filter(|line| !line.is_empty() && !line.starts_with("<!--"));
     let lines = shown.chain(reply.reply_url.as_deref()).chain(reply.reason.as_deref());

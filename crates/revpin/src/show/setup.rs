@@ -3,11 +3,13 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use review_flow::{Check, CheckResult, Diagnosis, FileUpdate, InitReport, Initialised};
+use review_flow::{Check, CheckResult, Diagnosis, FileUpdate, InitReport, Initialised, Kind};
 use review_report::words::count;
 use review_terminal::plain;
 
 use super::{BOLD, DIM, column_width, write_diff};
+
+const LAST_STEP: &str = "Run `revpin doctor`. It checks all of this, and says what to change.";
 
 pub(crate) fn initialised(out: &mut dyn Write, report: &InitReport) -> io::Result<()> {
     let done = &report.initialised;
@@ -50,7 +52,8 @@ pub(crate) fn initialised(out: &mut dyn Write, report: &InitReport) -> io::Resul
         );
     }
     writeln!(out, "\n{BOLD}Three steps are left{BOLD:#}")?;
-    steps(report).iter().zip(1..).try_for_each(|(step, number)| {
+    let steps = if report.forge == Kind::Gitea { steps_on_gitea(report) } else { steps(report) };
+    steps.iter().zip(1..).try_for_each(|(step, number)| {
         let lines: Vec<String> = step.lines().map(plain).collect();
         writeln!(out, "  {number}. {}", lines.join("\n     "))
     })
@@ -73,7 +76,7 @@ fn steps(report: &InitReport) -> [String; 3] {
     } else {
         format!("\nFirst give the workflows what they need:{needs}")
     };
-    let [gate, record] = report.rulesets;
+    let (gate, record) = (report.rulesets[0], report.rulesets[1]);
     [
         format!(
             "Commit these files, and merge them into {default_branch}. Nothing runs until then.{needs}"
@@ -83,7 +86,30 @@ fn steps(report: &InitReport) -> [String; 3] {
              {gate} turns on \"Require status checks to pass\" for `revpin`, and\n\
              {record} protects the record on the branch {state_branch}."
         ),
-        "Run `revpin doctor`. It checks all of this, and says what to change.".to_owned(),
+        LAST_STEP.to_owned(),
+    ]
+}
+
+fn steps_on_gitea(report: &InitReport) -> [String; 3] {
+    let Initialised { default_branch, state_branch, .. } = &report.initialised;
+    let install = match report.archives.is_empty() {
+        true => {
+            "\nThe runner must have revpin, unless `revpin init --update --release URL` pins an archive."
+        }
+        false => "",
+    };
+    [
+        format!(
+            "Commit these files, and merge them into {default_branch}. Nothing runs until then.{install}\n\
+             For forks and teams, add the secret REVPIN_TOKEN under Settings > Actions > Secrets."
+        ),
+        format!(
+            "Add two rules under Settings > Branches.\n\
+             For {default_branch}: \"Disable Push\", \"Enable Status Check\" with the pattern `revpin`, and\n\
+             \"Administrators must follow branch protection rules\".\n\
+             For {state_branch}, which holds the record: \"Enable Push\"."
+        ),
+        LAST_STEP.to_owned(),
     ]
 }
 

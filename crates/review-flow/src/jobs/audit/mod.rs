@@ -101,6 +101,7 @@ impl AuditJob {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Audit, AuditError> {
+        let workspace = &workspace.clone().on(source.forge().kind());
         let (repository, line, branch) = self.start(workspace)?;
         let (progress, repo) =
             (std::mem::replace(&mut source.progress, |_| {}), source.repo.repo.clone());
@@ -185,7 +186,7 @@ impl AuditJob {
         source: &OnForge<impl AsRef<dyn Forge>>,
         workspace: &Workspace,
     ) {
-        let (host, repo) = (source.host(), &source.repo.repo);
+        let repo = &source.repo.repo;
         let stand_in =
             PullRequest::new(repo.clone(), PullNumber::try_from(1).expect("this is not zero"));
         let commits = Vec::from_iter(positions.iter().map(|&position| accounts.commit(position)));
@@ -198,7 +199,7 @@ impl AuditJob {
             );
             let mut entry =
                 judged.ok().flatten().unwrap_or_else(|| accounts.unknown(position, why));
-            entry.url = Some(format!("https://{host}/{repo}/commit/{}", entry.commit));
+            entry.url = Some(format!("{}/commit/{}", source.address_of(repo), entry.commit));
             (entry.pr, entry.result) = (None, MergeResult::Direct);
             accounts.add(position..position + 1, entry);
         }

@@ -5,11 +5,12 @@ use review_forge::{Able, Forge};
 use review_model::Team;
 
 use super::check::{Finding, ok, problem, unknown, warning};
-use crate::FlowError;
-use crate::jobs::init::setup::{Managed, SCHEDULE, SYNC, Setup, Standing, WAKE};
+use crate::jobs::init::setup::{Managed, ON_GITEA, SCHEDULE, SYNC, Setup, Standing, WAKE};
+use crate::jobs::init::words::Words;
+use crate::loading::owners;
 use crate::loading::policy::FILE;
+use crate::{FlowError, Kind};
 
-const TEAMS_TOKEN: &str = "REVPIN_TEAMS_TOKEN";
 /// The names of the secrets and variables that the workflows get.
 type Values = Able<Vec<String>>;
 
@@ -41,6 +42,7 @@ pub(super) fn policy(read: &Result<(Policy, Option<String>), FlowError>, branch:
 
 pub(super) fn codeowners(
     found: &Result<Option<CodeOwners>, FlowError>,
+    kind: Kind,
     are_needed: bool,
 ) -> Finding {
     let fault = if are_needed { problem } else { warning };
@@ -49,7 +51,7 @@ pub(super) fn codeowners(
         Err(error) => fault(error.to_string(), "mend that file".to_owned()),
         Ok(None) if are_needed => problem(
             "the policy asks for owners, but there is no CODEOWNERS, so no file has one",
-            format!("add .github/CODEOWNERS, or {}", turn(false)),
+            format!("add {}, or {}", owners::syntax(kind).0[0], turn(false)),
         ),
         Ok(None) => ok("there is none, and the policy asks for none"),
         Ok(Some(owners)) => match owners.faults() {
@@ -82,10 +84,9 @@ pub(super) async fn teams(
             .app
             .is_none()
             .then(|| {
-                let what = "a token with `read:org`, or list the members under `[teams]`";
                 secret(
-                    values,
-                    (TEAMS_TOKEN, what),
+                    (values, setup),
+                    Words::of(setup.kind).teams_secret,
                     &format!("the workflow's own token cannot read `@{first}`"),
                 )
             })
@@ -116,14 +117,19 @@ async fn fault_of_team(forge: &dyn Forge, team: &Team) -> Option<Finding> {
         Err(error) => error.to_string(),
     };
     let remedy = format!(
-        "check the name, and run this with {TEAMS_TOKEN} set to the workflow's token for teams"
+        "check the name, and run this with the token that the workflow has as {}",
+        Words::of(forge.kind()).teams_secret.0
     );
     Some(unknown(format!("`@{team}` cannot be seen from here ({why})"), remedy))
 }
 
 /// Nothing if it is set.
-fn secret(values: &Values, (name, what): (&str, &str), need: &str) -> Option<Finding> {
-    let remedy = format!("run `gh secret set {name}` with {what}");
+fn secret(
+    (values, setup): (&Values, &Setup),
+    (name, what): (&str, &str),
+    need: &str,
+) -> Option<Finding> {
+    let remedy = format!("{} with {what}", (Words::of(setup.kind).set_secret)(name));
     match values {
         Ok(names) if names.iter().any(|it| it == name) => None,
         Ok(_) => Some(problem(format!("the secret {name} is not set, though {need}"), remedy)),
@@ -134,38 +140,45 @@ fn secret(values: &Values, (name, what): (&str, &str), need: &str) -> Option<Fin
     }
 }
 
-pub(super) fn workflows(files: &[Managed], disabled: &Able<Vec<String>>, branch: &str) -> Finding {
+pub(super) fn workflows(
+    files: &[Managed],
+    disabled: &Able<Vec<String>>,
+    branch: &str,
+    words: &Words,
+) -> Finding {
     let workflows = Vec::from_iter(files.iter().filter(|file| file.path.ends_with(".yml")));
     let off = disabled.iter().flatten().filter(|path| workflows.iter().any(|it| it.path == *path));
     let off = off.map(|path| {
         let fault = if path == SCHEDULE { warning } else { problem };
-        fault(
-            format!("{} is turned off", name(path)),
-            format!("run `gh workflow enable {}`", name(path)),
-        )
+        fault(format!("{} is turned off", name(path)), (words.enable_workflow)(name(path)))
     });
-    let faults = workflows.iter().filter_map(|file| fault_of_workflow(file, branch));
+    let faults = workflows.iter().filter_map(|file| fault_of_workflow(file, branch, words));
     let unseen =
         if disabled.is_ok() { "" } else { ", though this token cannot tell if they are turned on" };
     ok(format!("they are on {branch}, and current{unseen}")).unless(faults.chain(off))
 }
 
-fn fault_of_workflow(file: &Managed, branch: &str) -> Option<Finding> {
+fn fault_of_workflow(file: &Managed, branch: &str, words: &Words) -> Option<Finding> {
     let needed: &[&str] = match file.path {
         SYNC | SCHEDULE => {
             &["revpin sync", "contents: write", "pull-requests: write", "statuses: write"]
         }
+        ON_GITEA => &["revpin sync", "pull_request_target:", "pull_request_review:"],
         WAKE => &["name: revpin wake", "pull_request_review:"],
         _ => &[],
     };
     let lacks = |part: &&&str| file.found.as_ref().is_some_and(|text| !text.contains(**part));
     let (name, init) = (name(file.path), |flags| {
-        format!("run `revpin init{flags}`, and merge what it writes into {branch}")
+        format!("run `revpin init{}{flags}`, and merge what it writes into {branch}", words.init)
     });
     Some(match (file.standing(), needed.iter().find(lacks)) {
         (Standing::Missing, _) if [SYNC, WAKE].contains(&file.path) => {
             problem(format!("{branch} has no {name}"), init(""))
         }
+        (Standing::Missing, _) if file.path == ON_GITEA => warning(
+            format!("{branch} has no {name}"),
+            format!("unless another CI runs `revpin sync`, {}", init("")),
+        ),
         (Standing::Missing, _) if file.path == SCHEDULE => {
             warning(format!("{branch} has no {name}"), init(" --update"))
         }
@@ -190,6 +203,13 @@ pub(super) fn install(setup: &Setup, values: &Values) -> Finding {
     let has = |name: &str| values.as_ref().map(|all| all.iter().any(|it| it == name));
     let name_it = "run `revpin init --update --source GIT_URL`";
     let source = match (setup.source.is_named(), has("REVPIN_SOURCE")) {
+        _ if setup.kind == Kind::Gitea => (!setup.source.has_archives()).then(|| {
+            let remedy = "unless it has, run `revpin init --update --release URL`";
+            warning(
+                format!("no archive is pinned, so {}", Words::of(setup.kind).no_archive),
+                remedy,
+            )
+        }),
         (false, Ok(false)) => Some(problem("nothing says where revpin is installed from", name_it)),
         (false, Err(why)) => Some(unknown(
             format!("only the variable REVPIN_SOURCE can say where revpin is, and {why}"),
@@ -206,8 +226,10 @@ pub(super) fn install(setup: &Setup, values: &Values) -> Finding {
             )
         }),
     };
-    let secrets =
-        setup.secrets().into_iter().filter_map(|it| secret(values, it, "the workflows need it"));
+    let secrets = setup
+        .secrets()
+        .into_iter()
+        .filter_map(|it| secret((values, setup), it, "the workflows need it"));
     ok("the workflows download a release archive, and check its SHA-256")
         .unless(source.into_iter().chain(secrets))
 }

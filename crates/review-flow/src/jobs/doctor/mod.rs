@@ -15,6 +15,7 @@ use serde::Serialize;
 
 use crate::jobs::init::folios;
 use crate::jobs::init::setup::{Layout, Setup};
+use crate::jobs::init::words::Words;
 use crate::loading::home::Home;
 use crate::loading::{owners, policy};
 use crate::{Client, FlowError, OnForge, Warnings, Workspace};
@@ -107,7 +108,7 @@ async fn token(forge: &dyn Forge, overview: &Overview) -> Finding {
     let Some(login) = forge.viewer().await else {
         return problem(
             "there is no token, so nobody's permission can be looked up",
-            "set GH_TOKEN, or run `gh auth login`",
+            Words::of(forge.kind()).get_token,
         );
     };
     let (repo, rights) = (&overview.repo, overview.permissions.filter(|_| !login.is_bot()));
@@ -172,8 +173,9 @@ async fn examine_home<F: AsRef<dyn Forge>>(
     let read = policy::with_owners(&home.version, None, &mut Warnings::default());
     let policy = read.as_ref().map_or_else(|_| Policy::default(), |(policy, _)| policy.clone());
     let layout = Layout::of(tree, branch.clone(), folios::find(tree)?)?;
-    let found = Setup::of(tree)?;
-    let setup = found.clone().unwrap_or_default();
+    let (kind, words) = (forge.kind(), Words::of(forge.kind()));
+    let found = Setup::of(tree, kind)?;
+    let setup = found.clone().unwrap_or(Setup { kind, ..Setup::default() });
     let managed = setup.files(&setup, &layout, tree)?;
     let values =
         match managed.iter().flat_map(|file| &file.found).any(|it| it.contains(" environment:")) {
@@ -183,17 +185,18 @@ async fn examine_home<F: AsRef<dyn Forge>>(
     let disabled = forge.disabled_workflows(repo).await;
 
     let state = StateBranch::of(tree, policy.folios())?;
-    let rules = Rules { branch, seen: forge.protections(repo, branch).await };
-    let of_record = Rules { branch: &state.name, seen: forge.protections(repo, &state.name).await };
+    let rules = Rules { branch, words, seen: forge.protections(repo, branch).await };
+    let of_record =
+        Rules { branch: &state.name, words, seen: forge.protections(repo, &state.name).await };
     Ok(vec![
         files::policy(&read, branch),
-        files::codeowners(&owners::find(tree), policy.needs_owners()),
+        files::codeowners(&owners::find(tree, kind), kind, policy.needs_owners()),
         if read.is_ok() {
             files::teams(forge, &policy, &setup, &values).await
         } else {
             after("policy")
         },
-        files::workflows(&managed, &disabled, branch),
+        files::workflows(&managed, &disabled, branch, words),
         found.map_or_else(|| after("workflows"), |setup| files::install(&setup, &values)),
         rules.required_check(&setup),
         rules.check_source(&setup, source.host().is_self_hosted()),

@@ -3,7 +3,8 @@
 use review_forge::{BranchRule, Partly, Protection};
 
 use super::check::{Finding, after, ok, problem, unknown, warning};
-use crate::jobs::init::setup::{RECORD_RULESET, RULESET, Setup};
+use crate::jobs::init::setup::Setup;
+use crate::jobs::init::words::Words;
 
 /// The App that every workflow's token and every job belong to, on github.com.
 const ACTIONS_APP: u64 = 15_368;
@@ -13,13 +14,8 @@ const WITH_AN_APP: &str = "install a GitHub App of your own with \"Commit status
 /// The rules on one branch, as far as they can be seen.
 pub(super) struct Rules<'a> {
     pub(super) branch: &'a str,
+    pub(super) words: &'a Words,
     pub(super) seen: Partly<Vec<Protection>>,
-}
-
-fn import(file: &str) -> String {
-    format!(
-        "import {file}, which `revpin init` writes, under Settings > Rules > Rulesets > New ruleset"
-    )
 }
 
 impl Rules<'_> {
@@ -41,7 +37,8 @@ impl Rules<'_> {
 
     /// `finding` rests on a rule's absence, which is not known while some are unseen.
     fn if_all_is_seen(&self, finding: Finding) -> Finding {
-        let remedy = "run this with an administrator's token, or look under Settings > Rules and Settings > Branches";
+        let remedy =
+            format!("run this with an administrator's token, or look under {}", self.words.rules);
         finding.unless(self.seen.errors.first().map(|why| unknown(why, remedy)))
     }
 
@@ -65,7 +62,7 @@ impl Rules<'_> {
                 format!(
                     "{branch} does not require the status `{STATUS}`, so anything can merge unread"
                 ),
-                import(RULESET),
+                (self.words.require_status)(branch),
             )),
         }
     }
@@ -110,19 +107,21 @@ impl Rules<'_> {
                 ),
             })
         };
-        match self.requiring().next() {
-            None => after("required-check"),
-            Some(_) => ok("only your App can set it").unless(self.requiring().filter_map(fault)),
+        match (self.requiring().next(), self.words.any_source) {
+            (None, _) => after("required-check"),
+            (_, Some((why, remedy))) => warning(why, remedy),
+            _ => ok("only your App can set it").unless(self.requiring().filter_map(fault)),
         }
     }
 
     pub(super) fn stale_approvals(&self) -> Finding {
-        let on = self.each().filter(|(_, rule)| **rule == BranchRule::DismissStale).map(|(set, _)| {
-            problem(
-                "each push dismisses every approval, so reviewers must read all of it again",
-                format!("turn off \"Dismiss stale pull request approvals when new commits are pushed\" in {}", set.place),
-            )
-        });
+        let on =
+            self.each().filter(|(_, rule)| **rule == BranchRule::DismissStale).map(|(set, _)| {
+                problem(
+                    "each push dismisses every approval, so reviewers must read all of it again",
+                    format!("turn off \"{}\" in {}", self.words.dismiss_stale, set.place),
+                )
+            });
         self.if_all_is_seen(ok("a push dismisses no approval")).unless(on)
     }
 
@@ -130,11 +129,11 @@ impl Rules<'_> {
         let clash = |(set, rule): (&Protection, &BranchRule)| {
             let (effect, setting) = match rule {
                 BranchRule::Approvals(_) => (
-                    "GitHub counts approvals too, but takes no tag or word for one",
+                    "{forge} counts approvals too, but takes no tag or word for one",
                     "set \"Required approvals\" to 0, and count readers with `[[require]]`",
                 ),
                 BranchRule::OwnerApproval => (
-                    "GitHub waits for an owner's Approve, as `codeowners` does block by block",
+                    "{forge} waits for an owner's Approve, as `codeowners` does block by block",
                     "turn off \"Require review from Code Owners\"",
                 ),
                 BranchRule::LastPushApproval => (
@@ -142,12 +141,15 @@ impl Rules<'_> {
                     "turn off \"Require approval of the most recent reviewable push\"",
                 ),
                 BranchRule::ResolvedThreads => (
-                    "GitHub waits for every thread, as `threads = \"all\"` does",
+                    "{forge} waits for every thread, as `threads = \"all\"` does",
                     "turn off \"Require conversation resolution before merging\"",
                 ),
                 _ => return None,
             };
-            Some(warning(effect, format!("in {}, {setting}", set.place)))
+            Some(warning(
+                effect.replace("{forge}", self.words.name),
+                format!("in {}, {setting}", set.place),
+            ))
         };
         self.if_all_is_seen(ok("no other rule repeats or fights the gate"))
             .unless(self.each().filter_map(clash))
@@ -173,7 +175,7 @@ impl Rules<'_> {
         let direct = (!self.has(&BranchRule::PullRequest)).then(|| {
             self.if_all_is_seen(warning(
                 format!("a commit with a green status can be pushed straight to {}", self.branch),
-                format!("turn on \"Require a pull request before merging\" in {place}"),
+                format!("turn on \"{}\" in {place}", self.words.require_pull),
             ))
         });
         ok("nobody can merge past it").unless(bypass.into_iter().chain(direct))
@@ -184,8 +186,8 @@ impl Rules<'_> {
         let branch = self.branch;
         let refusal = |(set, rule): (&Protection, &BranchRule)| {
             let setting = match rule {
-                BranchRule::Status(..) => "Require status checks to pass",
-                BranchRule::PullRequest => "Require a pull request before merging",
+                BranchRule::Status(..) => self.words.status_on_push?,
+                BranchRule::PullRequest => self.words.require_pull,
                 BranchRule::RefusesPushes(setting) => setting,
                 _ => return None,
             };
@@ -212,7 +214,7 @@ impl Rules<'_> {
                 format!(
                     "anyone with write permission can delete or rewrite the record on {branch}"
                 ),
-                import(RECORD_RULESET),
+                (self.words.protect_record)(branch),
             )),
         }
     }

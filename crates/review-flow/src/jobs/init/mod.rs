@@ -6,6 +6,7 @@ pub(crate) mod setup;
 mod source;
 mod templates;
 mod terms;
+pub(crate) mod words;
 
 pub use archives::Archive;
 use review_files::Staged;
@@ -16,9 +17,10 @@ use setup::{Layout, Managed, Setup, Standing};
 pub use source::ProgramSource;
 pub use templates::folio_workflow;
 pub use terms::{FileUpdate, InitError, InitOptions, InitReport, Initialised, Overwrite};
+use words::Words;
 
 use crate::loading::{owners, policy};
-use crate::{FlowError, Warnings, Workspace};
+use crate::{FlowError, Kind, Warnings, Workspace};
 
 /// Where editors keep records, besides the state branch that `sync` always writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +50,7 @@ impl InitJob {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<Initialised, FlowError> {
-        let (checkout, options) = (Checkout::open(workspace)?, InitOptions::default());
+        let (checkout, options) = (Checkout::open(workspace, None)?, InitOptions::default());
         let setup = self.setup(&options, &checkout, warnings)?;
         Ok(self.write(setup, &options, &checkout, warnings)?.initialised)
     }
@@ -62,7 +64,10 @@ impl InitJob {
         workspace: &Workspace,
         warnings: &mut Warnings,
     ) -> Result<InitReport, InitError> {
-        let checkout = Checkout::open(workspace)?;
+        let checkout = Checkout::open(workspace, options.forge)?;
+        if checkout.kind == Kind::Gitea && options.app.flatten().is_some() {
+            return Err(InitError::NoApps);
+        }
         let mut setup = self.setup(options, &checkout, warnings)?;
         match &options.release {
             _ if self.keeps_pins(options, &checkout) => {}
@@ -79,7 +84,9 @@ impl InitJob {
                 let earlier = earlier.filter(|it| {
                     it.has_archives() && it.address == setup.source.address && self.rev.is_none()
                 });
-                setup.source.find_archives(self.rev.as_deref(), earlier, connect, warnings).await;
+                let failure =
+                    setup.source.find_archives(self.rev.as_deref(), earlier, connect).await;
+                warnings.add_all(failure.err().and_then(|why| setup.without_new_archives(&why)));
             }
         }
         Ok(self.write(setup, options, &checkout, warnings)?)
@@ -103,6 +110,7 @@ impl InitJob {
         }
         let (address, rev) = (self.source.clone(), self.rev.clone());
         Ok(Setup {
+            kind: checkout.kind,
             source: match self.keeps_pins(options, checkout) {
                 true => earlier.source,
                 false => earlier.source.pinned(address, rev, &checkout.repository, warnings)?,
@@ -132,7 +140,7 @@ impl InitJob {
         checkout: &Checkout,
         warnings: &mut Warnings,
     ) -> Result<InitReport, FlowError> {
-        let Checkout { root, tree, repository, earlier } = checkout;
+        let Checkout { root, tree, repository, earlier, kind } = checkout;
         let layout = Layout::of(tree, default_branch(repository), folios::find(tree)?)?;
         let managed = setup.files(earlier.as_ref().unwrap_or(&setup), &layout, tree)?;
         let mut files = self.users_files(&setup, &layout, checkout, warnings)?;
@@ -174,8 +182,18 @@ impl InitJob {
         let ProgramSource { address: source, rev, archives } = setup.source;
         let initialised =
             Initialised { written, kept, folios, default_branch, state_branch, source, rev };
-        let (advisory, rulesets) = (setup.is_advisory, [setup::RULESET, setup::RECORD_RULESET]);
-        Ok(InitReport { initialised, updated, refused, archives, advisory, secrets, rulesets })
+        let rulesets = managed.iter().map(|it| it.path).filter(|path| path.ends_with(".json"));
+        let (advisory, rulesets, forge) = (setup.is_advisory, rulesets.collect(), *kind);
+        Ok(InitReport {
+            initialised,
+            updated,
+            refused,
+            archives,
+            advisory,
+            secrets,
+            rulesets,
+            forge,
+        })
     }
 
     /// The policy and then any todos graph, which are the user's own once they are there.
@@ -186,7 +204,8 @@ impl InitJob {
         Checkout { root, tree, .. }: &Checkout,
         warnings: &mut Warnings,
     ) -> Result<Vec<(String, Vec<u8>)>, FlowError> {
-        let owners = owners::find(tree)?.inspect(|it| owners::warn_of_faults(it, warnings));
+        let owners =
+            owners::find(tree, setup.kind)?.inspect(|it| owners::warn_of_faults(it, warnings));
         let policy = templates::policy(&layout.folios, self.solo, owners.is_some());
         let has_policy = root.join(policy::FILE).symlink_metadata().is_ok();
         if self.solo && has_policy {
@@ -197,7 +216,17 @@ impl InitJob {
             && setup.app.is_none()
             && owners.is_some_and(|it| it.names_a_team())
         {
-            warnings.add("CODEOWNERS names teams, which the workflow's token cannot read: run `gh secret set REVPIN_TEAMS_TOKEN` with a token that may (`read:org`), or list them under `[teams]` in revpin.toml");
+            let Words { teams_secret: (name, what), set_secret, .. } = Words::of(setup.kind);
+            warnings.add(format!(
+                "CODEOWNERS names teams, which the workflow's token cannot read: {} with {what} in revpin.toml",
+                set_secret(name)
+            ));
+        }
+        let has = |directory: &str| root.join(directory).join("workflows").is_dir();
+        if setup.kind == Kind::Gitea && has(".forgejo") {
+            warnings.add("Forgejo reads no other workflows while .forgejo/workflows is there: copy revpin.yml into it");
+        } else if setup.kind == Kind::Gitea && has(".github") && !has(".gitea") {
+            warnings.add("once .gitea/workflows is there, Gitea runs nothing from .github/workflows: move those that you need");
         }
         let mut files = vec![(policy::FILE.to_owned(), policy.into_bytes())];
         if self.keeping.map_or(!layout.folios.is_empty(), |keeping| keeping == Keeping::Tree) {
@@ -215,14 +244,20 @@ struct Checkout {
     tree: Tree,
     /// What its workflows say, if it has any.
     earlier: Option<Setup>,
+    kind: Kind,
 }
 
 impl Checkout {
-    fn open(workspace: &Workspace) -> Result<Self, FlowError> {
+    fn open(workspace: &Workspace, chosen: Option<Kind>) -> Result<Self, FlowError> {
         let repository = workspace.repository()?;
         let (root, tree) =
             repository.workdir().zip(repository.worktree()).ok_or(FlowError::NoWorktree)?;
-        Ok(Self { earlier: Setup::of(&tree)?, root: root.to_owned(), tree, repository })
+        let mut earlier = None;
+        for kind in [workspace.kind, Kind::Gitea] {
+            earlier = earlier.or(Setup::of(&tree, chosen.unwrap_or(kind))?);
+        }
+        let kind = chosen.or(earlier.as_ref().map(|it| it.kind)).unwrap_or(workspace.kind);
+        Ok(Self { earlier, kind, root: root.to_owned(), tree, repository })
     }
 }
 

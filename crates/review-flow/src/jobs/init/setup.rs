@@ -1,16 +1,19 @@
 //! The files that `init` keeps up to date, and how one that is there compares with them.
 
+use review_forge::Unable;
 use review_git::Tree;
 use review_kg::StateBranch;
 use review_model::Hash;
 
 use super::archives::Runner;
+use super::words::Words;
 use super::{Archive, ProgramSource, templates};
-use crate::FlowError;
+use crate::{FlowError, Kind};
 
 pub(crate) const SYNC: &str = ".github/workflows/revpin.yml";
 pub(crate) const WAKE: &str = ".github/workflows/revpin-wake.yml";
 pub(crate) const SCHEDULE: &str = ".github/workflows/revpin-schedule.yml";
+pub(crate) const ON_GITEA: &str = ".gitea/workflows/revpin.yml";
 const FOLIO: &str = ".github/workflows/revpin-folio.yml";
 pub(crate) const RULESET: &str = ".github/rulesets/revpin.json";
 pub(crate) const RECORD_RULESET: &str = ".github/rulesets/revpin-record.json";
@@ -27,6 +30,7 @@ const UNSEALED: [&str; 3] = [
 /// What the user chose. The workflows are the only place where it is kept.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Setup {
+    pub(crate) kind: Kind,
     pub(crate) source: ProgramSource,
     pub(crate) is_advisory: bool,
     /// The id of the GitHub App that sets the status.
@@ -69,15 +73,18 @@ impl Layout {
 }
 
 impl Setup {
-    /// That of the workflows in `tree`, if it has any.
-    pub(crate) fn of(tree: &Tree) -> Result<Option<Self>, FlowError> {
-        let each = [text_of(tree, SYNC)?, text_of(tree, SCHEDULE)?].into_iter().flatten();
+    /// That of the workflows in `tree` for this `kind` of forge, if it has any.
+    pub(crate) fn of(tree: &Tree, kind: Kind) -> Result<Option<Self>, FlowError> {
+        let each = match kind {
+            Kind::Gitea => [text_of(tree, ON_GITEA)?, None],
+            _ => [text_of(tree, SYNC)?, text_of(tree, SCHEDULE)?],
+        };
         // Either one can turn a status green.
         let both = |first: Self, second: Self| Self {
             is_advisory: first.is_advisory || second.is_advisory,
             ..first
         };
-        Ok(each.map(|text| Self::read(&text)).reduce(both))
+        Ok(each.iter().flatten().map(|text| Self { kind, ..Self::read(text) }).reduce(both))
     }
 
     fn read(workflow: &str) -> Self {
@@ -101,7 +108,21 @@ impl Setup {
         };
         let is_advisory =
             lines().any(|it| it.contains("revpin sync") && it.contains(templates::ADVISORY));
-        Self { source, is_advisory, app: value("APP_ID").and_then(|id| id.parse().ok()) }
+        let app = value("APP_ID").and_then(|id| id.parse().ok());
+        Self { kind: Kind::default(), source, is_advisory, app }
+    }
+
+    /// What follows from finding no archives to pin, and `why` none were found.
+    pub(super) fn without_new_archives(&self, why: &Unable) -> Option<String> {
+        if self.source.has_archives() {
+            return Some(format!(
+                "the archives stay as they were pinned: pass `--release URL` to pin others ({why})"
+            ));
+        }
+        let (address, effect) = (self.source.address.as_ref()?, Words::of(self.kind).no_archive);
+        Some(format!(
+            "no release archive of {address} was found, so {effect}: publish a release there, or pass `--release URL` ({why})"
+        ))
     }
 
     /// The Actions secrets that it needs, each with what it must hold.
@@ -128,6 +149,12 @@ impl Setup {
     }
 
     fn texts(&self, layout: &Layout) -> Vec<(&'static str, String)> {
+        if self.kind == Kind::Gitea {
+            return vec![(
+                ON_GITEA,
+                seal(&templates::gitea_workflow(self, &layout.default_branch)),
+            )];
+        }
         let workflows = [
             (SYNC, templates::sync_workflow(self)),
             (WAKE, include_str!("revpin-wake.yml").to_owned()),

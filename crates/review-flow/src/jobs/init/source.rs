@@ -71,8 +71,7 @@ impl ProgramSource {
         tag: Option<&str>,
         earlier: Option<&Self>,
         connect: impl Fn(Option<&Host>) -> Option<F>,
-        warnings: &mut Warnings,
-    ) {
+    ) -> Result<(), Unable> {
         let place = self.address.as_ref().and_then(|it| it.parse::<RepoAddress>().ok());
         let mut found = match place.and_then(|it| Some((connect(Some(&it.host?))?, it.repo))) {
             Some((forge, repo)) => {
@@ -90,16 +89,7 @@ impl ProgramSource {
                 found = Archive::in_directory(forge.as_ref(), directory).await;
             }
         }
-        match (found, &self.address) {
-            (Ok(archives), _) => self.archives = archives,
-            (Err(why), _) if self.has_archives() => warnings.add(format!(
-                "the archives stay as they were pinned: pass `--release URL` to pin others ({why})"
-            )),
-            (Err(why), Some(address)) => warnings.add(format!(
-                "no release archive of {address} was found, so the workflows build revpin, which takes many minutes: publish a release there, or pass `--release URL` ({why})"
-            )),
-            (Err(_), None) => {}
-        }
+        found.map(|archives| self.archives = archives)
     }
 
     /// Whether the workflows know where to get revpin without a repository variable.

@@ -40,9 +40,18 @@ pub(super) fn sync_workflow(setup: &Setup) -> String {
 }
 
 pub(super) fn scheduled_workflow(setup: &Setup, default_branch: &str) -> String {
+    for_all(include_str!("revpin-schedule.yml"), setup, default_branch)
+}
+
+/// Gitea's one workflow, for events and for the schedule.
+pub(super) fn gitea_workflow(setup: &Setup, default_branch: &str) -> String {
+    for_all(include_str!("gitea.yml"), setup, default_branch)
+}
+
+fn for_all(template: &str, setup: &Setup, default_branch: &str) -> String {
     let branch = default_branch.replace('\'', "''");
     let blanks = [("WHICH", FOR_ALL), ("DEFAULT_BRANCH", &branch)];
-    with_job(include_str!("revpin-schedule.yml"), setup, &blanks)
+    with_job(template, setup, &blanks)
 }
 
 fn with_job(template: &str, setup: &Setup, own: &[(&str, &str)]) -> String {
@@ -77,7 +86,9 @@ fn workflow(template: &str, source: &ProgramSource, own: &[(&str, &str)]) -> Str
         Runner::ALL.map(|runner| source.archives.iter().find(|it| it.runner == runner));
     let shared = [
         ("INSTALL", include_str!("install.yml")),
+        ("DOWNLOAD", include_str!("download.yml")),
         ("SOURCE_LINES", include_str!("source.yml")),
+        ("ARCHIVE_LINES", include_str!("archives.yml")),
         ("MARKER", MARKER),
         ("RUST", env!("CARGO_PKG_RUST_VERSION")),
         ("SOURCE", source.address.as_deref().unwrap_or_default()),

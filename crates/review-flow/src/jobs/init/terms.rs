@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Archive;
-use crate::FlowError;
+use crate::{FlowError, Kind};
 
 /// What `init` did. Paths are from the repository's root.
 #[derive(Debug, Serialize)]
@@ -30,6 +30,8 @@ pub struct Initialised {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct InitOptions {
+    /// The kind of forge to write for. By default the one that has workflows already, or else the workspace's.
+    pub forge: Option<Kind>,
     /// The address of a directory with the release archives and their `SHA256SUMS`, in place of the source's release.
     pub release: Option<String>,
     /// Whether the commit status is to be green whatever the gate says.
@@ -78,7 +80,10 @@ pub struct InitReport {
     /// The Actions secrets that the workflows need, each with what it must hold.
     pub secrets: Vec<(&'static str, &'static str)>,
     /// The ruleset files to import.
-    pub rulesets: [&'static str; 2],
+    pub rulesets: Vec<&'static str>,
+    /// The kind of forge that the files are for.
+    #[serde(skip)]
+    pub forge: Kind,
 }
 
 /// How a file differs from what it should be.
@@ -105,6 +110,10 @@ pub enum InitError {
         "`--release` names no release, since {0}: give the address of a directory with the archives and their SHA256SUMS"
     )]
     NoArchives(String),
+    #[error(
+        "Gitea has no Apps: leave out `--app`, and set the secret REVPIN_TOKEN to the token of an account for revpin"
+    )]
+    NoApps,
     #[error(transparent)]
     Flow(#[from] FlowError),
 }

@@ -16,7 +16,7 @@ use std::num::NonZeroUsize;
 use overdue::Need;
 pub use page::page_directory;
 pub use requests::SyncedAndAsked;
-use review_coverage::Report;
+use review_coverage::{Policy, Report};
 use review_forge::{CommitStatus, Event, Forge, ForgeError, Pull};
 use review_model::{Commit, Login, PullNumber};
 use serde::Serialize;
@@ -348,7 +348,7 @@ impl<'a, F: AsRef<dyn Forge>> Run<'a, F> {
 /// The forge runs a pull request's own workflows, and a job of theirs can bear the required check's name.
 fn changed_workflow(loaded: &Loaded) -> Option<String> {
     let files = if loaded.has_ended { Vec::new() } else { loaded.files_changed_at(&loaded.head) };
-    let file = files.iter().find(|file| file.starts_with(".github/workflows/"))?;
+    let file = files.iter().find(|file| Policy::workflow_name(file).is_some())?;
     Some(format!(
         "this pull request changes `{file}`, and a workflow can keep revpin from running or pass a check of the same name: before you merge, see that this comment names the latest commit"
     ))

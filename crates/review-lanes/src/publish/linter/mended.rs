@@ -48,6 +48,8 @@ impl Run<'_> {
             Some(format!("the run of {tool} may not be complete"))
         } else if unread.contains(path) {
             Some(format!("the findings may not tell all of {path}"))
+        } else if let Err(why) = self.job.source.forge().answers_threads() {
+            Some(why.to_string())
         } else if thread.resolution != Resolution::Unresolved {
             Some("GitHub does not say whether it is resolved".to_owned())
         } else if !self.job.source.forge().is_viewer(thread.first.author()).await {
