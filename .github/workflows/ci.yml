@@ -28,4 +28,5 @@ jobs:
           path: target/tools
           key: tools-${{ runner.os }}-${{ hashFiles('.ci/run', 'xtask/src/promises/mod.rs') }}
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run

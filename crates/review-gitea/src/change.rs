@@ -1,7 +1,7 @@
 //! What a pull request changes. Gitea's list of files has no hunks, so they are cut from its diff.
 
-use diffy::PatchFormatter;
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
+use diffy::{Hunk, Line};
 use review_forge::ChangedFile;
 use review_model::PullRequest;
 
@@ -30,10 +30,59 @@ fn changed(file: FilePatch<'_, str>) -> ChangedFile {
             (path.to_string(), None)
         }
     };
-    let patch = file.patch().as_text().and_then(|patch| {
-        let text = PatchFormatter::new().suppress_blank_empty(false).fmt_patch(patch).to_string();
-        let start = if text.starts_with("@@") { 0 } else { text.find("\n@@")? + 1 };
-        Some(text[start..].to_owned())
-    });
-    ChangedFile { path, renamed_from, patch }
+    let hunks = file.patch().as_text().map(|patch| patch.hunks()).filter(|all| !all.is_empty());
+    ChangedFile { path, renamed_from, patch: hunks.map(|all| all.iter().map(written).collect()) }
+}
+
+/// diffy's own way of writing one leaves a blank row under a header that names a function.
+fn written(hunk: &Hunk<'_, str>) -> String {
+    let row = |line: &Line<'_, str>| {
+        let (sign, text) = match line {
+            Line::Context(text) => (' ', text),
+            Line::Delete(text) => ('-', text),
+            Line::Insert(text) => ('+', text),
+        };
+        format!("{sign}{}\n", text.trim_end_matches('\n'))
+    };
+    let rows = String::from_iter(hunk.lines().iter().map(row));
+    format!("@@ -{} +{} @@\n{rows}", hunk.old_range(), hunk.new_range())
+}
+
+#[cfg(test)]
+mod tests {
+    use review_testkit::Scratch;
+    use review_triage::{Patch, Side};
+
+    use super::*;
+
+    #[test]
+    fn every_row_keeps_the_line_number_that_git_gave_it() {
+        let (clone, text) = (Scratch::repository(), "Title\n\n1\n2\n\n3\n-- 4\n\n5\n6\n7\n");
+        let names = ["plain", "a b", "größe", "b/in \"quotes\"", "crlf", "unended"];
+        let spelt = |name: &str, text: &str| match name {
+            "crlf" => text.replace('\n', "\r\n"),
+            "unended" => text.trim_end().to_owned(),
+            _ => text.to_owned(),
+        };
+        names.iter().for_each(|name| clone.write(name, spelt(name, text)));
+        clone.write("gone", "Gone.\n");
+        clone.commit("base");
+        names.iter().for_each(|name| clone.write(name, spelt(name, &text.replace("-- 4", "++ 4"))));
+        clone.remove("gone");
+        clone.write("empty", "");
+        clone.write("binary", [0, 1]);
+        clone.commit("edit");
+
+        let diff = clone.program("git").words("diff HEAD~ HEAD").ok().stdout;
+        let files = PatchSet::parse(&diff, ParseOptions::gitdiff()).map(|it| changed(it.unwrap()));
+        let (with, without): (Vec<_>, Vec<_>) = files.partition(|file| file.patch.is_some());
+        assert_eq!(Vec::from_iter(without.iter().map(|it| &it.path)), ["binary", "empty"]);
+        assert!(with.iter().any(|it| it.path == "gone"));
+        for name in names {
+            let file = with.iter().find(|it| it.path == name).unwrap();
+            let patch = Patch::read(file.patch.as_ref().unwrap());
+            let row = &patch.rows()[patch.position(Side::Right, 7).unwrap()];
+            assert!(patch.is_whole() && row.text.trim_end() == "+++ 4", "{file:?}");
+        }
+    }
 }

@@ -110,6 +110,10 @@ pub(crate) fn unless_withheld<T>(told: Asked<T>) -> Asked<Able<T>> {
 struct Refusals;
 
 impl Dialect for Refusals {
+    fn log(&self, request: std::fmt::Arguments<'_>, status: Option<u16>, tried: u32) {
+        tracing::debug!(status, tried, "{request}");
+    }
+
     fn refusal(&self, answer: &Answer, api: &Api, what: &str) -> ForgeError {
         #[derive(Default, Deserialize)]
         struct Failure {

@@ -9,6 +9,10 @@ use crate::{GitHubError, Timing, Wait};
 pub(crate) struct GitHub;
 
 impl Dialect for GitHub {
+    fn log(&self, request: std::fmt::Arguments<'_>, status: Option<u16>, tried: u32) {
+        tracing::debug!(target: "review_github::client", status, tried, "{request}");
+    }
+
     /// Any other 403 is about permission.
     fn limit(&self, answer: &Answer, timing: &Timing, tried: u32) -> Option<Wait> {
         let (failure, status): (Failure, _) = (answer.failure(), answer.status());

@@ -144,7 +144,7 @@ impl ReviewComment {
             created_at: comment.created_at().clone(),
             updated_at: None,
             target_label: tag.label().clone(),
-            tags: TodoTags::at_ingest(pull, comment.author(), tag.role()),
+            tags: TodoTags::at_ingest(pull, comment, tag.role()),
             status: Status::Open,
             priority: if tag.kind() == Kind::Defect { "high" } else { "medium" }.to_owned(),
             origin: "human".to_owned(),

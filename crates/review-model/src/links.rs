@@ -1,6 +1,18 @@
-//! Where a forge shows files.
+//! What follows from the web address of a pull request, which each forge writes in its own way.
 
 use crate::Commit;
+
+const ON_GITEA: &str = "pulls";
+
+/// The repository's address, and the word before the number.
+fn split(pull_url: &str) -> Option<(&str, &str)> {
+    pull_url.trim_end_matches('/').rsplit_once('/')?.0.rsplit_once('/')
+}
+
+/// The kind of forge that has the comment at `url`, as a record names it.
+pub(crate) fn provider(url: &str) -> &'static str {
+    if split(url).is_some_and(|(_, route)| route == ON_GITEA) { "gitea" } else { "github" }
+}
 
 /// The web addresses of the files of one commit.
 #[derive(Clone, Debug)]
@@ -13,13 +25,13 @@ pub struct FileLinks {
 impl FileLinks {
     /// For `commit`, beside the pull request at `pull_url`, which shows how its forge writes addresses.
     pub fn new(pull_url: &str, commit: &Commit) -> Option<Self> {
-        let mut parts = pull_url.trim_end_matches('/').rsplitn(3, '/').skip(1);
-        let (route, as_source) = match parts.next()? {
+        let (repository, route) = split(pull_url)?;
+        let (route, as_source) = match route {
             "pull" => ("blob", "plain=1"),
-            "pulls" => ("src/commit", "display=source"),
+            ON_GITEA => ("src/commit", "display=source"),
             _ => return None,
         };
-        Some(Self { root: format!("{}/{route}/{commit}", parts.next()?), as_source })
+        Some(Self { root: format!("{repository}/{route}/{commit}"), as_source })
     }
 
     /// That of `path`, which is encoded already, and of its `lines`, such as `L3-L9`.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::transition::{COMMITTEE, INGEST_TASK};
-use crate::{Login, OtherKeys, PullRequest, Role};
+use crate::{OtherKeys, PullRequest, Role};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
@@ -51,7 +51,8 @@ struct Artefact {
 }
 
 impl TodoTags {
-    pub(crate) fn at_ingest(pull: &PullRequest, reviewer: &Login, role: &Role) -> Self {
+    pub(crate) fn at_ingest(pull: &PullRequest, said: &crate::Comment, role: &Role) -> Self {
+        let (reviewer, provider) = (said.author(), crate::links::provider(said.url()));
         let (process, other) = (COMMITTEE[0], OtherKeys::new);
         Self {
             roles: [role.to_string()].into(),
@@ -59,7 +60,7 @@ impl TodoTags {
             tasks: [Task { process: process.into(), task: INGEST_TASK.into(), other: other() }]
                 .into(),
             identities: [Identity {
-                provider: "github".into(),
+                provider: provider.into(),
                 id: reviewer.to_string(),
                 other: other(),
             }]
@@ -67,7 +68,7 @@ impl TodoTags {
             artefacts: [Artefact {
                 kind: "pull-request".into(),
                 id: pull.number().to_string(),
-                provider: Some("github".into()),
+                provider: Some(provider.into()),
                 repo: Some(pull.repo().to_string()),
                 other: other(),
             }]

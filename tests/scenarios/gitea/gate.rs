@@ -156,7 +156,7 @@ fn an_edited_tag_counts_only_as_it_was_recorded_first() {
     world.edit_comment(recorded, "author", BOTH);
     let forged = [
         format!("{BOTH}\nat: {}", world.head()),
-        format!("comment: review-pr1-c{defect}\ndecision: withdrawn"),
+        format!("resolve: review-pr1-c{defect}\ndecision: withdrawn"),
         format!("override: Urgent.\nat: {}", world.head()),
     ];
     for tag in &forged {
@@ -169,10 +169,11 @@ fn an_edited_tag_counts_only_as_it_was_recorded_first() {
     );
     assert_eq!(
         status["malformed"].to_string().matches("did not say by whom").count(),
-        3,
+        2,
         "{status:#}"
     );
 
+    assert!(status.to_string().contains("it was edited: post a new one"), "{status:#}");
     world.run_as("ana", "override 1 --reason Urgent").ok();
     world.run_as("ana", &format!("decide review-pr1-c{defect} withdrawn")).ok();
     world.run_as("ben", "comment guide.md#storage Why?").ok();
@@ -180,6 +181,7 @@ fn an_edited_tag_counts_only_as_it_was_recorded_first() {
     let status = world.expect(false, &["guide.md#storage unreviewed"]);
     assert_eq!(status["override"]["by"], "ana");
     assert_lists(&status, "comments", "withdrawn");
+    assert_eq!(status["comments"][0]["tags"]["identities"][0]["provider"], "gitea");
     world.elsewhere("page --out page.html").ok();
     world.elsewhere("report --format csv --out report.csv").ok();
     for file in ["page.html", "report.csv"] {

@@ -123,13 +123,8 @@ impl Api {
         for _ in 0..=MOST_REDIRECTS {
             let sent = self.send(&url, request).await;
             let status = sent.iter().flatten().next().map(|answer| answer.status.as_u16());
-            tracing::debug!(
-                status,
-                tried,
-                "{} {}",
-                request.method,
-                self.scrub(&url[Position::BeforePath..])
-            );
+            let path = self.scrub(&url[Position::BeforePath..]);
+            self.dialect.log(format_args!("{} {path}", request.method), status, tried);
             let answer = sent.map_err(|error| {
                 let cause = if error.is_timeout() {
                     "it timed out".to_owned()

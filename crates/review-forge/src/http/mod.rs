@@ -26,8 +26,11 @@ pub const MOST_PAGES: usize = 2_500;
 /// Is called before each pause, so that the user can be told.
 pub type OnWait = Arc<dyn Fn(Wait) + Send + Sync>;
 
-/// How one kind of forge says no.
+/// What differs between kinds of forge: above all, how each says no.
 pub trait Dialect: Send + Sync {
+    /// Logs a `request` under the name of the forge's own crate, by which users filter the log.
+    fn log(&self, request: std::fmt::Arguments<'_>, status: Option<u16>, tried: u32);
+
     /// The wait that `answer` asks for after try number `tried`, if it is a rate limit.
     fn limit(&self, _answer: &Answer, _timing: &Timing, _tried: u32) -> Option<Wait> {
         None
