@@ -108,13 +108,21 @@ fn codeowners_is_read_as_the_chosen_forge_reads_it() {
         "/docs/ @cho",
         "docs/keep.md",
         r"\\Qx\\E @dee",
+        "docs/*.txt @cho",
+        "docs/**/*.txt @cho",
     ];
     clone.write("CODEOWNERS", format!("\u{feff}{}\r\n", lines.join("\r\n")));
     clone.write(".github/CODEOWNERS", "* @hub\n");
     let owners = || clone.revpin("owners --json docs/keep.md docs/amd").arg("a b#c");
     assert_eq!(owners().ok().json()["docs/amd"]["owners"], json!(["@hub"]));
     let ran = owners().env("REVPIN_FORGE", "gitea").ok();
-    ran.says(&["line 4: as a regular", "line 5: it names no owner", "line 6: this is no regular"]);
+    ran.says(&[
+        "line 4: as a regular",
+        "line 7: as a regular",
+        "line 8: as a regular",
+        "line 5: it names no owner",
+        "line 6: this is no regular",
+    ]);
     let expected = json!({
         "docs/keep.md": { "owners": ["@ana.b", "@dee"], "line": 6, "earlierLines": [1] },
         "docs/amd": { "owners": ["@dee"], "line": 6 },

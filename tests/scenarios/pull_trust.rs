@@ -190,7 +190,7 @@ async fn a_tag_that_someone_else_edited_does_not_count() {
         assert_lists(&world.expect(false, &BOTH_UNREAD), "malformed", "author edited this comment");
     }
     world.github.state().has_graphql = false;
-    assert_lists(&world.expect(false, &BOTH_UNREAD), "malformed", "GitHub did not say by whom");
+    assert_lists(&world.expect(false, &BOTH_UNREAD), "malformed", "did not say by whom");
 }
 
 #[tokio::test]

@@ -34,8 +34,8 @@ impl Discounted {
 
     /// The approval `review`, if GitHub dismissed it because of a push.
     pub(crate) fn on_push(review: &Review) -> Option<Self> {
-        let reason = "GitHub dismissed it on a push, as \"Dismiss stale pull request approvals when new \
-            commits are pushed\" is on in the branch's ruleset or protection; turn that off, and a push \
+        let reason = "it was dismissed on a push, as \"Dismiss stale pull request approvals\" (on Gitea, \
+            \"Dismiss stale approvals\") is on in the branch's rules; turn that off, and a push \
             reopens only the blocks that it edits";
         let said = &review.said;
         review

@@ -174,6 +174,11 @@ pub trait Forge: Send + Sync {
     /// Whether `login` may push to `repo`.
     async fn may_write(&self, repo: &Repo, login: &Login) -> Asked<Able<bool>>;
 
+    /// The login of the account that was called `login`. Nothing if that cannot be told.
+    async fn login_now(&self, login: &Login) -> Asked<Option<Login>> {
+        Ok(Some(login.clone()))
+    }
+
     /// Who is in `team`, or nothing if it is certain that there is no such team.
     async fn team_members(&self, _team: &Team) -> Asked<Able<Option<Vec<Login>>>> {
         Ok(Err(Unable::to("list a team")))

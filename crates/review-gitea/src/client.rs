@@ -107,6 +107,13 @@ pub(crate) fn unless_withheld<T>(told: Asked<T>) -> Asked<Able<T>> {
     }
 }
 
+pub(crate) fn if_there<T>(asked: Asked<T>) -> Asked<Option<T>> {
+    match asked {
+        Err(error) if error.is_refusal_with(&[404]) => Ok(None),
+        asked => asked.map(Some),
+    }
+}
+
 struct Refusals;
 
 impl Dialect for Refusals {

@@ -1,14 +1,20 @@
 //! A pull request's commits: whose they are, and which commits they became in a merge.
 
+use std::collections::HashMap;
+
 use review_forge::Pull;
 use review_model::{Commit, PullRequest, Pushed, Repo};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::client::if_there;
 use crate::wire::Account;
 use crate::{Asked, Gitea};
 
 const LEAN: &str = "stat=false&files=false&verification=false";
+
+/// Those of each commit.
+pub(crate) type Parents = HashMap<Commit, Vec<Commit>>;
 
 #[derive(Deserialize)]
 struct Listed {
@@ -51,6 +57,11 @@ impl Gitea {
     async fn commits_of(&self, pull: &PullRequest) -> Asked<Vec<Listed>> {
         let path = format!("/repos/{}/pulls/{}/commits?{LEAN}", pull.repo(), pull.number());
         self.list(&path, &format!("commits of {pull}")).await
+    }
+
+    pub(crate) async fn parents_in(&self, pull: &PullRequest) -> Asked<Parents> {
+        let pair = |it: Listed| (it.sha, it.parents.into_iter().map(|parent| parent.sha).collect());
+        Ok(self.commits_of(pull).await?.into_iter().map(pair).collect())
     }
 
     pub(crate) async fn attributed(&self, pull: &PullRequest) -> Asked<Vec<Pushed>> {
@@ -100,12 +111,5 @@ impl Gitea {
 fn end_with(pull: &mut Pull, commits: &[Listed]) {
     if let Some(newest) = commits.first() {
         (pull.head_commit, pull.commits) = (newest.sha.clone(), Some(commits.len()));
-    }
-}
-
-fn if_there<T>(asked: Asked<T>) -> Asked<Option<T>> {
-    match asked {
-        Err(error) if error.is_refusal_with(&[404]) => Ok(None),
-        asked => asked.map(Some),
     }
 }

@@ -2,12 +2,14 @@
 //!
 //! A force-push, or another base, makes Gitea delete every earlier push from the timeline. It then
 //! lists all the commits anew, as it does when the pull request is opened. Such a listing says where
-//! the branch is, but neither where it was nor who moved it.
+//! the branch is, but neither where it was nor who moved it. A push to a closed pull request
+//! is not shown at all.
 
 use review_forge::http::MOST_PAGES;
 use review_model::{Commit, Course, PullRequest, Push, Pushed, Timestamp};
 use serde::Deserialize;
 
+use crate::commits::Parents;
 use crate::reviews::Written;
 use crate::wire::Account;
 use crate::{Asked, Gitea};
@@ -76,7 +78,9 @@ impl Gitea {
 
     pub(crate) async fn course_of(&self, pull: &PullRequest) -> Asked<Course> {
         let events = self.timeline(pull).await?;
-        let mut course = moves_in(&events);
+        let has_moved = events.iter().filter_map(Event::push).count() > 1;
+        let parents = if has_moved { self.parents_in(pull).await? } else { Parents::new() };
+        let mut course = moves_in(&events, &parents);
         if events.iter().any(Event::is_dismissal) {
             add_dismissals(&mut course, &events, &self.written_reviews(pull).await?);
         }
@@ -94,7 +98,7 @@ fn add_dismissals(course: &mut Course, events: &[Event], reviews: &[Written]) {
     }
 }
 
-fn moves_in(events: &[Event]) -> Course {
+fn moves_in(events: &[Event], parents: &Parents) -> Course {
     let (mut course, mut pushes) = (Course::default(), Vec::new());
     // Where the branch is, as long as no move of it can be missing.
     let mut head: Option<Commit> = None;
@@ -102,8 +106,12 @@ fn moves_in(events: &[Event]) -> Course {
         let at = event.created_at.clone();
         if event.kind == "change_target_branch" {
             course.retargetings.push((at.clone(), Some(event.old_ref.clone())));
-            // It may have taken a force-push with it.
-            course.force_pushes.push(Push { before: None, after: None, at });
+        }
+        // Each may hide any push, a forced one too.
+        if matches!(&*event.kind, "change_target_branch" | "close" | "reopen") {
+            let unknown = Push { before: None, after: None, at };
+            course.force_pushes.push(unknown.clone());
+            pushes.push(unknown);
             head = None;
             continue;
         }
@@ -115,7 +123,12 @@ fn moves_in(events: &[Event]) -> Course {
         {
             continue;
         }
-        let from = if is_forced { commits.first().cloned() } else { head.clone() };
+        // Where the new commits start elsewhere, a push between was lost from Gitea's queue.
+        let is_parent = |it: &Commit| {
+            commits.iter().flat_map(|new| parents.get(new)).flatten().any(|parent| parent == it)
+        };
+        let from =
+            if is_forced { commits.first().cloned() } else { head.clone().filter(is_parent) };
         let made = from.clone().zip(after.clone()).map(|(from, after)| {
             Pushed::new(Account::known(event.user.as_ref()), Some(from), after)
         });
@@ -138,21 +151,24 @@ mod tests {
 
     use super::*;
 
-    /// Each of `events` is `base`, or who pushed which commits, with a `!` if it was forced.
+    /// Each of `events` is a kind of event, or who pushed which commits, with a `!` if it was forced.
+    /// A commit's parent is the letter before it.
     fn course(events: &[&str]) -> Course {
         let event = |(second, said): (usize, &&str)| {
             let (login, commits) = said.split_once(' ').unwrap_or((said, ""));
             let ids = commits.chars().filter(char::is_ascii_hexdigit);
             let ids = Vec::from_iter(ids.map(|digit| digit.to_string().repeat(40)));
             json!({
-                "type": if commits.is_empty() { "change_target_branch" } else { "pull_push" },
+                "type": if commits.is_empty() { said } else { "pull_push" },
                 "user": { "id": 5, "login": login },
                 "body": json!({ "is_force_push": said.ends_with('!'), "commit_ids": ids }).to_string(),
                 "created_at": format!("2026-03-01T10:00:0{second}Z"),
             })
         };
         let events = events.iter().enumerate().map(event).map(serde_json::from_value);
-        moves_in(&events.collect::<Result<Vec<Event>, _>>().unwrap())
+        let commit = |letter: u8| char::from(letter).to_string().repeat(40).parse().unwrap();
+        let parents = (b'b'..=b'f').map(|it| (commit(it), vec![commit(it - 1)])).collect();
+        moves_in(&events.collect::<Result<Vec<Event>, _>>().unwrap(), &parents)
     }
 
     /// The pushes, the force-pushes, and who made which.
@@ -184,7 +200,13 @@ mod tests {
 
     #[test]
     fn another_base_may_hide_a_force_push() {
-        assert_eq!(told(&["base", "pat ab"]), ["?b ", "?? ", ""]);
+        assert_eq!(told(&["change_target_branch", "pat ab"]), ["?? ?b ", "?? ", ""]);
+    }
+
+    #[test]
+    fn a_push_that_is_not_shown_is_not_put_down_to_the_next_pusher() {
+        assert_eq!(told(&["pat a", "ben c", "pat d"]), ["?a ?c cd ", "", "pat:cd "]);
+        assert_eq!(told(&["pat a", "close", "reopen", "ben b"]), ["?a ?? ?? ?b ", "?? ?? ", ""]);
     }
 
     #[test]

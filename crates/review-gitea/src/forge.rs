@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use reqwest::Method;
+use review_forge::http::encode;
 use review_forge::{
     Able, ChangedFile, Check, CommitStatus, DatedStatus, Forge, Host, InlineDraft, Issue, Kind,
     Listing, Overview, Partly, Protection, Pull, Reaction, Unable,
@@ -16,7 +17,7 @@ use serde::Deserialize;
 use serde_json::json;
 use url::Url;
 
-use crate::client::unless_withheld;
+use crate::client::{if_there, unless_withheld};
 use crate::statuses::Listed;
 use crate::wire::Account;
 use crate::{Asked, Gitea};
@@ -98,6 +99,13 @@ impl Forge for Gitea {
             true => self.can_write(repo, login).await,
             false => Ok(Err(Unable::because("that needs a token: set GITEA_TOKEN"))),
         }
+    }
+
+    /// Gitea redirects a former name, until someone else takes it.
+    async fn login_now(&self, login: &Login) -> Asked<Option<Login>> {
+        let path = format!("/users/{}", encode(login.as_str()));
+        let account: Option<Account> = if_there(self.api.get(&path, "").await)?;
+        Ok(Account::known(account.as_ref()))
     }
 
     async fn team_members(&self, team: &Team) -> Asked<Able<Option<Vec<Login>>>> {

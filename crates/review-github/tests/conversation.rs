@@ -122,7 +122,7 @@ async fn a_listing_that_cannot_be_finished_is_an_error_with_its_remedy() {
         (
             ResponseTemplate::new(200).set_body_json(json!([TOKEN])),
             0,
-            "an answer that is not GitHub's",
+            "an answer that is not the API's",
         ),
         (
             ResponseTemplate::new(200)

@@ -35,7 +35,7 @@ pub(crate) struct OfPull {
 pub(crate) struct OfChange {
     /// The pull request's number. By default, that of the checked-out branch.
     pub(crate) pr: Option<PullNumber>,
-    /// In place of a pull request, with no GitHub: the revision that the checked-out commit is to land on.
+    /// In place of a pull request, with no network: the revision that the checked-out commit is to land on.
     pub(crate) base: Option<String>,
     /// The `next` of the previous answer.
     #[serde(default)]
@@ -49,7 +49,7 @@ pub(crate) struct OfBlock {
     pub(crate) label: String,
     /// The pull request's number. By default, that of the checked-out branch.
     pub(crate) pr: Option<PullNumber>,
-    /// In place of a pull request, with no GitHub: the revision that the checked-out commit is to land on.
+    /// In place of a pull request, with no network: the revision that the checked-out commit is to land on.
     pub(crate) base: Option<String>,
     /// The `next` of the previous answer.
     #[serde(default)]
@@ -94,7 +94,7 @@ pub(crate) struct Findings {
     pub(crate) findings: Vec<Finding>,
     /// The pull request's number. By default, that of the checked-out branch.
     pub(crate) pr: Option<PullNumber>,
-    /// In place of a pull request, with no GitHub: the revision that the checked-out commit is to land on.
+    /// In place of a pull request, with no network: the revision that the checked-out commit is to land on.
     pub(crate) base: Option<String>,
 }
 

@@ -79,7 +79,7 @@ impl ServerHandler for Handler {
         }
         if !self.tools.iter().any(|tool| tool.name == request.name) {
             let why = format!(
-                "there is no tool `{}`; those that write to GitHub need `--allow-writes`",
+                "there is no tool `{}`; those that write to the pull request need `--allow-writes`",
                 request.name
             );
             return Err(ErrorData::invalid_params(why, None));

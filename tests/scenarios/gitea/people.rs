@@ -93,3 +93,41 @@ fn a_reviewer_is_asked_again_once_for_each_head() {
         || world.elsewhere("sync --request-reviews --json").ok().json()["requested"].clone();
     assert_eq!([asked(), asked()], [json!(["ana"]), Value::Null]);
 }
+
+#[test]
+#[ignore = "needs Gitea"]
+fn nor_if_it_was_pushed_while_the_pull_request_was_closed() {
+    let world = OnGitea::with_base(&[("revpin.toml", "[gate]\ntwo_people = true\n")]);
+    world.edit("guide.md", "cold", "chilly");
+    world.push_as("author");
+    world.call("ben", "PATCH /pulls/1", json!({ "state": "closed" }));
+    world.edit("guide.md", "10 mg", "500 mg");
+    world.commit("in the author's name");
+    world.send("ben", "acme/guide", "edit");
+    super::next_second();
+    world.call("ben", "PATCH /pulls/1", json!({ "state": "open" }));
+    world.edit("guide.md", "chilly", "cold");
+    world.push_as("author");
+    world.review("ben", "APPROVED");
+    let status = world.elsewhere("status --check --json").exits(1).json();
+    assert!(crate::world::unread(&status).contains(&"guide.md#dose unreviewed".to_owned()));
+}
+
+#[test]
+#[ignore = "needs Gitea"]
+fn nor_under_a_new_name() {
+    let world = OnGitea::with_base(&[("revpin.toml", "[gate]\ntwo_people = true\n")]);
+    world.edit("guide.md", "10 mg", "500 mg");
+    world.push_as("ben");
+    world.review("ben", "APPROVED");
+    world.elsewhere("sync").ok();
+    world.git("commit --quiet --amend --message mine");
+    world.push_as("author");
+    world.gitea.call(
+        "owner",
+        "POST /admin/users/ben/rename",
+        json!({ "new_username": "benedict" }),
+    );
+    let status = world.expect(false, &["guide.md#dose unreviewed"]);
+    assert_eq!(status["blocks"][0]["editors"], json!(["benedict"]));
+}

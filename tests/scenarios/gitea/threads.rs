@@ -46,7 +46,7 @@ fn a_thread_follows_its_line_and_is_judged_but_left_to_a_person_to_answer() {
 
     let ran = run("reply --post --resolve settled --yes").ok();
     assert!(ran.stderr.lines().next().unwrap().contains(NO_ROUTE), "{ran}");
-    ran.prints(&["The guide says so.", "2 threads stay unresolved"]);
+    ran.prints(&["The guide says so.", "2 threads stay unresolved: paste the answers"]);
     assert_eq!(world.inline_comments().len(), 2);
 }
 
@@ -90,19 +90,19 @@ fn findings_are_posted_once_on_their_lines_and_never_with_a_draft() {
 #[ignore = "needs Gitea"]
 fn a_linter_posts_one_review_and_says_that_it_cannot_resolve_what_was_mended() {
     let world = OnGitea::new();
-    let lint = |lines: &[u32]| {
-        let result = |line: &u32| {
+    let lint = |lines: &[(u32, &str)]| {
+        let result = |(line, rule): &(u32, &str)| {
             let place = json!({ "artifactLocation": { "uri": "guide.md" }, "region": { "startLine": line } });
-            json!({ "ruleId": format!("R{line}"), "message": { "text": format!("Rule {line}.") }, "locations": [{ "physicalLocation": place }] })
+            json!({ "ruleId": rule, "message": { "text": format!("Breaks {}.", rule.repeat(9)) }, "locations": [{ "physicalLocation": place }] })
         };
         let run = json!({ "tool": { "driver": { "name": "lint" } }, "results": Value::from_iter(lines.iter().map(result)) });
         world.write("../log.sarif", json!({ "version": "2.1.0", "runs": [run] }).to_string());
         world.run_as("gate", "publish --linter --from ../log.sarif --head HEAD --post").ok()
     };
-    lint(&[1, 7, 13]);
-    lint(&[7]).says(&[NO_ROUTE]).prints(&[NO_ROUTE]);
+    lint(&[(1, "A"), (7, "B"), (7, "C"), (13, "D")]);
+    lint(&[(7, "B"), (7, "C")]).says(&[NO_ROUTE]).prints(&[NO_ROUTE]);
     assert_eq!(world.get("/pulls/1/reviews").as_array().unwrap().len(), 1);
-    assert_eq!(world.inline_comments().len(), 2);
+    assert_eq!(world.inline_comments().len(), 3);
 }
 
 #[test]

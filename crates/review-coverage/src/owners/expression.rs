@@ -16,13 +16,13 @@ impl Expression {
         let word = unescaped(written);
         let source = word.strip_prefix('!').unwrap_or(&word);
         let regex = Regex::new(&format!("^{source}$")).ok();
-        let is_glob = source.starts_with('/') || source.trim_end_matches('*').ends_with('/');
+        let is_glob = source.starts_with('/') || source.ends_with('/') || source.contains("/*");
         let fault = match () {
             () if regex.is_none() => Some(
                 "this is no regular expression that revpin can read, so it applies to every file",
             ),
             () => is_glob.then_some(
-                "as a regular expression this matches no file: write `docs/.*` for a directory, with no `/` first",
+                "as a regular expression this misses the files that it seems to name: write `docs/.*` for a directory, with no `/` first",
             ),
         };
         (Self { regex, is_negated: word.starts_with('!') }, fault)

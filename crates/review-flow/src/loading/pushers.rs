@@ -1,5 +1,7 @@
 //! Finding out who pushed: from the forge's own log, and failing that from the commits.
 
+use std::collections::{BTreeSet, HashMap};
+
 use review_forge::{Forge, Pull};
 use review_model::{Commit, Commits, Course, Login, Push, Pushed};
 
@@ -20,13 +22,32 @@ impl<F: AsRef<dyn Forge>> OnForge<F> {
         } else {
             loaded.head.commit_id().map(to_commit)
         };
+        let on_record = self.pushes_on_record(pull, loaded).await;
         let (attributed, recorded): (Vec<_>, Vec<_>) =
-            loaded.stored.journal.pushes().iter().cloned().partition(|push| push.attributed);
+            on_record.into_iter().partition(|push| push.attributed);
         let told = up_to(head.as_ref(), joined(&recorded, listed));
         let untold = self.untold(pull, &told, attributed, course, loaded).await;
         let all = [untold, told].concat();
         loaded.stored.journal.note_pushes(all.clone());
         all
+    }
+
+    /// Under today's logins, since someone who was renamed would otherwise pass for a second person.
+    async fn pushes_on_record(&self, pull: &Pull, loaded: &mut Loaded) -> Vec<Pushed> {
+        let mut pushes = loaded.stored.journal.pushes().to_vec();
+        let mut renamed = HashMap::new();
+        for login in BTreeSet::from_iter(pushes.iter().filter_map(|push| push.by.clone())) {
+            if !login.is_same_person(&pull.author) {
+                match self.forge().login_now(&login).await {
+                    Ok(now) => _ = renamed.insert(login, now),
+                    Err(error) => loaded.limits.gaps.push(format!("who pushed: {error}")),
+                }
+            }
+        }
+        for push in &mut pushes {
+            push.by = push.by.take().and_then(|by| renamed.get(&by).cloned().unwrap_or(Some(by)));
+        }
+        pushes
     }
 
     /// What stands in for the pushes before those that are `told`. A squash hides the commits `on_record`.

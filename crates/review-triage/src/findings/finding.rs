@@ -38,7 +38,7 @@ pub enum Prevention {
     NotAutomatable,
 }
 
-/// A problem that is not yet on GitHub.
+/// A problem that is not yet on the pull request.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(
     rename_all = "camelCase",

@@ -64,7 +64,7 @@ pub(crate) struct Fix {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Mode {
-    /// The pull request's threads
+    /// The pull request's threads, on whichever forge it is
     Github,
     /// The findings that `revpin review` left on this machine
     Local,

@@ -53,7 +53,7 @@ pub(crate) struct ReviewTarget {
     /// A pull request's number, URL or branch; with --base, any revision [default: the current branch's]
     #[arg(value_name = "TARGET", conflicts_with_all = ["uncommitted", "files"])]
     pub(crate) name: Option<String>,
-    /// Review what the target adds since its merge base with this revision. A branch then needs no GitHub
+    /// Review what the target adds since its merge base with this revision. A branch then needs no network
     #[arg(long, value_name = "REV", conflicts_with_all = ["uncommitted", "files"])]
     pub(crate) base: Option<String>,
     /// With --base, the revision under review [default: HEAD]
@@ -137,7 +137,7 @@ pub(crate) struct Publish {
     /// Exit 1 if a finding is this severe or worse: P0, P1, P2 or P3
     #[arg(long, value_name = "SEVERITY", value_parser = severity)]
     pub(crate) fail_on: Option<Severity>,
-    /// Send the comments to GitHub
+    /// Send the comments to the pull request
     #[arg(long)]
     pub(crate) post: bool,
     /// If there is no finding, approve too. revpin's gate does not count that

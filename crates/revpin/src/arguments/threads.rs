@@ -84,7 +84,7 @@ pub(crate) struct Only {
 
 #[derive(Args)]
 pub(crate) struct Answering {
-    /// Send the replies to GitHub
+    /// Send the replies to the pull request
     #[arg(long)]
     pub(crate) post: bool,
     /// Which threads to resolve after their reply

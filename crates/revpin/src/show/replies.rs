@@ -59,7 +59,11 @@ pub(crate) fn still_unresolved(replies: &Replies) -> String {
         (true, 1) => "stays",
         (true, _) => "stay",
     };
+    let is_to_paste = |it: &Reply| it.status == Progress::Skipped && it.body.is_some();
     let how = match replies.resolve_with {
+        _ if replies.threads.iter().any(is_to_paste) => {
+            ": paste the answers that `revpin reply` prints on the pull request's page, and resolve them there".to_owned()
+        }
         Some(wider) => format!(": `--resolve {wider}` resolves {}", replies.resolvable),
         None if replies.falls_short() => {
             ": mend what is named above, and run this again".to_owned()

@@ -101,7 +101,8 @@ fn steps_on_gitea(report: &InitReport) -> [String; 3] {
     [
         format!(
             "Commit these files, and merge them into {default_branch}. Nothing runs until then.{install}\n\
-             For forks and teams, add the secret REVPIN_TOKEN under Settings > Actions > Secrets."
+             With Actions on, whoever can open a pull request can set the status and read the secrets.\n\
+             If strangers can, turn Actions off, and run `revpin sync` from another CI instead."
         ),
         format!(
             "Add two rules under Settings > Branches.\n\

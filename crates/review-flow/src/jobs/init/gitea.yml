@@ -36,7 +36,8 @@ jobs:
         env:
           REVPIN_FORGE: gitea
           GITEA_SERVER_URL: ${{ github.server_url }}
-          # The job's own token can neither write for a fork nor see who is in a team.
+          # The job's own token can neither write for a fork nor see who is in a team. But whoever
+          # can open a pull request can read a secret, so set this one only if you trust them all.
           GITEA_TOKEN: ${{ secrets.REVPIN_TOKEN || github.token }}
           PR: ${{ github.event.pull_request.number || github.event.issue.number }}
         run: |

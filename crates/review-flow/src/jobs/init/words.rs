@@ -56,7 +56,7 @@ const GITHUB: Words = Words {
 
 const GITEA: Words = Words {
     name: "Gitea",
-    get_token: "set GITEA_TOKEN to one with the scope read:user, from Settings > Applications",
+    get_token: "set GITEA_TOKEN to one from Settings > Applications, with the scopes write:repository, write:issue, read:user and read:organization",
     init: " --forge gitea",
     teams_secret: (
         "REVPIN_TOKEN",
@@ -78,7 +78,7 @@ const GITEA: Words = Words {
     require_pull: "Disable Push",
     status_on_push: None,
     any_source: Some((
-        "any token that can write may set it, and on a review Gitea runs a pull request's own workflows with such a token",
+        "any token that can write may set it, and on a review Gitea gives such a token and every secret to a pull request's own workflows, a fork's too",
         "if strangers can open pull requests, turn Actions off for this repository, and run `revpin sync` from another CI",
     )),
 };
