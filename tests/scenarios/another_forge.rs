@@ -78,7 +78,6 @@ impl Forge for InMemory {
     async fn issue(&self, _: &Repo, _: u64) -> Asked<Issue> { unreachable!() }
     async fn start_thread(&self, _: &Pull, _: &InlineDraft, _: Option<CommentId>) -> Asked<Comment> { unreachable!() }
     async fn start_threads(&self, _: &Pull, _: &str, _: &[InlineDraft]) -> Asked<()> { unreachable!() }
-    async fn approve(&self, _: &Pull, _: &str) -> Asked<Able<String>> { unreachable!() }
 }
 
 struct Terse;

@@ -318,7 +318,9 @@ pub trait Forge: Send + Sync {
     async fn start_threads(&self, pull: &Pull, body: &str, drafts: &[InlineDraft]) -> Asked<()>;
 
     /// Approves the head, and gives the review's address.
-    async fn approve(&self, pull: &Pull, body: &str) -> Asked<Able<String>>;
+    async fn approve(&self, pull: &Pull, body: &str) -> Asked<Able<String>> {
+        self.take_side(&pull.id, &pull.head_commit, true, body).await
+    }
 
     /// Submits a review of `commit` that approves, or else requests changes. It gives the review's address.
     async fn take_side(

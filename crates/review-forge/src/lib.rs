@@ -22,7 +22,7 @@ pub use error::ForgeError;
 pub use event::{Event, Subject};
 pub use forge::{Able, Forge, Partly, Transcript, Unable};
 pub use kind::Kind;
-pub use pull::{Listing, Pull};
+pub use pull::{Listing, Pull, attribute};
 pub use setup::{BranchRule, Overview, Protection, ReleaseFile, Rights};
 
 /// A forge may refuse a comment of more characters.

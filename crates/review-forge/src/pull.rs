@@ -1,6 +1,6 @@
 //! A pull request, and the ways to list them.
 
-use review_model::{Commit, Login, PullNumber, PullRequest, Repo, Timestamp};
+use review_model::{Commit, Login, PullNumber, PullRequest, Pushed, Repo, Timestamp};
 use serde::Deserialize;
 
 /// Which of a repository's pull requests to list.
@@ -76,6 +76,21 @@ pub struct Pull {
     /// The people who were asked for a review, and have not given one since. A listing of pull
     /// requests may name those who have, too.
     pub requested: Vec<Login>,
+}
+
+/// `commit`, once for each of the accounts of its author and its committer that is known.
+pub fn attribute(
+    commit: &Commit,
+    parent: Option<&Commit>,
+    people: [Option<Login>; 2],
+) -> Vec<Pushed> {
+    let mut accounts = Vec::from(people);
+    accounts.dedup();
+    if accounts.len() > 1 {
+        accounts.retain(Option::is_some);
+    }
+    let pushed = |by| Pushed::new(by, parent.cloned(), commit.clone()).attributed();
+    accounts.into_iter().map(pushed).collect()
 }
 
 #[derive(Deserialize)]

@@ -40,15 +40,8 @@ struct Lasting {
 
 impl Listed {
     fn attributed(&self) -> Vec<Pushed> {
-        let mut accounts =
-            Vec::from([&self.author, &self.committer].map(|it| Account::known(it.as_ref())));
-        accounts.dedup();
-        if accounts.len() > 1 {
-            accounts.retain(Option::is_some);
-        }
-        let before = self.parents.first().map(|parent| &parent.sha);
-        let pushed = |by| Pushed::new(by, before.cloned(), self.sha.clone()).attributed();
-        accounts.into_iter().map(pushed).collect()
+        let people = [&self.author, &self.committer].map(|it| Account::known(it.as_ref()));
+        review_forge::attribute(&self.sha, self.parents.first().map(|it| &it.sha), people)
     }
 }
 

@@ -262,10 +262,6 @@ impl Forge for Gitea {
         self.comment_on((&pull.id, &pull.head_commit), body, drafts).await.map(drop)
     }
 
-    async fn approve(&self, pull: &Pull, body: &str) -> Asked<Able<String>> {
-        self.take_side(&pull.id, &pull.head_commit, true, body).await
-    }
-
     async fn take_side(
         &self,
         pull: &PullRequest,

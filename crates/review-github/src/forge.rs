@@ -296,10 +296,6 @@ impl Forge for Client {
         self.post_review(&pull.id, &pull.head_commit, body, drafts).await.map(drop)
     }
 
-    async fn approve(&self, pull: &Pull, body: &str) -> Asked<Able<String>> {
-        self.take_side(&pull.id, &pull.head_commit, true, body).await
-    }
-
     async fn take_side(
         &self,
         pull: &PullRequest,

@@ -33,14 +33,8 @@ struct Parent {
 impl ListedCommit {
     fn attributed(self) -> Vec<Pushed> {
         let committer = Author::known(self.committer).filter(|it| it.as_str() != WEB_FLOW);
-        let mut accounts = Vec::from_iter([Author::known(self.author), committer]);
-        accounts.dedup();
-        if accounts.len() > 1 {
-            accounts.retain(Option::is_some);
-        }
-        let before = self.parents.first().map(|parent| &parent.sha);
-        let pushed = |by| Pushed::new(by, before.cloned(), self.sha.clone()).attributed();
-        accounts.into_iter().map(pushed).collect()
+        let people = [Author::known(self.author), committer];
+        review_forge::attribute(&self.sha, self.parents.first().map(|it| &it.sha), people)
     }
 }
 
