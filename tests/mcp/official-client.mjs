@@ -16,6 +16,7 @@ async function call(name, input = {}) {
 }
 
 assert.equal((await call("status")).covered, false);
+assert.match((await call("background")).text, /Raise the dose/);
 const [{ label }] = (await call("changes")).items;
 assert.match((await call("block", { label })).diff, /\+Take 10 mg/);
 const [{ id }] = (await call("threads")).items;

@@ -251,7 +251,7 @@ async fn where_resolution_cannot_be_seen_only_a_named_thread_is_answered() {
     court.triage();
     let id = court.github.state().threads[0][0]["id"].clone();
     court.github.state().forbidden.push("/graphql");
-    court.run("reply 7 --post").ok().prints(&["it may be resolved"]);
+    court.run("reply 7 --post").exits(1).prints(&["it may be resolved"]);
     assert_eq!(court.reply_counts(), [0]);
     court.run(&format!("reply 7 --post --threads {id}")).ok();
     assert_eq!(court.reply_counts(), [1]);

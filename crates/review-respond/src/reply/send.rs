@@ -20,7 +20,7 @@ impl Plan<'_> {
     ) -> Result<Replies, RespondError> {
         let discussion = self.planner.discussion;
         if discussion.is_degraded && !self.is_named {
-            self.leave_threads_alone();
+            self.leave_threads_alone(if post { Progress::Failed } else { Progress::Skipped });
         }
         if let Err(why) = source.forge().answers_threads() {
             self.leave_threads_to_a_person(&why.to_string());
@@ -73,12 +73,11 @@ impl Plan<'_> {
     }
 
     /// Where it is not known which threads are resolved, a reply could reopen a settled matter.
-    fn leave_threads_alone(&mut self) {
+    fn leave_threads_alone(&mut self, status: Progress) {
         for Step { topic, reply, .. } in &mut self.steps {
             if topic.is_some_and(|it| it.thread().is_some()) && reply.body.take().is_some() {
                 let why = "it may be resolved, which cannot be seen now: name it with `--threads`, or try later";
-                (reply.status, reply.stance, reply.reason) =
-                    (Progress::Skipped, None, Some(why.to_owned()));
+                (reply.status, reply.stance, reply.reason) = (status, None, Some(why.to_owned()));
             }
         }
     }
