@@ -8,7 +8,7 @@ use review_flow::Workspace;
 use review_flow::folio::{BlockSource, ConversationSource, IngestJob, Ingested, Store};
 use review_model::{Commit, PullNumber, PullRequest, Repo};
 use review_report::words::count;
-use review_terminal::{Forges, Note, block_on, conversation_file, now, variable};
+use review_terminal::{Note, block_on, conversation_file, github, now, variable};
 
 use crate::manners::{RenderedFlags, with_warnings};
 
@@ -62,9 +62,7 @@ pub fn comments() -> ExitCode {
         let pull = PullRequest::new(flags.repo, flags.pr);
         let source = match flags.comments {
             Some(path) => ConversationSource::Saved(conversation_file(&path)?),
-            None => ConversationSource::GitHub(Box::new(
-                Forges::of_user()?.connect(None, Default::default())?,
-            )),
+            None => ConversationSource::GitHub(Box::new(github(None)?)),
         };
         if flags.blocks.is_some() && flags.blocks_out.is_some() {
             Note::Warning.say("`--blocks-out` is written only with `--folio`");

@@ -94,7 +94,7 @@ impl IngestJob {
             ConversationSource::GitHub(client) => (
                 None,
                 Saved {
-                    conversation: Forge::conversation((*client).as_ref(), &self.pull).await?,
+                    conversation: Forge::conversation(&*client, &self.pull).await?,
                     ..Saved::default()
                 },
             ),
