@@ -14,8 +14,20 @@ use crate::places::Order;
 /// The new paths of files, by their old ones.
 pub(crate) type Renames = HashMap<String, String>;
 
+/// Which of the head's blocks a comparison lists.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Listed {
+    All,
+    Relabelled,
+}
+
 /// How the files `new` differ from the files `old`, in reading order.
-pub(crate) fn between(old: &[Arc<Split>], new: &[Arc<Split>], renames: &Renames) -> Comparison {
+pub(crate) fn between(
+    old: &[Arc<Split>],
+    new: &[Arc<Split>],
+    renames: &Renames,
+    listed: Listed,
+) -> Comparison {
     let pairing = Pairing::of(old, new);
     let order = Order::of(&pairing);
     let mut comparison = Comparison::default();
@@ -50,7 +62,7 @@ pub(crate) fn between(old: &[Arc<Split>], new: &[Arc<Split>], renames: &Renames)
     changes.sort_by_key(|(key, _)| *key);
     comparison.changes = changes.into_iter().map(|(_, change)| change).collect();
     comparison.unsettled = unsettled(&pairing, &order, renames);
-    comparison.blocks = head_blocks(&pairing);
+    comparison.blocks = head_blocks(&pairing, listed);
     comparison
 }
 
@@ -162,17 +174,16 @@ fn unsettled(pairing: &Pairing<'_>, order: &Order, renames: &Renames) -> HashSet
         .collect()
 }
 
-fn head_blocks(pairing: &Pairing<'_>) -> review_model::Blocks {
+fn head_blocks(pairing: &Pairing<'_>, listed: Listed) -> review_model::Blocks {
     let head = &pairing.new;
     let block = |new: usize| {
         let part = head.parts[new];
-        let earlier = pairing.old_of[new]
-            .map(|old| pairing.old.parts[old].label.clone())
-            .filter(|old| *old != part.label);
-        (
-            part.label.clone(),
-            head.files[head.file_of[new]].block(part).with_renamed_from(Vec::from_iter(earlier)),
-        )
+        let earlier = pairing.old_of[new].map(|old| &pairing.old.parts[old].label);
+        let earlier = earlier.filter(|old| **old != part.label).cloned();
+        (earlier.is_some() || listed == Listed::All).then(|| {
+            let block = head.files[head.file_of[new]].block(part);
+            (part.label.clone(), block.with_renamed_from(Vec::from_iter(earlier)))
+        })
     };
-    (0..head.parts.len()).filter(|&new| is_block(head, new)).map(block).collect()
+    (0..head.parts.len()).filter(|&new| is_block(head, new)).filter_map(block).collect()
 }

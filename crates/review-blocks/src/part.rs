@@ -1,5 +1,7 @@
 //! One file, split into the parts that become its blocks.
 
+use std::collections::HashSet;
+
 use review_git::{File, Mode};
 use review_model::{Block, Hash, Label, Location};
 
@@ -43,6 +45,7 @@ pub(crate) struct Split {
     format: Option<&'static dyn Format>,
     mode: Mode,
     has_bom: bool,
+    has_repeated_names: bool,
     /// The hash of all its bytes, unless it is Markdown, which was never taken whole for its content's sake.
     whole: Option<Hash>,
     /// Why it is one block, though files of its kind are split.
@@ -88,7 +91,16 @@ impl Split {
 
     fn new(file: &File, parts: Vec<Part>) -> Self {
         let (path, mode) = (file.path.clone(), file.mode);
-        Self { path, parts, format: None, mode, has_bom: false, whole: None, remark: None }
+        let mut names = HashSet::new();
+        let has_repeated_names = !parts[1..].iter().all(|part| names.insert(&part.name));
+        let (format, has_bom, whole, remark) = Default::default();
+        Self { path, parts, format, mode, has_bom, has_repeated_names, whole, remark }
+    }
+
+    /// Whether its sections or symbols have the names of `other`'s, each once and in the same order, as after most edits.
+    pub(crate) fn has_names_of(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| it.parts[1..].iter().map(|part| &part.name));
+        !self.has_repeated_names && ours.eq(theirs)
     }
 
     pub(crate) fn is_whole(&self) -> bool {

@@ -37,7 +37,7 @@ impl Order {
     /// A part can leave its file. Code can also leave its type, or pass the lines around it, such as an `#ifdef`.
     fn add_departures(&mut self, pairing: &Pairing<'_>) {
         let Pairing { old: base, new: head, .. } = pairing;
-        let mut landmarks: HashMap<usize, Landmarks> = HashMap::new();
+        let mut landmarks = rustc_hash::FxHashMap::default();
         for (old, new) in
             pairing.new_of.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?)))
         {

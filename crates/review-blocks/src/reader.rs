@@ -16,6 +16,7 @@ pub struct Reader {
     /// The directories that are folios.
     folios: Vec<String>,
     renames: changes::Renames,
+    listed: changes::Listed,
     remarks: Vec<Remark>,
     splits: Splits,
 }
@@ -27,6 +28,7 @@ impl Reader {
             builders,
             folios,
             renames: HashMap::new(),
+            listed: changes::Listed::All,
             remarks: Vec::new(),
             splits: Splits::default(),
         }
@@ -42,6 +44,12 @@ impl Reader {
     #[must_use]
     pub fn excusing(self, renames: HashMap<String, String>) -> Self {
         Self { renames, ..self }
+    }
+
+    /// Lets a comparison leave out of its [`blocks`](Comparison::blocks) those that have kept their labels, which is quicker.
+    #[must_use]
+    pub fn listing_relabelled(self) -> Self {
+        Self { listed: changes::Listed::Relabelled, ..self }
     }
 
     /// What was doubtful about the files read so far, apart from those of a comparison's base.
@@ -103,7 +111,7 @@ impl Reader {
         })?);
         old_splits.sort_by(|left, right| left.path.cmp(&right.path));
 
-        let files = changes::between(&old_splits, &new_splits, &self.renames);
+        let files = changes::between(&old_splits, &new_splits, &self.renames, self.listed);
         let comparison = join(old_folio.compare(&new_folio), files);
         self.remarks.extend(new_splits.iter().filter_map(|split| split.remark.clone()));
         self.remarks.extend(new_folio.remarks);
@@ -151,6 +159,9 @@ impl Reader {
 
 /// Both are in reading order. A folio's blocks go where their directory comes.
 fn join(folio: Comparison, mut files: Comparison) -> Comparison {
+    if folio.changes.is_empty() && folio.blocks.is_empty() && folio.unsettled.is_empty() {
+        return Comparison { unchanged: folio.unchanged + files.unchanged, ..files };
+    }
     let directory =
         |change: &Change| change.place().map(|place| format!("{}/", path::split(&place.file).0));
     let (mut changes, mut rest) =

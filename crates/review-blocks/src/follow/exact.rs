@@ -8,9 +8,12 @@ impl Pairing<'_> {
     /// Pairs the sections or symbols of two files that are one.
     pub(super) fn pair_within_files(&mut self, old_file: usize, new_file: usize) {
         let (old, new) = (self.old.inner(old_file), self.new.inner(new_file));
-        for (old, new) in self.find_namesakes(old.clone(), new.clone()) {
-            self.namesakes.insert(old, new);
-            self.namesakes_back.insert(new, old);
+        let namesakes = match self.old.files[old_file].has_names_of(&self.new.files[new_file]) {
+            true => old.clone().zip(new.clone()).collect(),
+            false => self.find_namesakes(old.clone(), new.clone()),
+        };
+        for (old, new) in namesakes {
+            self.note_namesakes(old, new);
             if self.are_equal(old, new)
                 || (self.old.parts[old].has_id && self.new.parts[new].has_id)
             {
@@ -80,9 +83,9 @@ impl Pairing<'_> {
     /// Free parts with equal content. One with a namesake is left for weighing: it may have been copied.
     fn equal_groups(&self, old: Range<usize>, new: Range<usize>) -> Vec<(Vec<usize>, Vec<usize>)> {
         let old =
-            old.filter(|part| self.new_of[*part].is_none() && !self.namesakes.contains_key(part));
-        let new = new
-            .filter(|part| self.old_of[*part].is_none() && !self.namesakes_back.contains_key(part));
+            old.filter(|part| self.new_of[*part].is_none() && self.namesakes[*part].is_none());
+        let new =
+            new.filter(|part| self.old_of[*part].is_none() && self.namesakes_back[*part].is_none());
         let (old_parts, new_parts) = (&self.old.parts, &self.new.parts);
         groups(
             old.filter(|&part| !old_parts[part].kind.is_file())
@@ -101,7 +104,7 @@ impl Pairing<'_> {
             !self.old.parts[*old].kind.is_file() && !self.new.parts[*new].kind.is_file()
         };
         let is_unclaimed = |(old, new): &(usize, usize)| {
-            !self.namesakes.contains_key(old) && !self.namesakes_back.contains_key(new)
+            self.namesakes[*old].is_none() && self.namesakes_back[*new].is_none()
         };
         if let Some((old, new)) = old
             .zip(new)

@@ -25,8 +25,7 @@ impl Pairing<'_> {
                 && *content != after.parts[0].content
                 && new_contents.contains(content)
             {
-                self.namesakes.insert(self.old.own(old), self.new.own(new));
-                self.namesakes_back.insert(self.new.own(new), self.old.own(old));
+                self.note_namesakes(self.old.own(old), self.new.own(new));
             } else {
                 self.join_files(old, new);
             }
@@ -37,10 +36,10 @@ impl Pairing<'_> {
     pub(super) fn pair_equal_files(&mut self) {
         for by_name in [true, false] {
             let old = keyed(&self.old, by_name, |own| {
-                self.new_of[own].is_none() && !self.namesakes.contains_key(&own)
+                self.new_of[own].is_none() && self.namesakes[own].is_none()
             });
             let new = keyed(&self.new, by_name, |own| {
-                self.old_of[own].is_none() && !self.namesakes_back.contains_key(&own)
+                self.old_of[own].is_none() && self.namesakes_back[own].is_none()
             });
             for (old, new) in groups(old.into_iter(), new.into_iter()) {
                 if old.len() == new.len() && (by_name || old.len() == 1) {
@@ -56,8 +55,10 @@ impl Pairing<'_> {
         for (old, new) in
             self.new_of.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?)))
         {
-            *shared.entry((self.old.file_of[old], self.new.file_of[new])).or_default() +=
-                self.old.parts[old].text.len();
+            let (from, to) = (self.old.file_of[old], self.new.file_of[new]);
+            if self.are_free(self.old.own(from), self.new.own(to)) {
+                *shared.entry((from, to)).or_default() += self.old.parts[old].text.len();
+            }
         }
         let mut shared: Vec<_> = shared.into_iter().collect();
         shared.sort_unstable_by_key(|&(files, size)| (Reverse(size), files));

@@ -69,7 +69,7 @@ impl Pairing<'_> {
         let (old, new) = (free(&self.old, &self.new_of), free(&self.new, &self.old_of));
         match (&old[..], &new[..]) {
             ([], _) | (_, []) => return,
-            ([old], [new]) if self.namesakes.get(old) == Some(new) => return self.join(*old, *new),
+            ([old], [new]) if self.namesakes[*old] == Some(*new) => return self.join(*old, *new),
             _ => {}
         }
         if let Some(pairs) = self.slightly_edited(&old).filter(|pairs| pairs.len() == new.len()) {
@@ -101,7 +101,7 @@ impl Pairing<'_> {
     /// Each of `old` with its namesake, if all have one that is so close that no rival need be weighed.
     fn slightly_edited(&self, old: &[usize]) -> Option<Vec<(usize, usize)>> {
         let pair = |&old: &usize| {
-            let new = *self.namesakes.get(&old).filter(|&&new| self.are_free(old, new))?;
+            let new = self.namesakes[old].filter(|&new| self.are_free(old, new))?;
             let [before, after] =
                 [self.old.parts[old], self.new.parts[new]].map(|it| it.text.as_bytes());
             let start = before.iter().zip(after).take_while(|(old, new)| old == new).count();
@@ -119,13 +119,13 @@ impl Pairing<'_> {
             partner(self.old.before(old)).and_then(|before| self.new.after(before)),
             partner(self.old.after(old)).and_then(|after| self.new.before(after)),
         ];
-        next_to.into_iter().flatten().chain(self.namesakes.get(&old).copied())
+        next_to.into_iter().flatten().chain(self.namesakes[old])
     }
 
     fn weigh(&self, old: usize, new: usize, vocabulary: &Vocabulary) -> Option<Candidate> {
         let (before, after) = (self.old.parts[old], self.new.parts[new]);
         let (old_words, new_words) = (vocabulary.old.get(&old)?, vocabulary.new.get(&new)?);
-        let is_namesake = self.namesakes.get(&old) == Some(&new);
+        let is_namesake = self.namesakes[old] == Some(new);
         if !self.are_free(old, new) || !(is_namesake || family(before) == family(after)) {
             return None;
         }
@@ -203,7 +203,7 @@ impl Pairing<'_> {
                     (other.old, other.new) != (old, new) && self.are_free(other.old, other.new)
                 })
             };
-            let is_namesake = self.namesakes.get(&old) == Some(&new);
+            let is_namesake = self.namesakes[old] == Some(new);
             if self.are_free(old, new)
                 && (is_namesake || !(close(&of_old[&old]) || close(&of_new[&new])))
             {

@@ -10,7 +10,6 @@ mod terms;
 
 pub(crate) use terms::Terms;
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;
 use std::sync::Arc;
@@ -68,22 +67,16 @@ pub(crate) struct Pairing<'a> {
     pub(crate) new_of: Vec<Option<usize>>,
     pub(crate) old_of: Vec<Option<usize>>,
     /// For an old part, the one part of the paired file that has its name; and the reverse.
-    namesakes: HashMap<usize, usize>,
-    namesakes_back: HashMap<usize, usize>,
+    namesakes: Vec<Option<usize>>,
+    namesakes_back: Vec<Option<usize>>,
 }
 
 impl<'a> Pairing<'a> {
     pub(crate) fn of(old: &'a [Arc<Split>], new: &'a [Arc<Split>]) -> Self {
         let (old, new) = (Side::new(old), Side::new(new));
         let (new_of, old_of) = (vec![None; old.parts.len()], vec![None; new.parts.len()]);
-        let mut pairing = Self {
-            old,
-            new,
-            new_of,
-            old_of,
-            namesakes: HashMap::new(),
-            namesakes_back: HashMap::new(),
-        };
+        let (namesakes, namesakes_back) = (new_of.clone(), old_of.clone());
+        let mut pairing = Self { old, new, new_of, old_of, namesakes, namesakes_back };
         pairing.pair_files_by_path();
         pairing.pair_equal_files();
         pairing.pair_equal_parts_across_files();
@@ -100,6 +93,10 @@ impl<'a> Pairing<'a> {
         if self.are_free(old, new) {
             (self.new_of[old], self.old_of[new]) = (Some(new), Some(old));
         }
+    }
+
+    fn note_namesakes(&mut self, old: usize, new: usize) {
+        (self.namesakes[old], self.namesakes_back[new]) = (Some(new), Some(old));
     }
 
     fn are_free(&self, old: usize, new: usize) -> bool {

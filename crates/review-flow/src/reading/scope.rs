@@ -39,10 +39,10 @@ pub(crate) struct Compared {
     unsettled: HashSet<Label>,
 }
 
-/// How much a comparison of a folio tells. Other comparisons always tell everything.
+/// How much a comparison tells.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
-    /// The folio platform's changeset, for which unchanged prose need not be read.
+    /// The changeset and the relabelled blocks. For a folio it is the platform's, for which unchanged prose need not be read.
     Changes,
     /// Also the head's blocks, and the hashes that verdicts are pinned to.
     Pins,
@@ -98,9 +98,13 @@ impl BlockReader<'_> {
         let root = self.folio_root(head)?;
         let (comparison, ignored) = match &root {
             Some(root) => (self.compare_folio(base, head, root, detail, warnings)?, 0),
-            None => {
-                self.compare_files([&base.tree, &head.tree], paths, HashMap::new(), warnings)?
-            }
+            None => self.compare_files(
+                [&base.tree, &head.tree],
+                paths,
+                HashMap::new(),
+                detail,
+                warnings,
+            )?,
         };
         let Comparison { changes, unchanged, blocks, unsettled } = comparison;
         let folio = root.filter(|root| !root.is_empty()).unwrap_or_else(|| ".".to_owned());
@@ -124,7 +128,13 @@ impl BlockReader<'_> {
         let renames = changeset.changes().iter().any(is_renamed).then(harmless);
         if let Some(renames) = renames.filter(|renames| !renames.is_empty()) {
             unsettled = self
-                .compare_files([&earlier.tree, &later.tree], paths, renames, unheard)?
+                .compare_files(
+                    [&earlier.tree, &later.tree],
+                    paths,
+                    renames,
+                    Detail::Changes,
+                    unheard,
+                )?
                 .0
                 .unsettled;
         }
@@ -137,6 +147,7 @@ impl BlockReader<'_> {
         [base, head]: [&Tree; 2],
         paths: Option<&Paths>,
         harmless_renames: HashMap<String, String>,
+        detail: Detail,
         warnings: &mut Warnings,
     ) -> Result<(Comparison, usize), FlowError> {
         let mut differences = match paths {
@@ -150,7 +161,10 @@ impl BlockReader<'_> {
         differences.retain(|difference| !records.contains(&difference.file().path));
 
         let reader = self.splitter(&[base, head], differences.iter().map(Difference::file))?;
-        let mut reader = reader.excusing(harmless_renames);
+        let mut reader = match detail {
+            Detail::Changes => reader.excusing(harmless_renames).listing_relabelled(),
+            Detail::Pins => reader.excusing(harmless_renames),
+        };
         let comparison = reader.compare(base, head, &differences)?;
         warnings.add_all(reader.remarks());
         Ok((comparison, all - differences.len()))
