@@ -107,7 +107,10 @@ async fn a_direct_commit_is_direct_whatever_its_message_says() {
         [json!(null), json!("direct"), json!(commit), json!(["guide.md#dose"])]
     );
     let ran = world.audit("v1..main --check --allow overridden,late").exits(1);
-    ran.prints(&["1 commit had no pull request", &format!("/acme/guide/commit/{commit}")]);
+    ran.prints(&[
+        "Not covered: 1 commit had no pull request; ",
+        &format!("/acme/guide/commit/{commit}"),
+    ]);
 }
 
 #[tokio::test]

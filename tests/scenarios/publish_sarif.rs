@@ -212,7 +212,7 @@ async fn what_real_linters_print_is_placed_and_their_fixes_are_right() {
             "ruff",
             json!([1, 2, 2, 6, 6, 6, 6, 7]),
             &[
-                "```suggestion\n```",
+                "The fix deletes this.\n\n```suggestion\n```",
                 "n\nimport sys\nimport json\n```",
                 "n\n    note = \"é😀\"; unused = \"total\"\n```",
             ][..],

@@ -26,6 +26,20 @@ async fn a_push_after_an_approval_reopens_exactly_what_it_edited() {
 }
 
 #[tokio::test]
+async fn an_edited_block_is_called_one_more_only_beside_some_that_are_read() {
+    let world = World::new().await;
+    world.github.comment("ana", "block: guide.md#dose\nverdict: ok");
+    world.edit("guide.md", "10 mg", "100 mg");
+    world.push();
+    let status = || world.elsewhere(&format!("status {URL}")).ok();
+    status().prints(&["ana has read 0 of the 2 changed blocks; 1 was edited since."]);
+
+    let other = BOTH_UNREAD[1].split(' ').next().unwrap();
+    world.github.comment("ana", &format!("block: {other}\nverdict: ok"));
+    status().prints(&["ana has read 1 of the 2 changed blocks; 1 more was edited since."]);
+}
+
+#[tokio::test]
 async fn a_rewrap_a_moved_file_and_a_rebase_reopen_nothing() {
     let world = World::new().await;
     world.edit("guide.md", "first treatment", "first dose");

@@ -42,7 +42,13 @@ async fn it_takes_on_what_no_event_has_and_then_rests() {
         world.github.state().comment_on(8, "ben", "This changes nothing.");
         assert_eq!(taken(&world, ""), json!([8, 7]));
         assert_eq!(world.commit_state("revpin"), "success");
-        assert_eq!(world.writes_of(|| all(&world, "").ok().says(&["is up to date"]).code), [""; 0]);
+        assert_eq!(
+            world.writes_of(|| all(&world, "")
+                .ok()
+                .says(&["no open pull request shows a sign of change"])
+                .code),
+            [""; 0]
+        );
     }
 }
 

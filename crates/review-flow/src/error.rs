@@ -60,7 +60,7 @@ pub enum FlowError {
     )]
     NoCache,
     #[error(
-        "`{name}` names no commit of {pull} here: check out what you read, or name it with `--at` (the head is {head})"
+        "`{name}` names no commit of {pull} here: check out what you read, or name it with `--at`; if a force-push has replaced it, read the head, {head}"
     )]
     NotOfPull { name: String, pull: PullRequest, head: Commit },
     #[error("no block has changed, so there is nothing to give a verdict on")]

@@ -1,7 +1,7 @@
 //! Sentences about a report: the gate's answer, each reviewer's progress, and whose turn it is.
 
 use review_coverage::{BlockReport, BlockState, LastSeen, Merged, Report, ReviewerProgress, Share};
-use review_model::{Aspect, Change, ChangeKind, Login, MergeResult, Override, Revision};
+use review_model::{Aspect, Change, ChangeKind, Commit, Login, MergeResult, Override, Revision};
 
 /// "1 block", "2 blocks".
 pub fn count(number: usize, noun: &str) -> String {
@@ -175,7 +175,8 @@ pub fn progress_of(progress: &ReviewerProgress, report: &Report) -> String {
             (read, waived) => format!("has read {}, and waived {waived}", of_all(read)),
         };
         let edited = stale - reverted;
-        (did, (edited > 0).then(|| format!("{edited} more {} edited since", were(edited))))
+        let more = if current + waived > 0 { " more" } else { "" };
+        (did, (edited > 0).then(|| format!("{edited}{more} {} edited since", were(edited))))
     };
     [format!("{reviewer} {did}")]
         .into_iter()
@@ -274,8 +275,10 @@ pub fn shares(report: &Report) -> Vec<String> {
 
 /// "main (3f2a1c9) → edit (8be04d1)".
 pub fn span(base: &Revision, head: &Revision) -> String {
+    // Git takes no fewer than four digits for an id, so a shorter name is a branch's.
+    let is_id = |name: &str, commit: &Commit| name.len() >= 4 && commit.as_str().starts_with(name);
     let name = |revision: &Revision| match revision.commit() {
-        Some(commit) if commit.as_str().starts_with(revision.name()) => commit.short().to_owned(),
+        Some(commit) if is_id(revision.name(), commit) => commit.short().to_owned(),
         Some(commit) => format!("{} ({})", revision.name(), commit.short()),
         None => revision.name().to_owned(),
     };
@@ -316,4 +319,17 @@ pub fn change(change: &Change) -> String {
     let (renamed, others): (Vec<_>, Vec<_>) =
         change.aspects().iter().partition(|aspect| **aspect == Aspect::Renamed);
     others.into_iter().chain(renamed).map(word).collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_left_out_only_if_it_is_the_commits_id() {
+        let commit: Commit = "face".repeat(10).parse().unwrap();
+        let at = |name| Revision::new(name, Some(commit.clone()));
+        assert_eq!(span(&at("f"), &at("fac")), "f (facefac) → fac (facefac)");
+        assert_eq!(span(&at("facef"), &at(commit.as_str())), "facefac → facefac");
+    }
 }

@@ -43,16 +43,6 @@ pub fn why(audit: &Audit) -> String {
     ];
     let (all, name) = (count(audit.pulls.all, "pull request"), &audit.range.name);
     let mut of_pulls = of_pulls.into_iter().filter(|(number, _)| *number > 0);
-    let first = match (of_pulls.next(), audit.pulls) {
-        (Some((number, did)), _) => format!("{number} of the {all} in {name} {did}"),
-        (None, Portion { all: 0, .. }) => format!("no pull request is known in {name}"),
-        (None, _) => {
-            format!(
-                "{} of the {all} in {name} merged with the gate open",
-                with(MergeResult::Covered)
-            )
-        }
-    };
     let others = [
         (with(MergeResult::Direct), "commit", "had no pull request"),
         (with(MergeResult::Unknown), "change", "could not be judged"),
@@ -61,9 +51,21 @@ pub fn why(audit: &Audit) -> String {
         .into_iter()
         .filter(|it| it.0 > 0)
         .map(|(number, noun, did)| format!("{} {did}", count(number, noun)));
-    let clauses =
-        [first].into_iter().chain(of_pulls.map(|(number, did)| format!("{number} {did}")));
-    Vec::from_iter(clauses.chain(others)).join("; ")
+    let of_all = |number: usize, did: &str| format!("{number} of the {all} in {name} {did}");
+    // What is wrong comes first, since the clause follows "Not covered".
+    let clauses: Vec<String> = match (of_pulls.next(), audit.pulls) {
+        (Some((number, did)), _) => {
+            let rest = of_pulls.map(|(number, did)| format!("{number} {did}"));
+            [of_all(number, &did)].into_iter().chain(rest).chain(others).collect()
+        }
+        (None, Portion { all: 0, .. }) => {
+            [format!("no pull request is known in {name}")].into_iter().chain(others).collect()
+        }
+        (None, _) => others
+            .chain([of_all(with(MergeResult::Covered), "merged with the gate open")])
+            .collect(),
+    };
+    clauses.join("; ")
 }
 
 /// "75% (3 of 4)".

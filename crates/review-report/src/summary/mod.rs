@@ -17,7 +17,7 @@ const SHOWN: [usize; 7] = [500, 250, 120, 50, 15, 3, 0];
 const LONGEST_LINE: usize = 400;
 
 const REFRESHING: &str = "<sub>A push, a review or a comment refreshes this. Resolving a thread does not: \
-    post any comment then, or run the workflow <code>revpin</code> by hand.</sub>";
+    post any comment then.</sub>";
 
 /// Whether the commit status follows the gate.
 #[derive(Clone, Copy)]

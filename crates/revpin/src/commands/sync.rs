@@ -138,7 +138,7 @@ fn present_all(results: &[SyncedAndAsked], dry_run: bool, json: bool) -> anyhow:
         results.iter().try_for_each(|result| writeln!(out, "{}", plain(line(result))))
     })?;
     if results.is_empty() {
-        Note::Detail.say("every open pull request is up to date, so nothing was written");
+        Note::Detail.say("no open pull request shows a sign of change, so nothing was written");
     }
     let answers =
         results.iter().map(|it| account_for(it, dry_run, None, &format!("#{}: ", it.number)));

@@ -17,7 +17,9 @@ impl Run<'_> {
         let file = String::from_utf8(self.read_at_head(&finding.path).await?).ok()?;
         detail.suggestions(&file, finding.lines()?).into_iter().find_map(|suggestion| {
             let anchor = anchor_for(&suggestion, finding, places)?;
-            let text = format!("{}\n\n{}", finding.text(), fenced(&suggestion.text));
+            // Where a forge has no suggestions, an empty block alone would say nothing.
+            let lead = if suggestion.text.is_empty() { "The fix deletes this.\n\n" } else { "" };
+            let text = format!("{}\n\n{lead}{}", finding.text(), fenced(&suggestion.text));
             let body = self.inline_entry(finding, "", &text);
             // Whatever makes a comment harmless, or short enough, must not have changed the code.
             (suggestion_in(&body)? == suggestion.text).then_some((anchor, body))
