@@ -131,16 +131,16 @@ fn change_to(pairing: &Pairing<'_>, order: &Order, new: usize) -> Option<Change>
 /// Beside a new neighbour, a blank line or two are part of that neighbour's coming or going.
 fn is_respaced(pairing: &Pairing<'_>, old: usize, new: usize) -> bool {
     let (before, after) = (pairing.old.parts[old], pairing.new.parts[new]);
+    if before.gap == after.gap || before.content != after.content {
+        return false;
+    }
     let has_same_neighbour = match after.kind.is_prose() {
         true => pairing.agree(pairing.old.after(old), pairing.new.after(new)),
         false => pairing.agree(pairing.old.before(old), pairing.new.before(new)),
     };
     let is_usual =
         after.gap.trim_matches(['\r', '\n']).is_empty() && after.gap.lines().count() <= 2;
-    before.gap != after.gap
-        && before.content == after.content
-        && (has_same_neighbour || !is_usual)
-        && pairing.share_file(old, new)
+    (has_same_neighbour || !is_usual) && pairing.share_file(old, new)
 }
 
 fn at(side: &Side<'_>, number: usize) -> (Label, Place) {
@@ -156,10 +156,11 @@ fn at(side: &Side<'_>, number: usize) -> (Label, Place) {
 /// it got there by one of `renames`.
 fn unsettled(pairing: &Pairing<'_>, order: &Order, renames: &Renames) -> HashSet<Label> {
     let Pairing { old: base, new: head, .. } = pairing;
+    let [old_paths, new_paths] = [base, head]
+        .map(|side| Vec::from_iter(side.files.iter().map(|it| it.parts[0].label.path())));
     let is_unsettled = |old: usize, new: usize| {
         let (from, to) = (base.file_of[old], head.file_of[new]);
-        let has_new_path = base.parts[base.own(from)].label.path()
-            != head.parts[head.own(to)].label.path()
+        let has_new_path = old_paths[from] != new_paths[to]
             && renames.get(&base.files[from].path) != Some(&head.files[to].path);
         let (before, after) = (base.parts[old], head.parts[new]);
         let is_code = after.runs || !after.kind.is_prose();
@@ -185,5 +186,7 @@ fn head_blocks(pairing: &Pairing<'_>, listed: Listed) -> review_model::Blocks {
             (part.label.clone(), block.with_renamed_from(Vec::from_iter(earlier)))
         })
     };
-    (0..head.parts.len()).filter(|&new| is_block(head, new)).filter_map(block).collect()
+    let blocks = (0..head.parts.len()).filter(|&new| is_block(head, new)).filter_map(block);
+    // These are kept for every commit that was read, so the map is made with no room to spare.
+    Vec::from_iter(blocks).into_iter().collect()
 }

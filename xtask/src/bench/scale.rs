@@ -13,7 +13,7 @@ use super::{built, judged, median, print_row, sentence};
 const SIZES: [u32; 2] = [1_000, 10_000];
 const SECTIONS_PER_FILE: u32 = 20;
 pub(super) const TARGET: f64 = 12.0;
-pub(super) const ROUNDS: usize = 3;
+pub(super) const ROUNDS: usize = 9;
 /// Bash tells the time to the millisecond, and GNU time the memory.
 const MEASURE: &str = r#"exec time --format %M --output ../memory bash -c 'TIMEFORMAT="%3U %3S"; { time "$@" 2>&3; } 3>&2 2>../time' bash "$@""#;
 
