@@ -187,6 +187,10 @@ impl CodeOwners {
         text
     }
 
+    pub(crate) fn rule_on(&self, line: usize) -> Option<&Rule> {
+        Some(&self.rules[self.rules.binary_search_by_key(&line, |rule| rule.line).ok()?])
+    }
+
     /// The lines that apply to the file at `path`, in their order.
     pub(crate) fn rules_for(&self, path: &str) -> Vec<&Rule> {
         let names: Vec<&str> = path.split('/').collect();

@@ -242,7 +242,7 @@ impl Policy {
 
     /// The one of them that is still to be met.
     pub(crate) fn rule_behind(&self, need: &crate::OwnerNeeded) -> Option<&Rule> {
-        self.binding_rules(&need.file).into_iter().find(|rule| rule.line == need.line)
+        self.owners.rule_on(need.line)
     }
 
     /// The positions of the requirements on the file at `path`.
