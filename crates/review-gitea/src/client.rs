@@ -39,6 +39,15 @@ impl Gitea {
         format!("{}/{repo}", self.site.as_str().trim_end_matches('/'))
     }
 
+    pub(crate) fn clone_address(&self, repo: &Repo) -> String {
+        format!("{}.git", self.web_address(repo))
+    }
+
+    /// As much as `T` takes of what the server says about `repo`.
+    pub(crate) async fn about<T: DeserializeOwned>(&self, repo: &Repo) -> Asked<T> {
+        self.api.get(&format!("/repos/{repo}"), &format!("repository {repo}")).await
+    }
+
     /// Every item of the listing at `path`. Pages are numbered, so a deletion during the walk can
     /// hide another item. One more walk settles it.
     pub(crate) async fn list<T: DeserializeOwned>(&self, path: &str, what: &str) -> Asked<Vec<T>> {

@@ -7,6 +7,7 @@ use review_model::{Comment, CommentId, Conversation, Edit, PullRequest, Repo};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+use crate::client::if_there;
 use crate::wire::Said;
 use crate::{Asked, Gitea};
 
@@ -73,9 +74,7 @@ impl Gitea {
         body: Option<Value>,
     ) -> Asked<bool> {
         let url = self.api.url(&format!("/repos/{repo}/issues/comments/{id}"));
-        match self.api.fetch::<IgnoredAny>(&Request::repeatable(method, url, body), "").await {
-            Err(error) if error.is_refusal_with(&[404]) => Ok(false),
-            changed => changed.map(|_| true),
-        }
+        let request = Request::repeatable(method, url, body);
+        Ok(if_there(self.api.fetch::<IgnoredAny>(&request, "").await)?.is_some())
     }
 }

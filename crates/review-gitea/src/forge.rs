@@ -86,7 +86,7 @@ impl Forge for Gitea {
         commits: &[Commit],
     ) -> Asked<Able<Vec<Option<Vec<Pull>>>>> {
         // Where the repository is hidden, every commit would seem to be missing.
-        self.api.get::<Overview>(&format!("/repos/{repo}"), &format!("repository {repo}")).await?;
+        self.about::<Overview>(repo).await?;
         self.merges_of(repo, commits).await.map(Ok)
     }
 
@@ -181,9 +181,8 @@ impl Forge for Gitea {
     }
 
     async fn overview(&self, repo: &Repo) -> Asked<Able<Overview>> {
-        let told = self.api.get(&format!("/repos/{repo}"), &format!("repository {repo}")).await;
-        Ok(unless_withheld(told)?.map(|mut overview: Overview| {
-            overview.clone_url = Some(format!("{}.git", self.web_address(&overview.repo)));
+        Ok(unless_withheld(self.about(repo).await)?.map(|mut overview: Overview| {
+            overview.clone_url = Some(self.clone_address(&overview.repo));
             overview
         }))
     }

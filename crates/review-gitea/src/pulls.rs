@@ -67,9 +67,8 @@ impl Gitea {
         }
         let read = serde_json::from_value(written);
         let mut pull: Pull = read.map_err(|it| self.api.unreadable(&self.api.url(path), it))?;
-        let for_git = |repo: &Repo| format!("{}.git", self.web_address(repo));
-        pull.clone_url = Some(for_git(pull.id.repo()));
-        pull.head_clone_url = pull.head_repo.as_ref().map(for_git);
+        pull.clone_url = Some(self.clone_address(pull.id.repo()));
+        pull.head_clone_url = pull.head_repo.as_ref().map(|repo| self.clone_address(repo));
         Ok(pull)
     }
 }

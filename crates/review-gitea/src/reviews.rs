@@ -88,9 +88,8 @@ impl Gitea {
         if all.iter().all(|it| it.state().is_none()) {
             return Ok(Vec::new());
         }
-        let (repo, events) = (pull.repo(), self.timeline(pull).await?);
-        let Repository { created_at: founded } =
-            self.api.get(&format!("/repos/{repo}"), &format!("repository {repo}")).await?;
+        let events = self.timeline(pull).await?;
+        let Repository { created_at: founded } = self.about(pull.repo()).await?;
         let read = |it: &Written| {
             let state = it.state()?;
             let event =

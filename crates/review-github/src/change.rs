@@ -1,10 +1,10 @@
 //! What a pull request changes, how its checks went, and the issues that it names.
 
+use review_forge::http::MOST_PAGES;
 use review_model::{Commit, PullRequest, Repo};
 use serde::Deserialize;
 
 use crate::{ChangedFile, Check, Client, GitHubError, Issue};
-use review_forge::http::MOST_PAGES;
 
 #[derive(Deserialize)]
 struct Page {

@@ -2,13 +2,13 @@
 
 use reqwest::Method;
 use review_forge::DatedStatus;
+use review_forge::http::Request;
 use review_model::{Commit, Login, Repo, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::wire::Author;
 use crate::{Client, CommitState, CommitStatus, GitHubError};
-use review_forge::http::Request;
 
 pub(crate) const WORKFLOW_LOGIN: &str = "github-actions[bot]";
 

@@ -3,6 +3,7 @@
 use std::sync::PoisonError;
 
 use reqwest::Method;
+use review_forge::http::Request;
 use review_forge::{Able, Unable};
 use review_model::{Commit, Login, PullRequest, Pushed, Team};
 use serde::Deserialize;
@@ -11,7 +12,6 @@ use serde_json::json;
 
 use crate::wire::Author;
 use crate::{Client, GitHubError};
-use review_forge::http::Request;
 
 /// The committer of whatever is made on GitHub's own pages.
 const WEB_FLOW: &str = "web-flow";

@@ -2,12 +2,12 @@
 
 use reqwest::Method;
 use review_forge::Forge;
+use review_forge::http::Request;
 use review_model::{Comment, CommentId, PullRequest, Repo};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 
 use crate::{Client, GitHubError, wire};
-use review_forge::http::Request;
 
 const PERMISSION: &str = "`pull-requests: write`";
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use review_forge::http::encode;
 use review_forge::{BranchRule, Protection};
 use review_model::Repo;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{Client, GitHubError, Partly};
-use review_forge::http::encode;
 
 const CLASSIC: &str = "the branch protection rule (Settings > Branches)";
 

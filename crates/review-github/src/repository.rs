@@ -1,12 +1,12 @@
 //! A repository itself: what it is, how its workflows are set up, and its releases.
 
+use review_forge::http::{Request, encode};
 use review_forge::{Overview, ReleaseFile};
 use review_model::Repo;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{Client, GitHubError};
-use review_forge::http::{Request, encode};
 
 impl Client {
     pub(crate) async fn overview_of(&self, repo: &Repo) -> Result<Overview, GitHubError> {

@@ -155,11 +155,6 @@ pub fn github(host: Option<Host>) -> anyhow::Result<Client> {
     client_of_github(host, Timing::default())
 }
 
-/// The same for a long job.
-pub fn patient_github(host: Option<Host>) -> anyhow::Result<Client> {
-    client_of_github(host, patience())
-}
-
 /// For a long job, which waits for a rate limit to be renewed. That happens every hour.
 pub fn patience() -> Timing {
     Timing { longest_wait: Duration::from_secs(65 * 60), ..Timing::default() }

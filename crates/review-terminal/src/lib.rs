@@ -16,7 +16,7 @@ mod world;
 
 pub use agent::{AgentSettings, HOW_TO_SET_AN_AGENT_UP, command_words, launcher, meter, set_meter};
 use config::user_config;
-pub use forges::{Forges, github, patience, patient_github};
+pub use forges::{Forges, github, patience};
 pub use log::start_log;
 pub use note::{Note, plain, print};
 pub use progress::{progress, progress_bar};

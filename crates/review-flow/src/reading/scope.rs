@@ -161,10 +161,10 @@ impl BlockReader<'_> {
         differences.retain(|difference| !records.contains(&difference.file().path));
 
         let reader = self.splitter(&[base, head], differences.iter().map(Difference::file))?;
-        let mut reader = match detail {
-            Detail::Changes => reader.excusing(harmless_renames).listing_relabelled(),
-            Detail::Pins => reader.excusing(harmless_renames),
-        };
+        let mut reader = reader.excusing(harmless_renames);
+        if detail == Detail::Changes {
+            reader = reader.listing_relabelled();
+        }
         let comparison = reader.compare(base, head, &differences)?;
         warnings.add_all(reader.remarks());
         Ok((comparison, all - differences.len()))

@@ -7,13 +7,13 @@ mod statuses;
 mod threads;
 mod transcript;
 
+use review_forge::http::{MOST_PAGES, Request};
 use review_model::{Commit, PullRequest, Repo};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::{Client, GitHubError, Partly};
-use review_forge::http::{MOST_PAGES, Request};
 
 #[derive(Deserialize)]
 struct Answer {

@@ -1,10 +1,10 @@
 //! Resolving threads, which only the GraphQL API can do.
 
+use review_forge::http::Request;
 use serde_json::{Map, Value, json};
 
 use super::Answer;
 use crate::Client;
-use review_forge::http::Request;
 
 /// Larger batches have run into GitHub's resource limits.
 const BATCH: usize = 10;

@@ -1,6 +1,7 @@
 //! All that was said on a pull request, in one request where each listing fits a page.
 
 use review_forge::Transcript;
+use review_forge::http::MOST_PAGES;
 use review_model::{Review, Thread};
 use serde::Deserialize;
 
@@ -8,7 +9,6 @@ use super::history::Event;
 use super::threads::{WireComment, WireThread};
 use super::{Connection, about};
 use crate::{Client, Partly, Pull, wire};
-use review_forge::http::MOST_PAGES;
 
 const DOCUMENT: &str = concat!(
     include_str!("transcript.graphql"),

@@ -2,7 +2,6 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use review_coverage::{BlockReport, Report};
-
 use review_model::FileLinks;
 
 use crate::lists;

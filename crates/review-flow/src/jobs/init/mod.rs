@@ -252,11 +252,13 @@ impl Checkout {
         let repository = workspace.repository()?;
         let (root, tree) =
             repository.workdir().zip(repository.worktree()).ok_or(FlowError::NoWorktree)?;
-        let mut earlier = None;
-        for kind in [workspace.kind, Kind::Gitea] {
-            earlier = earlier.or(Setup::of(&tree, chosen.unwrap_or(kind))?);
-        }
-        let kind = chosen.or(earlier.as_ref().map(|it| it.kind)).unwrap_or(workspace.kind);
+        let expected = chosen.unwrap_or(workspace.kind);
+        let earlier = match Setup::of(&tree, expected)? {
+            // Nothing but its workflow may say that a clone is on Gitea.
+            None if chosen.is_none() => Setup::of(&tree, Kind::Gitea)?,
+            found => found,
+        };
+        let kind = earlier.as_ref().map_or(expected, |it| it.kind);
         Ok(Self { earlier, kind, root: root.to_owned(), tree, repository })
     }
 }
